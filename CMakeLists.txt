@@ -1,0 +1,27 @@
+cmake_minimum_required(VERSION 3.22)
+project(tickwire VERSION 0.1.0 DESCRIPTION "A networked Entity Component System" LANGUAGES CXX)
+
+option(TICKWIRE_BUILD_PROGRAMS "Build tickwire-server, tickwire-client and the examples"
+       ${PROJECT_IS_TOP_LEVEL})
+option(TICKWIRE_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(TICKWIRE_BUILD_BENCHMARKS "Build the benchmarks" OFF)
+option(TICKWIRE_WERROR "Treat warnings as errors" OFF)
+
+include(GNUInstallDirs)
+include(cmake/dependencies.cmake)
+include(cmake/targets.cmake)
+
+foreach(module proto common/ecs common/schema common/replication common/recording common/net
+               common/cli server client harness examples)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/${module}/CMakeLists.txt)
+    add_subdirectory(${module})
+  endif()
+endforeach()
+
+if(TICKWIRE_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(TICKWIRE_BUILD_BENCHMARKS)
+  add_subdirectory(tests/bench)
+endif()

@@ -1,0 +1,28 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+# Defines <name>_tests from every .cpp file of the current folder.
+function(tickwire_tests name)
+  cmake_parse_arguments(ARG "" "" "LIBRARIES;INTERNALS" ${ARGN})
+  set(target ${name}_tests)
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  add_executable(${target} ${sources})
+  tickwire_defaults(${target})
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_BATCH_SIZE 16)
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+  target_compile_definitions(${target} PRIVATE TICKWIRE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+    # Optimizing test bodies takes far longer than running them.
+    target_compile_options(${target} PRIVATE -O0)
+  endif()
+  target_link_libraries(${target} PRIVATE GTest::gmock_main ${ARG_LIBRARIES})
+  tickwire_use_internals(${target} ${ARG_INTERNALS})
+  gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300)
+endfunction()
+
+file(GLOB subjects CONFIGURE_DEPENDS */CMakeLists.txt)
+list(FILTER subjects EXCLUDE REGEX "/bench/CMakeLists.txt$")
+foreach(subject ${subjects})
+  get_filename_component(folder ${subject} DIRECTORY)
+  add_subdirectory(${folder})
+endforeach()
