@@ -1,0 +1,1 @@
+tickwire_library(net PUBLIC tickwire::ecs)

@@ -1,0 +1,128 @@
+#include "address.hpp"
+
+#include <algorithm>
+#include <array>
+#include <boost/algorithm/string/predicate.hpp>
+#include <charconv>
+#include <optional>
+#include <tickwire/error.hpp>
+
+namespace tickwire::detail {
+namespace {
+
+// In the order of Transport.
+constexpr std::array<std::string_view, 4> schemes{"tcp", "tls", "ws", "wss"};
+constexpr std::size_t max_address_size = 1024;
+constexpr auto npos = std::string_view::npos;
+
+[[noreturn]] void refuse_address(std::string_view text, const std::string& reason) {
+  throw Error{"address \"" + std::string{text} + "\": " + reason};
+}
+
+// Drops the blanks that come with a pasted address, and makes sure that the rest can be quoted.
+std::string_view trim_address(std::string_view text) {
+  constexpr std::string_view blanks = " \t\r\n";
+  text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
+  text = text.substr(0, text.find_last_not_of(blanks) + 1);
+  if (text.empty()) throw Error{"the address is empty; write host:port, such as localhost:7777"};
+  if (text.size() > max_address_size) throw Error{"the address is longer than 1024 bytes"};
+  if (std::ranges::any_of(text, [](unsigned char c) { return c < 0x20 || c == 0x7f; })) {
+    throw Error{"the address holds a control character"};
+  }
+  return text;
+}
+
+Transport parse_scheme(std::string_view text, std::string_view scheme) {
+  for (std::size_t i = 0; i < schemes.size(); ++i) {
+    if (boost::iequals(scheme, schemes[i])) return static_cast<Transport>(i);
+  }
+  if (boost::iequals(scheme, "http")) refuse_address(text, "write ws:// in place of http://");
+  if (boost::iequals(scheme, "https")) refuse_address(text, "write wss:// in place of https://");
+  refuse_address(text, "unknown scheme \"" + std::string{scheme} + "\" (known: tcp, tls, ws, wss)");
+}
+
+bool is_host_character(char c) {
+  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') ||
+         std::string_view{"-._:%"}.find(c) != npos;
+}
+
+// Sets the host and the port from `authority`, which is a part of `text`.
+void parse_authority(std::string_view text, std::string_view authority, Address& address) {
+  std::string_view host = authority.substr(0, authority.find(':'));
+  std::string_view rest = authority.substr(host.size());
+  if (authority.starts_with('[')) {
+    const std::size_t close = authority.find(']');
+    if (close == npos) refuse_address(text, "the ] after the IPv6 address is missing");
+    host = authority.substr(1, close - 1);
+    rest = authority.substr(close + 1);
+    if (host.find(':') == npos) refuse_address(text, "only an IPv6 address goes in brackets");
+  } else if (std::ranges::count(authority, ':') > 1) {
+    refuse_address(text, "too many colons; an IPv6 address goes in brackets, as in [::1]:7777");
+  }
+  if (host.empty()) refuse_address(text, "the host is missing; write host:port");
+  if (!std::ranges::all_of(host, is_host_character)) {
+    refuse_address(text, '"' + std::string{host} + "\" is not a host name or an IP address");
+  }
+  address.host = host;
+
+  if (rest.empty() && (address.transport == Transport::ws || address.transport == Transport::wss)) {
+    address.port = address.transport == Transport::ws ? 80 : 443;
+    return;
+  }
+  if (!rest.starts_with(':') || rest.size() == 1) {
+    refuse_address(text, "the port is missing; write host:port, such as localhost:7777");
+  }
+  const std::string port{rest.substr(1)};
+  const char* end = port.data() + port.size();
+  const auto [stop, failure] = std::from_chars(port.data(), end, address.port);
+  if (failure != std::errc{} || stop != end) {
+    refuse_address(text, "the port \"" + port + "\" is not a number up to 65535");
+  }
+}
+
+}  // namespace
+
+Address Address::parse(std::string_view text) {
+  text = trim_address(text);
+  Address address;
+  std::string_view rest = text;
+  if (const std::size_t end = text.find("://"); end != npos) {
+    address.transport = parse_scheme(text, text.substr(0, end));
+    rest.remove_prefix(end + 3);
+  }
+  if (rest.find_first_of("?#") != npos) refuse_address(text, "it cannot have a ? or a # part");
+  const std::size_t slash = rest.find('/');
+  parse_authority(text, rest.substr(0, slash), address);
+  if (address.port == 0)
+    refuse_address(text, "port 0 is for listening; use the server's real port");
+  if (slash != npos) address.room = rest.substr(slash + 1);
+  while (address.room.ends_with('/')) address.room.pop_back();
+  return address;
+}
+
+Address Address::parse_listener(std::string_view text) {
+  text = trim_address(text);
+  if (text.find('/') != npos) refuse_address(text, "write host:port alone, with no scheme or room");
+  Address address;
+  parse_authority(text, text, address);
+  return address;
+}
+
+std::string Address::authority() const {
+  return (host.find(':') == npos ? host : '[' + host + ']') + ':' + std::to_string(port);
+}
+
+std::string Address::url() const {
+  return std::string{schemes[static_cast<std::size_t>(transport)]} + "://" + authority() +
+         (room.empty() ? "" : '/' + room);
+}
+
+bool looks_like_address(std::string_view text) {
+  if (text.find("://") != npos) return true;
+  const std::string_view authority = text.substr(0, text.find('/'));
+  const std::size_t colon = authority.rfind(':');
+  return colon != npos && colon + 1 < authority.size() &&
+         authority.find_first_not_of("0123456789", colon + 1) == npos;
+}
+
+}  // namespace tickwire::detail

@@ -1,0 +1,10 @@
+set(internals)
+foreach(module schema replication)
+  if(TARGET tickwire_${module})
+    list(APPEND internals ${module})
+  endif()
+endforeach()
+tickwire_library(recording
+  PUBLIC tickwire::ecs tickwire_proto
+  PRIVATE Threads::Threads PkgConfig::tickwire_zstd PkgConfig::tickwire_xxhash
+  INTERNALS ${internals})
