@@ -1,0 +1,1 @@
+tickwire_library(schema PUBLIC tickwire_ecs PRIVATE tickwire_proto nlohmann_json::nlohmann_json)

@@ -1,0 +1,24 @@
+// Loads the state JSON that `tickwire-client state` prints and `--scene` reads.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string_view>
+
+namespace tickwire {
+class Registry;
+class Schema;
+}  // namespace tickwire
+
+namespace tickwire::detail {
+
+/// Adds the scene's entities to `registry` and returns its tick. An error begins with `source`,
+/// and names the line or the entity. The registry may then hold part of the scene.
+std::uint64_t load_scene_text(std::string_view json, std::string_view source, const Schema& schema,
+                              Registry& registry);
+
+/// The same from a file.
+std::uint64_t load_scene(const std::filesystem::path& file, const Schema& schema,
+                         Registry& registry);
+
+}  // namespace tickwire::detail
