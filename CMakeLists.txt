@@ -7,6 +7,14 @@ option(TICKWIRE_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(TICKWIRE_BUILD_BENCHMARKS "Build the benchmarks" OFF)
 option(TICKWIRE_WERROR "Treat warnings as errors" OFF)
 
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+endif()
+
+macro(tickwire_find)
+  find_package(${ARGN} REQUIRED)
+endmacro()
+
 include(GNUInstallDirs)
 include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)
@@ -17,6 +25,7 @@ foreach(module proto common/ecs common/schema common/replication common/recordin
     add_subdirectory(${module})
   endif()
 endforeach()
+include(cmake/package.cmake)
 
 if(TICKWIRE_BUILD_TESTS)
   enable_testing()
