@@ -73,6 +73,9 @@ inline float exact_float(std::int64_t lane) {
 }
 inline double exact_double(std::int64_t lane) { return std::bit_cast<double>(order_bits(lane)); }
 
+/// Whether `value` is finite, and stays so when it is rounded to a float.
+inline bool fits_float(double value) { return std::fabs(value) < 0x1.ffffffp127; }
+
 constexpr bool is_integer(ValueKind kind) {
   return kind >= ValueKind::int8 && kind <= ValueKind::uint64;
 }
@@ -109,7 +112,7 @@ struct Lane : Scalar {
   std::string name;
 };
 
-/// The lanes that a bool, an integer or an entity id can hold; for other kinds, all.
+/// The lanes that a bool or an integer can hold; for other kinds, all.
 struct LaneRange {
   std::int64_t min;
   std::int64_t max;

@@ -67,6 +67,14 @@ struct WireEnumerator : WireName {
 struct WireEnum {
   std::string name;
   std::vector<WireEnumerator> enumerators;
+
+  /// The first enumerator with this number, or null.
+  const WireEnumerator* find(std::int64_t number) const {
+    for (const WireEnumerator& enumerator : enumerators) {
+      if (enumerator.number == number) return &enumerator;
+    }
+    return nullptr;
+  }
 };
 
 /// A component, command, event, join data or input.

@@ -195,12 +195,13 @@ class Schema {
     return add_transient(detail::stored_type<T>());
   }
 
-  /// Keeps the T called `name` from all clients. T must already be declared as a component.
+  /// Keeps from all clients the T called `name`, or by a tuple that begins with it. T must already
+  /// be declared as a component.
   template <class T>
   Schema& server_only(const Key& name) {
     return restrict_name(detail::stored_type<T>(), name, true);
   }
-  /// Keeps the T called `name` from all players but the owner. T must already be declared.
+  /// The same, but only from the players that do not own the entity.
   template <class T>
   Schema& owner_only(const Key& name) {
     return restrict_name(detail::stored_type<T>(), name, false);
