@@ -1,0 +1,1 @@
+tickwire_tests(net INTERNALS net)

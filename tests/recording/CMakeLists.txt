@@ -1,0 +1,1 @@
+tickwire_tests(recording LIBRARIES PkgConfig::tickwire_zstd INTERNALS recording)
