@@ -8,6 +8,10 @@ function(tickwire_defaults target)
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow
                            -Wno-missing-field-initializers $<$<BOOL:${TICKWIRE_WERROR}>:-Werror>)
   endif()
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_UNITY_BUILD)
+    # A unity build includes source files, which g++ then takes for headers.
+    target_compile_options(${target} PRIVATE -Wno-subobject-linkage)
+  endif()
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
     # g++ 12 reports these inside std::string, std::vector and std::optional for correct code.
     target_compile_options(${target} PRIVATE -Wno-restrict -Wno-maybe-uninitialized)
