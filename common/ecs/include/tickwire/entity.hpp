@@ -1,0 +1,296 @@
+#pragma once
+
+#include <array>
+#include <iosfwd>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <vector>
+
+#include "tickwire/detail/core.hpp"
+#include "tickwire/entity_id.hpp"
+#include "tickwire/error.hpp"
+#include "tickwire/key.hpp"
+
+namespace tickwire {
+
+/// A component that an entity holds: its C++ type, and its name if it has one.
+struct ComponentInfo {
+  std::string_view type;
+  Key name;
+};
+
+/// A relation that an entity is the origin of.
+struct RelationInfo {
+  Key tag;
+  EntityId target;
+};
+
+/// A read-only handle: an id and its registry, cheap to copy. Reads include what the entity
+/// inherits, unless they say "own". On a dead entity `has`, `owns`, `try_get` and their like find
+/// nothing, and other calls throw. Lists of entities are in order of index.
+class ConstEntity {
+ public:
+  /// A handle to nothing. It is never alive.
+  ConstEntity() = default;
+  ConstEntity(detail::Core& core, EntityId id) : core_(&core), id_(id) {}
+
+  EntityId id() const { return id_; }
+  operator EntityId() const { return id_; }
+  bool alive() const { return core_ != nullptr && core_->alive(id_); }
+  const Registry& registry() const;
+  /// Empty if the entity has none.
+  const Key& uid() const;
+  /// For messages: `entity 7`, or `entity "boss"`. It also works on a dead entity.
+  std::string to_string() const;
+
+  /// The component, or null.
+  template <class T>
+  const T* try_get() const {
+    if (!alive()) return nullptr;
+    const detail::Pool* pool = core_->unnamed_pool(detail::checked_type<T>());
+    if (pool == nullptr) return nullptr;
+    const void* own = pool->find_sized(id_.index(), sizeof(T));
+    return static_cast<const T*>(own != nullptr ? own : inherit(core_, id_, *pool));
+  }
+  template <class T>
+  const T* try_get(const Key& name) const {
+    return static_cast<const T*>(read(detail::checked_type<T>(), name, true));
+  }
+  /// The component. Throws if it is missing.
+  template <class T>
+  const T& get() const {
+    if (const T* value = try_get<T>()) [[likely]]
+      return *value;
+    missing(*this, detail::checked_type<T>(), nullptr);
+  }
+  template <class T>
+  const T& get(const Key& name) const {
+    if (const T* value = try_get<T>(name)) return *value;
+    missing(*this, detail::checked_type<T>(), &name);
+  }
+  /// Whether `get` would find the component.
+  template <class T>
+  bool has() const {
+    return try_get<T>() != nullptr;
+  }
+  template <class T>
+  bool has(const Key& name) const {
+    return try_get<T>(name) != nullptr;
+  }
+  /// Whether the entity holds the component itself.
+  template <class T>
+  bool owns(const Key& name = {}) const {
+    return read(detail::checked_type<T>(), name, false) != nullptr;
+  }
+  /// Its own components, sorted by type and name.
+  std::vector<ComponentInfo> components() const;
+
+  /// Whether it has the tag, and whether it holds the tag itself.
+  bool has_tag(const Key& tag) const;
+  bool owns_tag(const Key& tag) const;
+  /// Its own tags, sorted.
+  std::vector<Key> tags() const;
+
+  /// Whether `targets(tag)` includes this one.
+  bool has_relation(const Key& tag, EntityId target) const;
+  /// The one target, from the nearest of itself and its ancestors with any. Throws if several.
+  std::optional<ConstEntity> target(const Key& tag) const;
+  /// Its own targets and those of all its ancestors.
+  std::vector<ConstEntity> targets(const Key& tag) const;
+  /// The entities whose own relation with this tag points here.
+  std::vector<ConstEntity> origins(const Key& tag) const;
+  /// Its own relations, sorted by tag and target.
+  std::vector<RelationInfo> relations() const;
+
+  /// The component on the link to `target`, or null.
+  template <class T>
+  const T* try_get_link(EntityId target, const Key& name = {}) const {
+    return static_cast<const T*>(read_link(detail::checked_type<T>(), name, target));
+  }
+  /// The component on the link to `target`. Throws if it is missing.
+  template <class T>
+  const T& get_link(EntityId target, const Key& name = {}) const {
+    if (const T* value = try_get_link<T>(target, name)) return *value;
+    missing_link(detail::checked_type<T>(), name, target);
+  }
+  /// Like `targets` and `origins`, for links that carry this component.
+  template <class T>
+  std::vector<ConstEntity> link_targets(const Key& name = {}) const {
+    return ends(&detail::checked_type<T>(), name, false);
+  }
+  template <class T>
+  std::vector<ConstEntity> link_origins(const Key& name = {}) const {
+    return ends(&detail::checked_type<T>(), name, true);
+  }
+
+  friend bool operator==(const ConstEntity& a, const ConstEntity& b) {
+    return a.core_ == b.core_ && a.id_ == b.id_;
+  }
+  friend std::ostream& operator<<(std::ostream& out, const ConstEntity& entity);
+
+ private:
+  friend class Entity;
+
+  // The static ones take copies, so that a handle on a hot path can stay in registers.
+  static const void* inherit(const detail::Core* core, EntityId id, const detail::Pool& pool);
+  [[noreturn]] static void missing(ConstEntity entity, const detail::ComponentType& type,
+                                   const Key* name);
+  [[noreturn]] void missing_link(const detail::ComponentType& type, const Key& name,
+                                 EntityId target) const;
+  const void* read(const detail::ComponentType& type, const Key& name, bool inherited) const;
+  const void* read_link(const detail::ComponentType& type, const Key& name, EntityId target) const;
+  std::vector<ConstEntity> ends(const detail::ComponentType* type, const Key& key,
+                                bool reversed) const;
+  detail::Core& living() const;
+
+  detail::Core* core_ = nullptr;
+  EntityId id_;
+};
+
+/// A handle that can also write. Writes reach only what the entity holds itself, and return the
+/// handle so that they chain. Removing what is absent or merely inherited does nothing.
+class Entity : public ConstEntity {
+ public:
+  using ConstEntity::ConstEntity;
+
+  Registry& registry() const;
+
+  /// `get<T>` gives the entity's own component to write, and marks it as written. `get<const T>`
+  /// reads its own or an inherited one. Both throw if there is none.
+  template <class T>
+  T& get() const {
+    if (T* value = try_get<T>()) [[likely]]
+      return *value;
+    missing(*this, detail::checked_type<T>(), nullptr);
+  }
+  template <class T>
+  T& get(const Key& name) const {
+    if (T* value = try_get<T>(name)) return *value;
+    missing(*this, detail::checked_type<T>(), &name);
+  }
+  /// Like `get`, but null if there is none.
+  template <class T>
+  T* try_get() const {
+    if constexpr (std::is_const_v<T>) {
+      return ConstEntity::try_get<T>();
+    } else {
+      if (!alive()) return nullptr;
+      detail::Pool* pool = core_->unnamed_pool(detail::checked_type<T>());
+      if (pool == nullptr) return nullptr;
+      void* value = pool->find_sized(id_.index(), sizeof(T));
+      if (value != nullptr) pool->mark(id_.index());
+      return static_cast<T*>(value);
+    }
+  }
+  template <class T>
+  T* try_get(const Key& name) const {
+    if constexpr (std::is_const_v<T>) {
+      return ConstEntity::try_get<T>(name);
+    } else {
+      return static_cast<T*>(write(detail::checked_type<T>(), name));
+    }
+  }
+
+  /// Adds or overwrites components. Hooks run once all of them are there.
+  template <class... Components>
+  Entity set(Components... components) const {
+    const std::array<detail::Incoming, sizeof...(Components)> all{
+        detail::Incoming{&detail::checked_type<Components>(), std::addressof(components)}...};
+    return put(all);
+  }
+  /// Adds or overwrites a named component: `set_named("hp", 10)`.
+  template <class T>
+  Entity set_named(const Key& name, T component) const {
+    return put(detail::checked_type<T>(), name, std::addressof(component));
+  }
+  /// Removes components.
+  template <class First, class... Rest>
+  Entity remove() const {
+    take(detail::checked_type<First>());
+    ((alive() ? take(detail::checked_type<Rest>()) : void()), ...);
+    return *this;
+  }
+  template <class T>
+  Entity remove(const Key& name) const {
+    return take(detail::checked_type<T>(), name);
+  }
+
+  /// An entity has a tag once at most. An empty key throws.
+  Entity add_tag(const Key& tag) const;
+  Entity remove_tag(const Key& tag) const;
+
+  /// Makes `target` the only target of this tag. A dead target throws, as does a cycle of `is_a`.
+  Entity set_relation(const Key& tag, EntityId target) const;
+  /// Adds one more target. It also throws for a second target of `is_a`.
+  Entity add_relation(const Key& tag, EntityId target) const;
+  /// Removes one target, or all of them.
+  Entity remove_relation(const Key& tag, EntityId target) const;
+  Entity remove_relation(const Key& tag) const;
+  /// As on ConstEntity, with handles that can write.
+  std::optional<Entity> target(const Key& tag) const;
+  std::vector<Entity> targets(const Key& tag) const;
+  std::vector<Entity> origins(const Key& tag) const;
+
+  /// Adds or overwrites a link: a relation that carries a component. A dead target throws.
+  template <class T>
+  Entity set_link(EntityId target, T component, const Key& name = {}) const {
+    return put_link(detail::checked_type<T>(), name, target, std::addressof(component));
+  }
+  template <class T>
+  Entity remove_link(EntityId target, const Key& name = {}) const {
+    return take_link(detail::checked_type<T>(), name, target);
+  }
+  /// Like `get` and `try_get`, for the component on the link to `target`.
+  template <class T>
+  T& get_link(EntityId target, const Key& name = {}) const {
+    if (T* value = try_get_link<T>(target, name)) return *value;
+    missing_link(detail::checked_type<T>(), name, target);
+  }
+  template <class T>
+  T* try_get_link(EntityId target, const Key& name = {}) const {
+    if constexpr (std::is_const_v<T>) {
+      return ConstEntity::try_get_link<T>(target, name);
+    } else {
+      return static_cast<T*>(write_link(detail::checked_type<T>(), name, target));
+    }
+  }
+  /// As on ConstEntity, with handles that can write.
+  template <class T>
+  std::vector<Entity> link_targets(const Key& name = {}) const {
+    return writable(ConstEntity::link_targets<T>(name));
+  }
+  template <class T>
+  std::vector<Entity> link_origins(const Key& name = {}) const {
+    return writable(ConstEntity::link_origins<T>(name));
+  }
+
+  /// Creates an entity that inherits from this one, with these components of its own.
+  template <class... Components>
+  Entity instantiate(Components... components) const {
+    const std::array<detail::Incoming, sizeof...(Components)> all{
+        detail::Incoming{&detail::checked_type<Components>(), std::addressof(components)}...};
+    return make_instance(all);
+  }
+  /// Destroys the entity and every relation and link from or to it. It does nothing to a dead
+  /// entity, and throws for the global one.
+  void destroy() const;
+
+ private:
+  void* write(const detail::ComponentType& type, const Key& name) const;
+  Entity put(std::span<const detail::Incoming> components) const;
+  Entity put(const detail::ComponentType& type, const Key& name, void* value) const;
+  void take(const detail::ComponentType& type) const;
+  Entity take(const detail::ComponentType& type, const Key& name) const;
+  void* write_link(const detail::ComponentType& type, const Key& name, EntityId target) const;
+  Entity put_link(const detail::ComponentType& type, const Key& name, EntityId target,
+                  void* value) const;
+  Entity take_link(const detail::ComponentType& type, const Key& name, EntityId target) const;
+  Entity make_instance(std::span<const detail::Incoming> components) const;
+  std::vector<Entity> writable(const std::vector<ConstEntity>& entities) const;
+};
+
+}  // namespace tickwire

@@ -1,0 +1,178 @@
+#pragma once
+
+#include <memory>
+#include <type_traits>
+#include <utility>
+
+#include "tickwire/detail/core.hpp"
+#include "tickwire/entity.hpp"
+#include "tickwire/key.hpp"
+
+namespace tickwire {
+
+/// Why an entity leaves a registry. Only a mirror's entities go out of view.
+enum class Removal { destroyed, out_of_view };
+
+namespace detail {
+
+enum class HookKind { create, remove, change, tag, relation };
+
+/// Everything that any kind of hook is told.
+struct HookEvent {
+  Entity entity;
+  Removal removal = Removal::destroyed;
+  const void* before = nullptr;
+  const void* after = nullptr;
+  const Key* key = nullptr;
+  Entity target;
+  bool added = false;
+};
+
+/// A hook's function, which need not be copyable.
+struct HookFunction {
+  virtual ~HookFunction() = default;
+  virtual void call(const HookEvent& event) = 0;
+};
+
+struct Listener;
+
+}  // namespace detail
+
+/// Names a hook, in order to remove it. Dropping the token keeps the hook.
+class Hook {
+ public:
+  Hook() = default;
+  explicit Hook(std::weak_ptr<detail::Listener> listener) : listener_(std::move(listener)) {}
+
+  /// Stops the hook at once. It is safe inside a hook, twice, and after the registry is gone.
+  void remove();
+
+ private:
+  std::weak_ptr<detail::Listener> listener_;
+};
+
+namespace detail {
+
+/// `key` is the name of a component, or the only tag to report if it is not empty.
+Hook add_hook(Registry& registry, HookKind kind, const ComponentType* type, const Key& key,
+              std::unique_ptr<HookFunction> function);
+
+/// The hook calls of Registry and MirrorHooks. `Handle` is what their functions receive. Hooks run
+/// in the order added. All run even if one throws; the change completes, and the first exception
+/// is then rethrown.
+template <class Owner, class Handle>
+class HookCalls {
+ public:
+  /// Calls `fn(entity)` once, after everything given to `create` is there.
+  template <class Fn>
+  Hook on_create(Fn fn) {
+    static_assert(std::is_invocable_v<Fn&, Handle>,
+                  "tickwire: on_create takes fn(entity); a mirror's entity is a ConstEntity");
+    return add(HookKind::create, nullptr, {},
+               [fn = std::move(fn)](const HookEvent& event) mutable { fn(Handle(event.entity)); });
+  }
+
+  /// Calls `fn(entity)` or `fn(entity, Removal)` once, before anything is taken away.
+  template <class Fn>
+  Hook on_remove(Fn fn) {
+    static_assert(
+        std::is_invocable_v<Fn&, Handle> || std::is_invocable_v<Fn&, Handle, Removal>,
+        "tickwire: on_remove takes fn(entity[, Removal]); a mirror's entity is a ConstEntity");
+    return add(HookKind::remove, nullptr, {}, [fn = std::move(fn)](const HookEvent& event) mutable {
+      if constexpr (std::is_invocable_v<Fn&, Handle, Removal>) {
+        fn(Handle(event.entity), event.removal);
+      } else {
+        fn(Handle(event.entity));
+      }
+    });
+  }
+
+  /// Calls `fn(entity, const T* before, const T* after)` when an entity's own T is set or removed,
+  /// or leaves with the entity. `before` is null for an addition, and `after` for a removal.
+  template <class T, class Fn>
+  Hook on_change(Fn fn) {
+    return on_change<T>(Key(), std::move(fn));
+  }
+  template <class T, class Fn>
+  Hook on_change(const Key& name, Fn fn) {
+    static_assert(std::is_invocable_v<Fn&, Handle, const T*, const T*>,
+                  "tickwire: on_change<T> takes fn(entity, const T* before, const T* after)");
+    return add(HookKind::change, &checked_type<T>(), name,
+               [fn = std::move(fn)](const HookEvent& event) mutable {
+                 fn(Handle(event.entity), static_cast<const T*>(event.before),
+                    static_cast<const T*>(event.after));
+               });
+  }
+
+  /// Calls `fn(entity, const Key& tag, bool added)` when an entity gains or loses any tag.
+  template <class Fn>
+  Hook on_tag(Fn fn) {
+    static_assert(std::is_invocable_v<Fn&, Handle, const Key&, bool>,
+                  "tickwire: on_tag takes fn(entity, const Key& tag, bool added)");
+    return add(HookKind::tag, nullptr, {}, [fn = std::move(fn)](const HookEvent& event) mutable {
+      fn(Handle(event.entity), *event.key, event.added);
+    });
+  }
+  /// Calls `fn(entity, bool added)` for one tag.
+  template <class Fn>
+  Hook on_tag(const Key& tag, Fn fn) {
+    static_assert(std::is_invocable_v<Fn&, Handle, bool>,
+                  "tickwire: on_tag(tag, fn) takes fn(entity, bool added)");
+    return add(HookKind::tag, nullptr, tag, [fn = std::move(fn)](const HookEvent& event) mutable {
+      fn(Handle(event.entity), event.added);
+    });
+  }
+
+  /// Calls `fn(origin, const Key& tag, target, bool added)` when any relation comes or goes.
+  template <class Fn>
+  Hook on_relation(Fn fn) {
+    static_assert(std::is_invocable_v<Fn&, Handle, const Key&, Handle, bool>,
+                  "tickwire: on_relation takes fn(origin, const Key& tag, target, bool added)");
+    return add(HookKind::relation, nullptr, {},
+               [fn = std::move(fn)](const HookEvent& event) mutable {
+                 fn(Handle(event.entity), *event.key, Handle(event.target), event.added);
+               });
+  }
+  /// Calls `fn(origin, target, bool added)` for the relations with one tag.
+  template <class Fn>
+  Hook on_relation(const Key& tag, Fn fn) {
+    static_assert(std::is_invocable_v<Fn&, Handle, Handle, bool>,
+                  "tickwire: on_relation(tag, fn) takes fn(origin, target, bool added)");
+    return add(HookKind::relation, nullptr, tag,
+               [fn = std::move(fn)](const HookEvent& event) mutable {
+                 fn(Handle(event.entity), Handle(event.target), event.added);
+               });
+  }
+
+ private:
+  friend Owner;
+  HookCalls() = default;
+
+  template <class Fn>
+  Hook add(HookKind kind, const ComponentType* type, const Key& key, Fn fn) {
+    struct Function final : HookFunction {
+      explicit Function(Fn&& from) : held(std::move(from)) {}
+      void call(const HookEvent& event) override { held(event); }
+      Fn held;
+    };
+    return add_hook(static_cast<Owner*>(this)->hooked_registry(), kind, type, key,
+                    std::unique_ptr<HookFunction>(new Function(std::move(fn))));
+  }
+};
+
+}  // namespace detail
+
+/// A base for whatever shows a mirror. It has a registry's hook calls, with read-only handles.
+class MirrorHooks : public detail::HookCalls<MirrorHooks, ConstEntity> {
+ protected:
+  /// Only keeps the address, so `registry` can be a member that is not yet constructed.
+  explicit MirrorHooks(Registry& registry) : hooked_(&registry) {}
+
+ private:
+  friend HookCalls;
+  Registry& hooked_registry() { return *hooked_; }
+
+  Registry* hooked_;
+};
+
+}  // namespace tickwire
