@@ -1,0 +1,2 @@
+add_library(test_support STATIC process.cpp scratch_folder.cpp)
+tickwire_defaults(test_support)
