@@ -210,9 +210,10 @@ class Entity : public ConstEntity {
   /// Removes components.
   template <class First, class... Rest>
   Entity remove() const {
-    take(detail::checked_type<First>());
-    ((alive() ? take(detail::checked_type<Rest>()) : void()), ...);
-    return *this;
+    const Entity self = *this;
+    self.take(detail::checked_type<First>());
+    ((self.alive() ? self.take(detail::checked_type<Rest>()) : void()), ...);
+    return self;
   }
   template <class T>
   Entity remove(const Key& name) const {

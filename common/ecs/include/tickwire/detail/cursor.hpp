@@ -33,7 +33,7 @@ struct Need {
   bool own = false;
 };
 
-struct Label;
+struct EdgeLabel;
 class Storage;
 
 /// Where the current batch has the values for one Need. The Cursor fills it in.
@@ -46,7 +46,7 @@ struct Column {
 
   const Need* need;
   Pool* pool;
-  const Label* tag;
+  const EdgeLabel* tag;
   /// Positions from here on were added during this pass.
   std::uint32_t end;
 };
@@ -77,15 +77,20 @@ class Cursor {
 
  private:
   struct List;
+  struct Memo;
 
   void resolve();
   void make_list(const Query* filter);
-  bool holds(const Column& column, std::uint32_t index, void** value);
+  void* value_of(const Column& column, std::uint32_t index);
+  void* inherited(const Column& column, std::uint32_t index);
+  bool may_inherit(const Column& column) const;
+  bool fits(std::uint32_t index);
   std::uint32_t find_run();
   std::uint32_t take_from_lead(std::uint32_t limit);
   std::uint32_t take_from_list(std::uint32_t limit);
   std::uint32_t gather(std::uint32_t count);
   std::uint64_t gather_required(Column& column, std::uint32_t count);
+  std::uint64_t gather_column(Column& column, std::uint32_t count);
   void prepare_batch();
 
   Pass pass_;
@@ -94,12 +99,15 @@ class Cursor {
   /// The smallest required pool, whose order the pass follows unless there is a list.
   Column* lead_ = nullptr;
   std::unique_ptr<List> list_;
+  std::unique_ptr<Memo> memo_;
   Version seen_;
   bool once_ = false;
   bool packed_ = false;
   bool is_run_ = false;
   std::uint32_t next_ = 0;
   std::uint32_t end_ = 0;
+  /// Where the current batch began.
+  std::uint32_t start_ = 0;
   std::uint32_t count_ = 0;
   /// The longest batch worth finding. It shrinks when changes keep ending batches early.
   std::uint32_t stride_ = Pool::none;

@@ -64,6 +64,7 @@ class Pool {
   }
 
  private:
+  friend struct Access;
   friend class Cursor;
   friend class Journal;
   friend class Packer;
@@ -78,11 +79,13 @@ class Pool {
   std::uint32_t& entry(std::uint32_t index) {
     return pages_[(index >> page_bits) - first_page_][index & page_mask];
   }
-  void place(std::uint32_t index, std::uint32_t position);
-  void append(std::uint32_t index, void* value, bool in_pass);
-  void erase(std::uint32_t index);
-  void leave_hole(std::uint32_t index);
-  void fill_from_back(std::uint32_t position);
+  inline void place(std::uint32_t index, std::uint32_t position);
+  inline void append(std::uint32_t index, void* value, bool in_pass);
+  inline std::uint32_t unlist(std::uint32_t index);
+  inline void erase(std::uint32_t index);
+  inline void leave_hole(std::uint32_t index);
+  inline void fill_from_back(std::uint32_t position);
+  void make_room(bool in_pass);
   void swap(std::uint32_t a, std::uint32_t b);
   void settle();
   void add_page(std::uint32_t page);

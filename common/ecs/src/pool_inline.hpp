@@ -1,0 +1,75 @@
+#pragma once
+
+// The members of Pool that are on the path of every addition and removal.
+
+#include <algorithm>
+
+#include "tickwire/detail/pool.hpp"
+#include "value_box.hpp"
+
+namespace tickwire::detail {
+
+inline void Pool::place(std::uint32_t index, std::uint32_t position) {
+  std::uint32_t& found = entry(index);
+  found = (found & written_bit) | (position + 1);
+  entities_[position] = index;
+}
+
+inline void Pool::append(std::uint32_t index, void* value, bool in_pass) {
+  const std::uint32_t page = (index >> page_bits) - first_page_;
+  if (page >= page_count_ || pages_[page] == nullptr) [[unlikely]]
+    add_page(index >> page_bits);
+  const auto position = static_cast<std::uint32_t>(entities_.size());
+  if (position >= capacity_) [[unlikely]]
+    make_room(in_pass);
+  entities_.push_back(index);
+  entry(index) = position + 1;
+  packing_ = 0;
+  move_value(type_, at(position), value);
+}
+
+inline void Pool::fill_from_back(std::uint32_t position) {
+  const auto last = static_cast<std::uint32_t>(entities_.size() - 1);
+  if (position != last) {
+    place(entities_[last], position);
+    relocate_value(type_, values_ + position * type_.size, values_ + last * type_.size);
+  }
+  entities_.pop_back();
+}
+
+inline std::uint32_t Pool::unlist(std::uint32_t index) {
+  packing_ = 0;
+  return (std::exchange(entry(index), 0) & ~written_bit) - 1;
+}
+
+inline void Pool::erase(std::uint32_t index) {
+  const std::uint32_t position = unlist(index);
+  destroy_value(type_, values_ + position * type_.size);
+  fill_from_back(position);
+}
+
+inline void Pool::leave_hole(std::uint32_t index) {
+  holes_.push_back(position(index));
+  entities_[unlist(index)] = none;
+}
+
+/// How many leading entities two arrays share.
+inline std::uint32_t common_length(const std::uint32_t* a, const std::uint32_t* b,
+                                   std::uint32_t limit) {
+  if (limit == 0 || a[0] != b[0]) return 0;
+  constexpr std::size_t block = 16;
+  std::size_t length = 0;
+  for (; length + block <= limit; length += block) {
+    std::uint64_t left[block / 2];
+    std::uint64_t right[block / 2];
+    std::memcpy(left, a + length, sizeof left);
+    std::memcpy(right, b + length, sizeof right);
+    std::uint64_t difference = 0;
+    for (std::size_t i = 0; i < block / 2; ++i) difference |= left[i] ^ right[i];
+    if (difference != 0) break;
+  }
+  while (length < limit && a[length] == b[length]) ++length;
+  return static_cast<std::uint32_t>(length);
+}
+
+}  // namespace tickwire::detail
