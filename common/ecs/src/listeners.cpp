@@ -9,14 +9,14 @@ Listeners::~Listeners() {
   }
 }
 
-Hook Listeners::add(Listener listener) {
-  auto& list = lists_[static_cast<std::size_t>(listener.kind)];
-  list.push_back(std::make_shared<Listener>(std::move(listener)));
+Hook Listeners::add(std::shared_ptr<RegistryHook> listener) {
+  auto& list = lists_[static_cast<std::size_t>(listener->kind)];
+  list.push_back(std::move(listener));
   kinds_ |= bit(list.back()->kind);
   return Hook(list.back());
 }
 
-void Listeners::remove(Listener& listener) {
+void Listeners::remove(RegistryHook& listener) {
   listener.owner = nullptr;
   has_removed_ = true;
   if (firing_ == 0) drop_removed();
@@ -24,7 +24,7 @@ void Listeners::remove(Listener& listener) {
 
 void Listeners::drop_removed() {
   // They are destroyed last, when the lists are whole again.
-  std::vector<std::shared_ptr<Listener>> removed;
+  std::vector<std::shared_ptr<RegistryHook>> removed;
   has_removed_ = false;
   kinds_ = 0;
   for (auto& list : lists_) {
@@ -41,7 +41,7 @@ void Listeners::fire(HookKind kind, const Pool* pool, const HookEvent& event,
   const auto& list = lists_[static_cast<std::size_t>(kind)];
   ++firing_;
   for (std::size_t i = 0, count = list.size(); i < count; ++i) {
-    const Listener& listener = *list[i];
+    const RegistryHook& listener = *list[i];
     if (listener.owner == nullptr || listener.pool != pool) continue;
     if (!listener.key.empty() && listener.key != *event.key) continue;
     try {

@@ -12,11 +12,13 @@ namespace tickwire::detail {
 class Storage;
 
 /// One hook. `owner` is null once it is removed.
-struct Listener {
-  Storage* owner;
-  HookKind kind;
+struct RegistryHook final : Listener {
+  void remove() override;
+
+  Storage* owner = nullptr;
+  HookKind kind = HookKind::create;
   /// The pool of a change hook.
-  Pool* pool;
+  Pool* pool = nullptr;
   /// The only tag to report, if it is not empty.
   Key key;
   std::unique_ptr<HookFunction> function;
@@ -33,8 +35,8 @@ class Listeners {
   bool any(HookKind kind) const { return (kinds_ & bit(kind)) != 0; }
   /// Whether destroying an entity can run a hook.
   bool any_on_removal() const { return (kinds_ & ~bit(HookKind::create)) != 0; }
-  Hook add(Listener listener);
-  void remove(Listener& listener);
+  Hook add(std::shared_ptr<RegistryHook> listener);
+  void remove(RegistryHook& listener);
   /// Runs every hook that applies, and keeps the first exception in `failure`.
   void fire(HookKind kind, const Pool* pool, const HookEvent& event, std::exception_ptr& failure);
 
@@ -42,7 +44,7 @@ class Listeners {
   static unsigned bit(HookKind kind) { return 1U << static_cast<unsigned>(kind); }
   void drop_removed();
 
-  std::array<std::vector<std::shared_ptr<Listener>>, 5> lists_;
+  std::array<std::vector<std::shared_ptr<RegistryHook>>, 5> lists_;
   unsigned kinds_ = 0;
   int firing_ = 0;
   bool has_removed_ = false;

@@ -89,7 +89,7 @@ class Storage final : public Core {
   // Hooks.
   Hook add_hook(HookKind kind, const ComponentType* type, const Key& key,
                 std::unique_ptr<HookFunction> function);
-  void remove_hook(Listener& listener);
+  void remove_hook(RegistryHook& listener);
   void defer_hooks() { deferring_ = true; }
   void run_deferred_hooks();
 

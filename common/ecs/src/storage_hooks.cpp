@@ -6,11 +6,14 @@
 namespace tickwire {
 
 void Hook::remove() {
-  const std::shared_ptr<detail::Listener> listener = listener_.lock();
-  if (listener && listener->owner != nullptr) listener->owner->remove_hook(*listener);
+  if (const std::shared_ptr<detail::Listener> listener = listener_.lock()) listener->remove();
 }
 
 namespace detail {
+
+void RegistryHook::remove() {
+  if (owner != nullptr) owner->remove_hook(*this);
+}
 
 Hook add_hook(Registry& registry, HookKind kind, const ComponentType* type, const Key& key,
               std::unique_ptr<HookFunction> function) {
@@ -19,13 +22,20 @@ Hook add_hook(Registry& registry, HookKind kind, const ComponentType* type, cons
 
 Hook Storage::add_hook(HookKind kind, const ComponentType* type, const Key& key,
                        std::unique_ptr<HookFunction> function) {
-  if (type == nullptr) return listeners_.add({this, kind, nullptr, key, std::move(function)});
-  Pool& heard = pool(*type, key);
-  ++heard.listeners_;
-  return listeners_.add({this, kind, &heard, Key(), std::move(function)});
+  auto hook = std::make_shared<RegistryHook>();
+  hook->owner = this;
+  hook->kind = kind;
+  hook->function = std::move(function);
+  if (type == nullptr) {
+    hook->key = key;
+  } else {
+    hook->pool = &pool(*type, key);
+    ++hook->pool->listeners_;
+  }
+  return listeners_.add(std::move(hook));
 }
 
-void Storage::remove_hook(Listener& listener) {
+void Storage::remove_hook(RegistryHook& listener) {
   if (listener.pool != nullptr && --listener.pool->listeners_ == 0) queue_sweep(*listener.pool);
   listeners_.remove(listener);
   sweep_if_safe();

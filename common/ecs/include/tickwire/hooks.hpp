@@ -34,7 +34,11 @@ struct HookFunction {
   virtual void call(const HookEvent& event) = 0;
 };
 
-struct Listener;
+/// What a Hook token refers to.
+struct Listener {
+  virtual ~Listener() = default;
+  virtual void remove() = 0;
+};
 
 }  // namespace detail
 
