@@ -5,6 +5,6 @@ foreach(module schema replication)
   endif()
 endforeach()
 tickwire_library(recording
-  PUBLIC tickwire::ecs tickwire_proto
+  PUBLIC tickwire::schema tickwire_proto
   PRIVATE Threads::Threads PkgConfig::tickwire_zstd PkgConfig::tickwire_xxhash
   INTERNALS ${internals})

@@ -1,0 +1,1 @@
+tickwire_tests(saves INTERNALS recording schema)
