@@ -1,2 +1,9 @@
 add_library(test_support STATIC process.cpp scratch_folder.cpp)
 tickwire_defaults(test_support)
+
+add_library(registry_cases STATIC registry_cases.cpp)
+tickwire_defaults(registry_cases)
+target_link_libraries(registry_cases PUBLIC tickwire::ecs PRIVATE nlohmann_json::nlohmann_json)
+target_compile_definitions(registry_cases PRIVATE
+  TICKWIRE_DATA_DIR="${PROJECT_SOURCE_DIR}/tests/data")
+target_compile_options(registry_cases PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)

@@ -9,12 +9,16 @@
 namespace tickwire::detail {
 
 // The required pools with the smallest first, or none if there is nothing to join.
-Packer::Pools Packer::joined_pools(std::span<const Need> needs) const {
-  Pools pools;
+const Packer::Pools& Packer::joined_pools(std::span<const Need> needs) {
+  Pools& pools = joined_;
+  pools.clear();
   for (const Need& need : needs) {
     if (need.kind != Need::Kind::required || need.type == nullptr) continue;
     Pool* pool = pool_of(storage_, need);
-    if (pool == nullptr || pool->size() == 0) return {};
+    if (pool == nullptr || pool->size() == 0) {
+      pools.clear();
+      break;
+    }
     if (std::find(pools.begin(), pools.end(), pool) != pools.end()) continue;
     pools.push_back(pool);
     if (pool->size() < pools.front()->size()) std::swap(pools.front(), pools.back());
@@ -24,7 +28,7 @@ Packer::Pools Packer::joined_pools(std::span<const Need> needs) const {
 }
 
 void Packer::claim(const void* system, std::span<const Need> needs) {
-  const Pools pools = joined_pools(needs);
+  const Pools& pools = joined_pools(needs);
   for (Pool* pool : pools) {
     // Coarse, so that systems of similar size seldom trade a pool.
     const auto weight = static_cast<int>(std::bit_width(pools.front()->size()) / 2);
@@ -36,7 +40,7 @@ void Packer::claim(const void* system, std::span<const Need> needs) {
 
 void Packer::arrange(const void* system, std::span<const Need> needs) {
   if (storage_.in_pass()) return;
-  const Pools pools = joined_pools(needs);
+  const Pools& pools = joined_pools(needs);
   if (pools.empty()) return;
   const auto owned = [&](const Pool* pool) {
     return pool->claim_.round == round_ && pool->claim_.system == system;

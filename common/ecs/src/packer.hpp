@@ -7,8 +7,8 @@
 // Every step depends only on the pools' contents and order, and does nothing when repeated. So a
 // save needs no more than that order, and `Pool::packing_` merely skips work.
 
-#include <boost/container/small_vector.hpp>
 #include <span>
+#include <vector>
 
 #include "storage.hpp"
 #include "tickwire/detail/cursor.hpp"
@@ -25,14 +25,15 @@ class Packer {
   void arrange(const void* system, std::span<const Need> needs);
 
  private:
-  using Pools = boost::container::small_vector<Pool*, 8>;
+  using Pools = std::vector<Pool*>;
 
-  Pools joined_pools(std::span<const Need> needs) const;
+  const Pools& joined_pools(std::span<const Need> needs);
   void pack(const Pools& pools);
   static void follow(Pool& pool, const Pool& anchor);
 
   Storage& storage_;
   std::uint64_t round_;
+  Pools joined_;
 };
 
 }  // namespace tickwire::detail

@@ -1,0 +1,20 @@
+# Defines bench_<name> from <name>*.cpp.
+function(tickwire_benchmark name)
+  cmake_parse_arguments(ARG "" "" "LIBRARIES;INTERNALS" ${ARGN})
+  file(GLOB sources CONFIGURE_DEPENDS ${name}*.cpp)
+  add_executable(bench_${name} ${sources})
+  tickwire_defaults(bench_${name})
+  target_link_libraries(bench_${name} PRIVATE ${ARG_LIBRARIES})
+  tickwire_use_internals(bench_${name} ${ARG_INTERNALS})
+  if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+    # Where a short loop happens to start moves its time by a third.
+    target_compile_options(bench_${name} PRIVATE -falign-loops=64)
+  endif()
+endfunction()
+
+tickwire_benchmark(ecs LIBRARIES tickwire::ecs)
+find_package(EnTT 3.16 CONFIG QUIET)
+if(EnTT_FOUND)
+  target_link_libraries(bench_ecs PRIVATE EnTT::EnTT)
+  target_compile_definitions(bench_ecs PRIVATE TICKWIRE_HAS_ENTT)
+endif()
