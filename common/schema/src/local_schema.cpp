@@ -80,6 +80,12 @@ LocalSchema::LocalSchema(const Schema& schema, SchemaForm form) {
 
 const WireSchema& LocalSchema::wire() const { return contents_->wire; }
 const std::vector<LocalType>& LocalSchema::types() const { return contents_->types; }
+const LocalType& LocalSchema::require(TypeKind kind, const ComponentType& type) const {
+  if (const LocalType* found = find(kind, type)) return *found;
+  throw Error("the schema declares no " + std::string(name_of(kind)) + " of type " +
+              std::string(type.name));
+}
+
 const TypeInfo* LocalSchema::struct_of(std::uint32_t message) const {
   return contents_->structs[message];
 }

@@ -46,6 +46,8 @@ class LocalSchema {
   const std::vector<LocalType>& types() const;
   /// Null if this form does not have it.
   const LocalType* find(TypeKind kind, const ComponentType& type) const;
+  /// The same, but throws if the game has not declared the type as that kind.
+  const LocalType& require(TypeKind kind, const ComponentType& type) const;
   /// The struct behind one of wire().messages(); null if that is not of the form `structure`.
   const TypeInfo* struct_of(std::uint32_t message) const;
 

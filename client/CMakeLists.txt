@@ -1,0 +1,4 @@
+tickwire_library(client
+  PUBLIC tickwire_schema tickwire_replication
+  PRIVATE tickwire_proto spdlog::spdlog Threads::Threads
+  INTERNALS schema replication recording net cli)

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <exception>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string_view>
+
+#include "tickwire/audience.hpp"
+#include "tickwire/client_options.hpp"
+#include "tickwire/mirror.hpp"
+
+namespace tickwire {
+namespace detail {
+struct Arrival;
+class ClientSession;
+class Link;
+}  // namespace detail
+
+/// A mirror of a live room. It connects, reconnects and sends heartbeats in the background, but
+/// changes its registry and runs hooks only inside `poll`. Use it from one thread at a time.
+class Client : public Mirror {
+ public:
+  /// `address` is `host:port` or `tcp://host:port`, with an optional `/room`. Throws if the address
+  /// or an option is malformed; a failure to connect shows in `state`.
+  Client(const Schema& schema, std::string_view address, const ClientOptions& options = {});
+  /// Leaves.
+  ~Client();
+
+  /// Applies the whole ticks that have arrived. It never blocks, and returns false once the client
+  /// is closed. With a server in lockstep it applies one tick, which the next call answers.
+  bool poll();
+  /// Like `poll`, but first waits up to `timeout` for a tick or a change of state.
+  bool wait(std::chrono::milliseconds timeout);
+  /// Tells the room that the player is going for good, and closes.
+  void leave();
+
+  /// Queues a command, and returns its number: 1, 2, 3... The room applies or rejects each once and
+  /// in order, across reconnections too. Throws if the type is not a command of the schema.
+  template <class Command>
+  std::uint64_t send(const Command& command) {
+    return send_erased(detail::stored_type<Command>(), &command);
+  }
+  /// Every command up to this number has been applied, rejected or reported lost, and the registry
+  /// shows their effect. Once the client is closed, the fate of later ones is unknown.
+  std::uint64_t acked() const;
+
+  ClientState state() const;
+  /// Set once the state is `closed`.
+  const std::optional<CloseReason>& close_reason() const;
+  /// Why the recording of ClientOptions::record has stopped, if it has. The client goes on.
+  std::optional<std::string> recording_error() const;
+  /// Nothing for a spectator, and until the room has answered.
+  std::optional<PlayerId> player() const;
+  /// The player's own entity, while the mirror has it.
+  std::optional<ConstEntity> entity() const;
+
+  /// A smoothed measure; zero until a heartbeat has come back.
+  std::chrono::microseconds round_trip_time() const;
+  /// An estimate of the server's clock now, in ticks and fractions of one.
+  double server_time() const;
+  /// A time, in ticks, that is far enough behind the newest tick to interpolate at. It advances
+  /// smoothly between ticks, and allows for the jitter that has been seen.
+  double render_time() const;
+
+  /// Runs when `state` has changed.
+  Hook on_state(std::function<void(ClientState)> fn);
+  /// Runs for each command that the room answered with no, after that tick's other hooks.
+  Hook on_rejected(std::function<void(std::uint64_t command, std::string_view reason)> fn);
+  /// Runs after the mirror was replaced because the room went back to an earlier state.
+  Hook on_rollback(std::function<void(const Rollback&)> fn);
+  /// Runs if the mirror is found to differ from the room. It then mends itself with a snapshot.
+  Hook on_desync(std::function<void(std::string_view what)> fn);
+
+ protected:
+  Client(const Schema& schema, std::unique_ptr<detail::Link> link, std::string_view room,
+         const ClientOptions& options);
+
+  detail::ClientSession& session() const;
+
+ private:
+  struct State;
+
+  std::uint64_t send_erased(const detail::ComponentType& type, const void* command);
+  bool advance();
+  void show(const detail::Arrival& arrival, std::exception_ptr& thrown);
+
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace tickwire

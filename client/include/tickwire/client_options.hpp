@@ -1,0 +1,80 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include "tickwire/close_code.hpp"
+#include "tickwire/detail/component_type.hpp"
+#include "tickwire/encoding.hpp"
+
+namespace tickwire {
+
+/// Holds a value of the schema's join type, or nothing.
+class JoinData {
+ public:
+  JoinData() = default;
+  template <class T>
+    requires(!std::is_same_v<T, JoinData>)
+  JoinData(T value)
+      : type_(&detail::stored_type<T>()), value_(std::make_shared<T>(std::move(value))) {}
+
+ private:
+  friend class Client;
+
+  const detail::ComponentType* type_ = nullptr;
+  std::shared_ptr<const void> value_;
+};
+
+struct ClientOptions {
+  /// With a name the client joins as a player. Without one it is a spectator.
+  std::string name;
+  /// What the game's `on_join` receives.
+  JoinData join;
+  Encoding encoding = Encoding::packed;
+  /// How long to keep trying after a connection is lost; zero gives up at once. The first
+  /// connection is tried only once.
+  std::chrono::milliseconds reconnect_for{30'000};
+  /// Whether to try again, too, when the server stops with its room saved.
+  bool outlast_restarts = true;
+  /// A server that says nothing for this long, heartbeats included, counts as lost.
+  std::chrono::milliseconds timeout{10'000};
+  /// A file in which to record what the client receives. An existing one is refused unless
+  /// `overwrite` is set.
+  std::string record;
+  bool overwrite = false;
+};
+
+enum class ClientState {
+  /// No tick has arrived yet.
+  connecting,
+  /// The mirror is following the room.
+  connected,
+  /// The connection was lost. The mirror keeps its last tick, and commands wait.
+  reconnecting,
+  /// It is over for good.
+  closed,
+};
+
+/// Why a client closed.
+struct CloseReason {
+  CloseCode code = CloseCode::unreachable;
+  /// For a person. With `finished` it is the game's result.
+  std::string text;
+};
+
+/// The room went back to an earlier state, after a crash, and the mirror was replaced.
+struct Rollback {
+  /// The last tick that the client had seen, and the one that it has now.
+  std::uint64_t from_tick = 0;
+  std::uint64_t to_tick = 0;
+  /// The numbers of the commands that the room does not have, whether or not they had been
+  /// acknowledged. None is sent again.
+  std::vector<std::uint64_t> lost_commands;
+};
+
+}  // namespace tickwire

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <utility>
+
+#include "tickwire/detail/parameter_of.hpp"
+#include "tickwire/ecs.hpp"
+#include "tickwire/schema.hpp"
+
+namespace tickwire {
+namespace detail {
+class TypedMirror;
+}
+
+/// A read-only copy of a room's registry, which only ever shows whole ticks. A Client and a Replay
+/// are both mirrors, so code that takes a `Mirror&` serves both.
+///
+/// For each tick `on_remove` runs first, on the old state. Then the tick is applied, and
+/// `on_create`, the other hooks, events and `on_tick` run, in that order. If one throws, the rest
+/// still run, and the call that applied the tick then rethrows it.
+class Mirror : public MirrorHooks {
+ public:
+  Mirror(const Mirror&) = delete;
+  Mirror& operator=(const Mirror&) = delete;
+
+  const Registry& registry() const { return registry_; }
+  /// The tick that the registry shows.
+  std::uint64_t tick() const;
+  /// The room's ticks a second; 0 until that is known.
+  double tick_rate() const;
+
+  /// Calls `fn(const Event&)` for each event of that type.
+  template <class Fn>
+  Hook on_event(Fn fn) {
+    using Event = detail::ParameterOf<Fn, 0>;
+    return add_event_hook(
+        detail::stored_type<Event>(),
+        [fn = std::move(fn)](const void* event) mutable { fn(*static_cast<const Event*>(event)); });
+  }
+  /// Runs after each tick and all its other hooks.
+  Hook on_tick(std::function<void()> fn);
+  /// Runs when the mirror has jumped ahead, with the first and last tick whose events it missed.
+  Hook on_skip(std::function<void(std::uint64_t first, std::uint64_t last)> fn);
+
+ protected:
+  explicit Mirror(const Schema& schema);
+  ~Mirror();
+
+  detail::TypedMirror& typed() const { return *typed_; }
+
+ private:
+  Hook add_event_hook(const detail::ComponentType& type, std::function<void(const void*)> fn);
+
+  Registry registry_;
+  std::unique_ptr<detail::TypedMirror> typed_;
+};
+
+}  // namespace tickwire

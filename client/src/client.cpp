@@ -1,0 +1,145 @@
+#include "tickwire/client.hpp"
+
+#include "address.hpp"
+#include "client_session.hpp"
+#include "encoder.hpp"
+#include "tickwire/v1/session.pb.h"
+#include "typed_mirror.hpp"
+
+namespace tickwire {
+
+using detail::Address;
+using detail::TypeKind;
+
+struct Client::State {
+  State(std::unique_ptr<detail::Link> link, detail::ClientSessionOptions options)
+      : session(std::move(link), std::move(options)) {}
+
+  detail::ClientSession session;
+  std::vector<detail::Encoder> encoders;
+  ClientState reported = ClientState::connecting;
+  bool polling = false;
+  detail::HookList<ClientState> state_hooks;
+  detail::HookList<std::uint64_t, std::string_view> rejected_hooks;
+  detail::HookList<const Rollback&> rollback_hooks;
+  detail::HookList<std::string_view> desync_hooks;
+};
+
+Client::Client(const Schema& schema, std::string_view address, const ClientOptions& options)
+    : Client(schema, detail::open_link(Address::parse(address)), Address::parse(address).room,
+             options) {}
+
+Client::Client(const Schema& schema, std::unique_ptr<detail::Link> link, std::string_view room,
+               const ClientOptions& options)
+    : Mirror(schema) {
+  const detail::LocalSchema& local = typed().local();
+  std::vector<detail::Encoder> encoders;
+  for (const detail::LocalType& type : local.types()) encoders.emplace_back(local, type.number);
+  detail::ClientSessionOptions session{options, std::string(room), local.wire()};
+  if (options.join.type_ != nullptr) {
+    if (options.name.empty())
+      throw Error("only a player can bring join data; give the client a name");
+    encoders[local.require(TypeKind::join, *options.join.type_).number].encode(
+        options.join.value_.get(), session.join.emplace());
+  }
+  state_ = std::make_unique<State>(std::move(link), std::move(session));
+  state_->encoders = std::move(encoders);
+}
+
+Client::~Client() = default;
+
+detail::ClientSession& Client::session() const { return state_->session; }
+
+// Returns whether there was a tick or a change of state.
+bool Client::advance() {
+  if (std::exchange(state_->polling, true))
+    throw Error("a client cannot be polled from its own hook");
+  std::exception_ptr thrown;
+  bool happened = false;
+  // What arrives meanwhile waits for the next call, so a racing server cannot keep the caller here.
+  const detail::TimePoint began = session().link().now();
+  for (bool more = true; more && !thrown;) {
+    const detail::Arrival* arrival = session().next();
+    if (arrival != nullptr) show(*arrival, thrown);
+    for (const std::string& what : session().take_desyncs()) state_->desync_hooks.run(thrown, what);
+    const bool changed = std::exchange(state_->reported, state()) != state();
+    if (changed) state_->state_hooks.run(thrown, state());
+    happened = happened || changed || arrival != nullptr;
+    more = arrival != nullptr && !session().lockstep() && session().arrived_at() <= began;
+  }
+  state_->polling = false;
+  if (thrown) std::rethrow_exception(thrown);
+  return happened;
+}
+
+void Client::show(const detail::Arrival& arrival, std::exception_ptr& thrown) {
+  const detail::WireState& wire = session().wire_state();
+  try {
+    if (arrival.replaced) typed().restart(wire.schema(), session().welcome().tick_rate(), thrown);
+    typed().show(wire, *arrival.log, arrival.missed_from, thrown);
+  } catch (const Error& error) {
+    return session().fail(
+        CloseCode::refused,
+        std::string("this client cannot read the server's types: ") + error.what());
+  }
+  if (arrival.rollback) state_->rollback_hooks.run(thrown, *arrival.rollback);
+  for (const auto& [command, reason] : arrival.log->rejected) {
+    state_->rejected_hooks.run(thrown, command, reason);
+  }
+}
+
+bool Client::poll() {
+  advance();
+  return state() != ClientState::closed;
+}
+
+bool Client::wait(std::chrono::milliseconds timeout) {
+  constexpr std::chrono::milliseconds longest = std::chrono::hours(24 * 365);
+  const detail::TimePoint until = session().link().now() + std::min(timeout, longest);
+  while (!advance() && state() != ClientState::closed && session().link().now() < until) {
+    session().wait(until);
+  }
+  return state() != ClientState::closed;
+}
+
+void Client::leave() { session().leave(); }
+
+std::uint64_t Client::send_erased(const detail::ComponentType& type, const void* command) {
+  const detail::TypeNumber number = typed().local().require(TypeKind::command, type).number;
+  std::string value;
+  state_->encoders[number].encode(command, value);
+  return session().send(number, std::move(value));
+}
+
+std::uint64_t Client::acked() const { return session().acked(); }
+ClientState Client::state() const { return session().state(); }
+const std::optional<CloseReason>& Client::close_reason() const { return session().close_reason(); }
+std::optional<std::string> Client::recording_error() const { return session().recording_error(); }
+
+std::optional<PlayerId> Client::player() const {
+  return session().player() != 0 ? std::optional(PlayerId{session().player()}) : std::nullopt;
+}
+
+std::optional<ConstEntity> Client::entity() const { return registry().find(session().me()); }
+
+std::chrono::microseconds Client::round_trip_time() const { return session().clock().round_trip(); }
+double Client::server_time() const { return session().clock().server_time(session().link().now()); }
+double Client::render_time() const { return session().clock().render_time(session().link().now()); }
+
+Hook Client::on_state(std::function<void(ClientState)> fn) {
+  return state_->state_hooks.add(std::move(fn));
+}
+
+Hook Client::on_rejected(std::function<void(std::uint64_t, std::string_view)> fn) {
+  return state_->rejected_hooks.add(std::move(fn));
+}
+
+Hook Client::on_rollback(std::function<void(const Rollback&)> fn) {
+  return state_->rollback_hooks.add(std::move(fn));
+}
+
+Hook Client::on_desync(std::function<void(std::string_view)> fn) {
+  return state_->desync_hooks.add(std::move(fn));
+}
+
+}  // namespace tickwire

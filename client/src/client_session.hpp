@@ -1,0 +1,179 @@
+// The client's end of a conversation that can outlast many connections. It needs no game types and
+// no socket, and does its work only when it is called.
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "framing.hpp"
+#include "link.hpp"
+#include "server_clock.hpp"
+#include "tickwire/client_options.hpp"
+#include "wire_mirror.hpp"
+
+namespace tickwire::v1 {
+class ClientMessage;
+class Close;
+class ServerMessage;
+class Welcome;
+}  // namespace tickwire::v1
+
+namespace tickwire::detail {
+
+class ClientRecorder;
+
+struct ClientSessionOptions {
+  /// Its `join` is not used.
+  ClientOptions client;
+  std::string room;
+  /// The types of this client's commands and join data. Without them, it uses the server's.
+  std::optional<WireSchema> schema;
+  std::optional<std::string> join;
+  /// If false, ticks are read for their acknowledgements and events, and no state is kept.
+  bool mirror = true;
+};
+
+/// A whole tick that has just been applied.
+struct Arrival {
+  const ChangeLog* log = nullptr;
+  /// The state was thrown away before this tick, and the schema may be another. `discarded` has
+  /// the entities that it held. It is also set for the first tick.
+  bool replaced = false;
+  std::vector<EntityId> discarded;
+  /// The first tick whose events were missed. They go up to this one.
+  std::optional<std::uint64_t> missed_from;
+  std::optional<Rollback> rollback;
+};
+
+struct ClientCounters {
+  std::uint64_t bytes = 0;
+  std::uint64_t ticks = 0;
+  std::uint64_t desyncs = 0;
+  /// Connections that were lost after they had been welcomed.
+  std::uint64_t drops = 0;
+};
+
+class ClientSession {
+ public:
+  /// Starts to connect. Throws if the recording cannot be made.
+  ClientSession(std::unique_ptr<Link> link, ClientSessionOptions options);
+  /// Leaves.
+  ~ClientSession();
+
+  /// Works through what has arrived, up to the end of one tick. Null means that there is no whole
+  /// tick yet. The result lasts until the next call, which in lockstep first answers this tick.
+  const Arrival* next();
+  /// Call it when `next` has given null. Returns once there may be more to do, or at `until`.
+  void wait(TimePoint until);
+  /// Queues a command and returns its number. `type` is in the options' schema, or else in the
+  /// server's. Throws if no server would read so large a frame.
+  std::uint64_t send(TypeNumber type, std::string value);
+  /// Sends any other message now, if the room has welcomed this connection.
+  void send(v1::ClientMessage& message);
+  void leave();
+  /// Closes for good, and tells the room nothing.
+  void fail(CloseCode code, std::string text);
+  /// Cuts the connection as a network would.
+  void cut();
+
+  ClientState state() const { return state_; }
+  const std::optional<CloseReason>& close_reason() const { return close_reason_; }
+  /// What was wrong, each time that the mirror disagreed since the last call.
+  std::vector<std::string> take_desyncs() { return std::exchange(desyncs_, {}); }
+  /// Why the recording stopped, if it has.
+  std::optional<std::string> recording_error() const;
+  const ClientCounters& counters() const { return counters_; }
+  const ServerClock& clock() const { return clock_; }
+  Link& link() const { return *link_; }
+  /// When the bytes that are being worked through arrived.
+  TimePoint arrived_at() const { return arrived_at_; }
+
+  /// These three hold once a tick has arrived.
+  const v1::Welcome& welcome() const { return *welcome_; }
+  const WireState& wire_state() const { return mirror_->state(); }
+  std::uint64_t tick() const { return tick_.value_or(0); }
+  bool lockstep() const;
+  std::uint32_t player() const;
+  EntityId me() const { return me_; }
+  std::uint64_t acked() const { return acked_; }
+  std::uint64_t last_sent() const { return last_sequence_; }
+
+ private:
+  struct Pending {
+    std::uint64_t sequence;
+    TypeNumber type;
+    std::string value;
+  };
+
+  // client_connection.cpp
+  void connect();
+  bool take_event();
+  TimePoint deadline() const;
+  void lose_connection(CloseCode code, std::string why);
+  void handle_close(const v1::Close& close);
+
+  // client_session.cpp
+  bool handle(std::string_view frame);
+  void handle_welcome(const v1::Welcome& welcome);
+  bool handle_tick(const v1::Tick& piece, std::string_view frame);
+  void note_rollback(const v1::Welcome& welcome);
+  void answer();
+  ChangeLog* apply(const v1::Tick& piece);
+  void resync(std::string why);
+  void arrive(ChangeLog& log);
+  void settle_commands(ChangeLog& log);
+  void send_commands();
+
+  std::unique_ptr<Link> link_;
+  ClientSessionOptions options_;
+  std::unique_ptr<ClientRecorder> recorder_;
+  ClientState state_ = ClientState::connecting;
+  std::optional<CloseReason> close_reason_;
+  ClientCounters counters_;
+  ServerClock clock_;
+
+  // The connection.
+  bool linked_ = false;
+  bool welcomed_ = false;
+  bool streaming_ = false;
+  FrameReader frames_;
+  std::unique_ptr<v1::ServerMessage> message_;
+  TimePoint heard_at_;
+  TimePoint arrived_at_;
+  std::optional<std::uint64_t> unanswered_;
+  TimePoint lost_at_;
+  TimePoint retry_at_;
+  std::chrono::milliseconds retry_delay_{};
+
+  // The room.
+  std::unique_ptr<v1::Welcome> welcome_;
+  std::string secret_;
+  std::uint64_t run_seen_ = 0;
+  std::unique_ptr<WireMirror> mirror_;
+  // Takes over when it has a whole snapshot, so that the old state can be read until then.
+  std::unique_ptr<WireMirror> next_mirror_;
+  bool awaits_snapshot_ = true;
+  bool mid_tick_ = false;
+  bool skipping_ = false;
+  bool in_snapshot_ = false;
+  std::uint64_t incoming_tick_ = 0;
+  ChangeLog log_;
+  Arrival arrival_;
+  std::optional<std::uint64_t> tick_;
+  EntityId me_;
+  std::optional<Rollback> rollback_;
+  std::vector<std::string> desyncs_;
+
+  // Commands. The first `sent_` of the pending ones have gone out on this connection.
+  std::deque<Pending> pending_;
+  std::size_t sent_ = 0;
+  std::uint64_t last_sequence_ = 0;
+  std::uint64_t acked_ = 0;
+  std::uint64_t lost_through_ = 0;
+};
+
+}  // namespace tickwire::detail

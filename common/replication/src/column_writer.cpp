@@ -1,0 +1,224 @@
+#include <algorithm>
+#include <array>
+
+#include "bit_stream.hpp"
+#include "column_codec.hpp"
+#include "column_format.hpp"
+
+namespace tickwire::detail {
+namespace {
+
+using Numbers = std::span<const std::uint64_t>;
+
+// Choices are made from a sample: any choice is correct, and the best is seldom missed.
+class Sample {
+ public:
+  static constexpr std::size_t capacity = 64;
+
+  static std::size_t stride(std::size_t count) { return count / (24 + count / 128) + 1; }
+
+  Sample() = default;
+  explicit Sample(Numbers all) {
+    for (std::size_t i = 0, step = stride(all.size()); i < all.size(); i += step) add(all[i]);
+  }
+
+  void add(std::uint64_t value) {
+    if (size_ < capacity) values_[size_++] = value;
+  }
+  Numbers values() const { return {values_.data(), size_}; }
+
+ private:
+  std::array<std::uint64_t, capacity> values_;
+  std::size_t size_ = 0;
+};
+
+struct Order {
+  unsigned order = 0;
+  std::size_t bits = 0;
+};
+
+std::size_t total_width(Numbers values) {
+  std::size_t total = 0;
+  for (const std::uint64_t value : values) total += floor_log2(value) + (value != 0 ? 1 : 0);
+  return total;
+}
+
+Order cost_at(Numbers values, unsigned order) {
+  std::size_t zeros = 0;
+  for (const std::uint64_t value : values) zeros += floor_log2((value >> order) + 1);
+  return {order, 2 * zeros + values.size() * (order + 1)};
+}
+
+// The cost is close to convex in the order, so walk downhill from the mean width.
+Order best_order(Numbers values) {
+  if (values.empty()) return {};
+  const auto start = std::min(static_cast<unsigned>(total_width(values) / values.size()), 63U);
+  Order best = cost_at(values, start);
+  while (best.order > 0) {
+    const Order lower = cost_at(values, best.order - 1);
+    if (lower.bits > best.bits) break;
+    best = lower;
+  }
+  while (best.order >= start && best.order < 63) {
+    const Order higher = cost_at(values, best.order + 1);
+    if (higher.bits >= best.bits) break;
+    best = higher;
+  }
+  return best;
+}
+
+void write_dense(BitWriter& writer, Numbers residuals, unsigned order) {
+  BitWriter out = writer;
+  out.flag(false);
+  out.code(order, 0);
+  for (const std::uint64_t residual : residuals) out.code(residual, order);
+  writer = out;
+}
+
+void write_sparse(BitWriter& out, Numbers residuals, std::size_t nonzero) {
+  out.flag(true);
+  out.code(nonzero, 0);
+  if (nonzero == 0) return;
+  Sample sample;
+  for (std::size_t i = 0; i < residuals.size() && sample.values().size() < 32; ++i) {
+    if (residuals[i] != 0) sample.add(residuals[i] - 1);
+  }
+  const unsigned order = best_order(sample.values()).order;
+  const unsigned gap_order = sparse_gap_order(residuals.size(), nonzero);
+  out.code(order, 0);
+  for (std::size_t i = 0, next = 0; i < residuals.size(); ++i) {
+    if (residuals[i] == 0) continue;
+    out.code(i - next, gap_order);
+    out.code(residuals[i] - 1, order);
+    next = i + 1;
+  }
+}
+
+void write_column(BitWriter& out, Numbers residuals, std::size_t nonzero, const Sample& sample) {
+  if (nonzero * 5 <= residuals.size()) return write_sparse(out, residuals, nonzero);
+  const Order dense = best_order(sample.values());
+  // Leaving zeros out costs about 1 bit a value and 2 a zero, so it pays only among long values.
+  if (nonzero < residuals.size() && dense.bits > 3 * sample.values().size()) {
+    Sample rest;
+    for (const std::uint64_t value : sample.values()) {
+      if (value != 0) rest.add(value - 1);
+    }
+    const std::size_t gaps = 2 * sample.values().size() - rest.values().size();
+    if (best_order(rest.values()).bits + gaps + 8 < dense.bits) {
+      return write_sparse(out, residuals, nonzero);
+    }
+  }
+  write_dense(out, residuals, dense.order);
+}
+
+void write_slots(BitWriter& out, const Table& table, std::span<const Slot> slots, Slot next) {
+  std::size_t runs = 1;
+  for (std::size_t i = 1; i < slots.size(); ++i) {
+    runs += table.adjacent(slots[i - 1], slots[i]) ? 0 : 1;
+  }
+  const bool as_runs = runs * 4 <= slots.size();
+  out.flag(as_runs);
+  out.code((as_runs ? runs : slots.size()) - 1, 0);
+  if (as_runs) {
+    for (std::size_t begin = 0, end = 0; begin < slots.size(); begin = end) {
+      for (++end; end < slots.size() && table.adjacent(slots[end - 1], slots[end]);) ++end;
+      out.code(slots[begin] - next, 0);
+      out.code(end - begin - 1, run_length_order);
+      next = slots[end - 1] + 1;
+    }
+    return;
+  }
+  Sample gaps;
+  for (std::size_t i = 0, step = Sample::stride(slots.size()); i < slots.size(); i += step) {
+    gaps.add(slots[i] - (i == 0 ? next : slots[i - 1] + 1));
+  }
+  const unsigned order = best_order(gaps.values()).order;
+  out.code(order, 0);
+  for (const Slot slot : slots) {
+    out.code(slot - next, order);
+    next = slot + 1;
+  }
+}
+
+}  // namespace
+
+void advance_rows(Table& table, std::span<const Slot> slots, const std::int64_t* values) {
+  const std::size_t lanes = table.lanes();
+  for (const Slot slot : slots) {
+    std::int64_t* row = table.edit(slot);
+    for (std::size_t lane = 0; lane < lanes; ++lane, ++values) {
+      row[lanes + lane] = wrapping_subtract(*values, row[lane]);
+      row[lane] = *values;
+    }
+  }
+}
+
+void ColumnWriter::write(Table& table, std::size_t position, std::span<const Slot> slots,
+                         const std::int64_t* values) {
+  const std::size_t count = slots.size();
+  const std::size_t lanes = table.lanes();
+  const std::size_t room = bits_ / 8 + (count + 4) * (lanes + 1) * 2 * longest_code_bytes;
+  if (bytes_.size() < room) bytes_.resize(room);
+  if (rows_.size() < count) {
+    rows_.resize(count);
+    plain_residuals_.resize(count);
+    step_residuals_.resize(count);
+  }
+
+  BitWriter out(bytes_.data(), bits_);
+  out.flag(true);
+  out.code(position - position_, 0);
+  write_slots(out, table, slots, position == position_ ? next_slot_ : 0);
+  position_ = position;
+  next_slot_ = slots.back() + 1;
+
+  std::int64_t** const rows = rows_.data();
+  std::uint64_t* const plain = plain_residuals_.data();
+  std::uint64_t* const stepped = step_residuals_.data();
+  for (std::size_t i = 0; i < count; ++i) rows[i] = table.edit(slots[i]);
+  for (std::size_t lane = 0; lane < lanes; ++lane) {
+    std::size_t plain_nonzero = 0;
+    std::size_t stepped_nonzero = 0;
+    for (std::size_t i = 0; i < count; ++i) {
+      std::int64_t* cell = rows[i] + lane;
+      const std::int64_t value = values[i * lanes + lane];
+      const std::int64_t step = wrapping_subtract(value, cell[0]);
+      const std::int64_t surprise = wrapping_subtract(step, cell[lanes]);
+      cell[0] = value;
+      cell[lanes] = step;
+      plain[i] = fold_sign(step);
+      stepped[i] = fold_sign(surprise);
+      plain_nonzero += step != 0 ? 1 : 0;
+      stepped_nonzero += surprise != 0 ? 1 : 0;
+    }
+    out.flag(plain_nonzero != 0);
+    if (plain_nonzero == 0) continue;
+
+    const Sample plain_sample({plain, count});
+    const Sample stepped_sample({stepped, count});
+    const auto score = [count](const Sample& sample, std::size_t nonzero) {
+      return total_width(sample.values()) * count / sample.values().size() + nonzero;
+    };
+    const bool use_step =
+        score(stepped_sample, stepped_nonzero) < score(plain_sample, plain_nonzero);
+    out.flag(use_step);
+    if (use_step) {
+      write_column(out, {stepped, count}, stepped_nonzero, stepped_sample);
+    } else {
+      write_column(out, {plain, count}, plain_nonzero, plain_sample);
+    }
+  }
+  bits_ = out.position();
+}
+
+std::string_view ColumnWriter::bytes() const {
+  return {reinterpret_cast<const char*>(bytes_.data()), (bits_ + 7) / 8};
+}
+
+void ColumnWriter::clear() {
+  bits_ = 0;
+  position_ = 0;
+  next_slot_ = 0;
+}
+
+}  // namespace tickwire::detail

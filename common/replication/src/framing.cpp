@@ -1,0 +1,66 @@
+#include "framing.hpp"
+
+#include <google/protobuf/io/coded_stream.h>
+#include <google/protobuf/message_lite.h>
+
+#include <algorithm>
+
+#include "proto_output.hpp"
+#include "tickwire/error.hpp"
+
+namespace tickwire::detail {
+
+std::string frame_of(const google::protobuf::MessageLite& message) {
+  std::string frame;
+  put_varint(frame, message.ByteSizeLong());
+  message.AppendToString(&frame);
+  return frame;
+}
+
+void parse_frame(std::string_view body, google::protobuf::MessageLite& message) {
+  if (!message.ParseFromArray(body.data(), static_cast<int>(body.size()))) {
+    throw Error("a frame of " + std::to_string(body.size()) + " bytes is not a valid " +
+                std::string(message.GetTypeName()));
+  }
+}
+
+void FrameReader::append(std::string_view bytes) {
+  buffer_.erase(0, offset_);
+  offset_ = 0;
+  buffer_ += bytes;
+}
+
+std::optional<FrameReader::Head> FrameReader::head() const {
+  constexpr std::size_t longest = 10;
+  const std::size_t available = std::min(buffer_.size() - offset_, longest);
+  google::protobuf::io::CodedInputStream in(
+      reinterpret_cast<const std::uint8_t*>(buffer_.data() + offset_), static_cast<int>(available));
+  std::uint64_t length = 0;
+  if (!in.ReadVarint64(&length)) {
+    if (available == longest) throw Error("a frame does not begin with a length");
+    return std::nullopt;
+  }
+  if (length > max_frame_bytes_) {
+    throw Error("a frame of " + std::to_string(length) + " bytes is over the limit of " +
+                std::to_string(max_frame_bytes_));
+  }
+  return Head{offset_ + static_cast<std::size_t>(in.CurrentPosition()),
+              static_cast<std::size_t>(length)};
+}
+
+std::optional<std::string_view> FrameReader::next() {
+  if (!mid_frame()) return std::nullopt;
+  const auto found = head();
+  if (!found || buffer_.size() - found->body < found->length) return std::nullopt;
+  offset_ = found->body + found->length;
+  return std::string_view(buffer_).substr(found->body, found->length);
+}
+
+std::optional<unsigned char> FrameReader::first_byte() const {
+  const auto found = head();
+  if (found && found->length == 0) return 0;
+  if (!found || found->body == buffer_.size()) return std::nullopt;
+  return static_cast<unsigned char>(buffer_[found->body]);
+}
+
+}  // namespace tickwire::detail

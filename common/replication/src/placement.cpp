@@ -1,0 +1,142 @@
+#include "placement.hpp"
+
+#include <algorithm>
+#include <array>
+#include <boost/unordered/unordered_flat_set.hpp>
+
+namespace tickwire::detail {
+
+Placement::Placement(Registry& registry, const Routes& routes, std::optional<Grid> grid)
+    : registry_(registry),
+      routes_(routes),
+      grid_(grid),
+      audiences_(&Access::pool(registry, component_type<Audience>())),
+      owners_(&Access::pool(registry, component_type<Owner>())),
+      prefabs_are_public_(!routes.schema().server_only_relation(is_a)) {
+  for (const LocalType& type : routes.schema().types()) {
+    if (grid && routes.schema().wire().types()[type.number].position) {
+      positions_.push_back({type.number, &routes.pool({type.number, {}, {}})});
+    }
+  }
+  if (grid && positions_.empty()) {
+    throw Error("the grid needs a replicated component that is declared with position()");
+  }
+  for (const EntityId id : Access::entities(registry)) {
+    if (!Access::has_edges(registry, id)) continue;
+    if (const auto prefab = registry_.get(id).target(is_a)) ++instances_[prefab->id()];
+  }
+  is_a_hook_ = registry.on_relation(
+      is_a, [this](Entity, Entity prefab, bool added) { count_instance(prefab.id(), added); });
+}
+
+Placement::~Placement() { is_a_hook_.remove(); }
+
+void Placement::count_instance(EntityId prefab, bool added) {
+  // Hooks that change the relation again can be heard out of order, so the count may pass below 0.
+  std::size_t& count = instances_[prefab];
+  const bool had_none = count == 0;
+  count += added ? 1 : ~std::size_t{0};
+  if (had_none || count == 0) changed_prefabs_.push_back(prefab);
+  if (count == 0) instances_.erase(prefab);
+}
+
+Point Placement::point_of(TypeNumber type, const std::int64_t* lanes) const {
+  const WireType& wire = routes_.schema().wire().types()[type];
+  const auto [x, y] = *wire.position;
+  return {wire.lanes[x].to_double(lanes[x]), wire.lanes[y].to_double(lanes[y])};
+}
+
+std::optional<Point> Placement::position(EntityId id) const {
+  if (!registry_.find(id)) return std::nullopt;
+  for (const Positions& positions : positions_) {
+    const void* object = positions.pool->find(id.index());
+    if (object == nullptr) continue;
+    std::array<std::int64_t, max_lanes> lanes;
+    routes_.encoder(positions.type).read_lanes(&object, 1, lanes.data());
+    return point_of(positions.type, lanes.data());
+  }
+  return std::nullopt;
+}
+
+GroupKey Placement::main_key(EntityId id, Cell current) const {
+  GroupKey key;
+  const bool is_public = prefabs_are_public_ && instances_.contains(id);
+  const ConstEntity entity = registry_.get(id);
+  if (const Audience* audience = is_public ? nullptr : entity.try_get<Audience>()) {
+    key.add(*audience);
+    if (const auto* owner = entity.try_get<Owner>()) key.add(*owner);
+  } else {
+    key.add(everyone);
+  }
+  if (const auto at = is_public ? std::nullopt : position(id))
+    key.cell = grid_->cell_at(*at, current);
+  return key;
+}
+
+GroupKey Placement::owner_key(EntityId id, Cell cell) const {
+  GroupKey key{Layer::owner, cell, {}};
+  if (const auto* owner = registry_.get(id).try_get<Owner>()) key.add(*owner);
+  return key;
+}
+
+void Placement::find_movers(const Changes& changes,
+                            const std::function<Cell(std::uint32_t)>& cell_of,
+                            std::vector<EntityId>& movers) {
+  const std::size_t first = movers.size();
+  const auto written = [](const PoolChanges& change) {
+    return change.all_written ? change.pool->entities() : change.written;
+  };
+  for (const PoolChanges& change : changes.pools) {
+    if (change.pool != audiences_ && change.pool != owners_) continue;
+    for (const std::uint32_t index : written(change)) {
+      movers.push_back(Access::id_at(registry_, index));
+    }
+    movers.insert(movers.end(), change.removed.begin(), change.removed.end());
+  }
+  for (const RelationChange& change : changes.relations) {
+    if (change.tag == is_a) movers.push_back(change.origin);
+  }
+  add_heirs(first, movers);
+
+  movers.insert(movers.end(), changed_prefabs_.begin(), changed_prefabs_.end());
+  changed_prefabs_.clear();
+  for (const PoolChanges& change : changes.pools) {
+    const auto positions = std::ranges::find(positions_, change.pool, &Positions::pool);
+    if (positions == positions_.end()) continue;
+    find_strays(*positions, written(change), cell_of, movers);
+    movers.insert(movers.end(), change.removed.begin(), change.removed.end());
+  }
+}
+
+void Placement::add_heirs(std::size_t first, std::vector<EntityId>& movers) const {
+  if (instances_.empty()) return;
+  boost::unordered_flat_set<EntityId, std::hash<EntityId>> expanded;
+  for (std::size_t i = first; i < movers.size(); ++i) {
+    if (!instances_.contains(movers[i]) || !expanded.insert(movers[i]).second) continue;
+    if (const auto prefab = registry_.find(movers[i])) {
+      for (const ConstEntity heir : prefab->origins(is_a)) movers.push_back(heir.id());
+    }
+  }
+}
+
+void Placement::find_strays(const Positions& positions, std::span<const std::uint32_t> indices,
+                            const std::function<Cell(std::uint32_t)>& cell_of,
+                            std::vector<EntityId>& movers) {
+  constexpr std::size_t batch = 256;
+  const std::size_t width = routes_.schema().wire().types()[positions.type].lanes.size();
+  lanes_.resize(batch * width);
+  std::array<const void*, batch> objects;
+  for (; !indices.empty(); indices = indices.subspan(std::min(batch, indices.size()))) {
+    const std::size_t count = std::min(batch, indices.size());
+    for (std::size_t i = 0; i < count; ++i) objects[i] = positions.pool->find(indices[i]);
+    routes_.encoder(positions.type).read_lanes(objects.data(), count, lanes_.data());
+    for (std::size_t i = 0; i < count; ++i) {
+      const Cell cell = cell_of(indices[i]);
+      if (cell == Cell() || !grid_->keeps(cell, point_of(positions.type, &lanes_[i * width]))) {
+        movers.push_back(Access::id_at(registry_, indices[i]));
+      }
+    }
+  }
+}
+
+}  // namespace tickwire::detail

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <boost/unordered/unordered_flat_map.hpp>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "interest.hpp"
+#include "routes.hpp"
+
+namespace tickwire::detail {
+
+/// Works out which groups an entity belongs in, from its audience, owner and position.
+class Placement {
+ public:
+  /// Throws if there is a grid but no replicated component has a position.
+  Placement(Registry& registry, const Routes& routes, std::optional<Grid> grid);
+  Placement(const Placement&) = delete;
+  Placement& operator=(const Placement&) = delete;
+  ~Placement();
+
+  const std::optional<Grid>& grid() const { return grid_; }
+  /// As clients see it. Nothing if there is no grid, or the entity has no position of its own.
+  std::optional<Point> position(EntityId id) const;
+  /// The key of a living entity's main group, given the cell that it is in.
+  GroupKey main_key(EntityId id, Cell current) const;
+  /// The key of the group of its owner-only components.
+  GroupKey owner_key(EntityId id, Cell cell) const;
+
+  /// Appends the entities whose keys `changes` may have changed. `cell_of` gives the present cell
+  /// of the entity with an index.
+  void find_movers(const Changes& changes, const std::function<Cell(std::uint32_t)>& cell_of,
+                   std::vector<EntityId>& movers);
+
+ private:
+  struct Positions {
+    TypeNumber type;
+    const Pool* pool;
+  };
+
+  Point point_of(TypeNumber type, const std::int64_t* lanes) const;
+  void count_instance(EntityId prefab, bool added);
+  void add_heirs(std::size_t first, std::vector<EntityId>& movers) const;
+  void find_strays(const Positions& positions, std::span<const std::uint32_t> indices,
+                   const std::function<Cell(std::uint32_t)>& cell_of,
+                   std::vector<EntityId>& movers);
+
+  const Registry& registry_;
+  const Routes& routes_;
+  std::optional<Grid> grid_;
+  std::vector<Positions> positions_;
+  const Pool* audiences_;
+  const Pool* owners_;
+  bool prefabs_are_public_;
+  // How many entities inherit directly from each one that has any.
+  boost::unordered_flat_map<EntityId, std::size_t, std::hash<EntityId>> instances_;
+  std::vector<EntityId> changed_prefabs_;
+  Hook is_a_hook_;
+  std::vector<std::int64_t> lanes_;
+};
+
+}  // namespace tickwire::detail

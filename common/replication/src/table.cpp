@@ -1,0 +1,104 @@
+#include "table.hpp"
+
+#include <algorithm>
+
+#include "checksum.hpp"
+
+namespace tickwire::detail {
+
+Table::Table(Part part, std::size_t lanes, bool has_rest)
+    : part_(std::move(part)), lanes_(lanes), has_rest_(has_rest) {}
+
+Slot Table::first_from(Slot slot) const {
+  std::uint64_t wanted = ~(bit(slot) - 1);
+  for (Slot page = slot / page_slots; page < pages_.size(); ++page, wanted = ~std::uint64_t{0}) {
+    if (const std::uint64_t found = pages_[page].present & wanted; found != 0) {
+      return page * page_slots + static_cast<Slot>(std::countr_zero(found));
+    }
+  }
+  return no_slot;
+}
+
+std::string_view Table::rest(Slot slot) const {
+  if (!has_rest_) return {};
+  const Page& page = pages_[slot / page_slots];
+  return page.rests[page.rank(slot)];
+}
+
+void Table::set(Slot slot, const std::int64_t* values, std::string_view rest) {
+  if (slot / page_slots >= pages_.size()) pages_.resize(slot / page_slots + 1);
+  Page& page = pages_[slot / page_slots];
+  const std::size_t rank = page.rank(slot);
+  if ((page.present & bit(slot)) == 0) {
+    page.rows.insert(page.rows.begin() + static_cast<std::ptrdiff_t>(rank * 2 * lanes_), 2 * lanes_,
+                     0);
+    if (has_rest_) page.rests.emplace(page.rests.begin() + static_cast<std::ptrdiff_t>(rank));
+    page.present |= bit(slot);
+    ++size_;
+  }
+  std::fill_n(std::copy_n(values, lanes_, edit(slot)), lanes_, 0);
+  if (has_rest_) {
+    rest_bytes_ += rest.size() - page.rests[rank].size();
+    page.rests[rank] = rest;
+  }
+}
+
+bool Table::erase(Slot slot) {
+  if (!contains(slot)) return false;
+  Page& page = pages_[slot / page_slots];
+  const auto rank = static_cast<std::ptrdiff_t>(page.rank(slot));
+  const auto width = static_cast<std::ptrdiff_t>(2 * lanes_);
+  rest_bytes_ -= rest(slot).size();
+  page.rows.erase(page.rows.begin() + rank * width, page.rows.begin() + (rank + 1) * width);
+  if (has_rest_) page.rests.erase(page.rests.begin() + rank);
+  page.present &= ~bit(slot);
+  page.hash.reset();
+  --size_;
+  if (page.present == 0) {
+    page.rows.shrink_to_fit();
+    page.rests.shrink_to_fit();
+  }
+  return true;
+}
+
+std::uint64_t Table::checksum(std::span<const EntityId> ids) const {
+  PartHasher hash(part_);
+  std::uint64_t sum = 0;
+  for (Slot number = 0; number < pages_.size(); ++number) {
+    const Page& page = pages_[number];
+    if (!page.hash) {
+      std::uint64_t page_sum = 0;
+      std::size_t rank = 0;
+      for (std::uint64_t left = page.present; left != 0; left &= left - 1, ++rank) {
+        const Slot slot = number * page_slots + static_cast<Slot>(std::countr_zero(left));
+        page_sum += hash(ids[slot], {page.rows.data() + rank * 2 * lanes_, lanes_},
+                         has_rest_ ? page.rests[rank] : std::string_view());
+      }
+      page.hash = page_sum;
+    }
+    sum += *page.hash;
+  }
+  return sum;
+}
+
+void Table::mark_all() {
+  marked_pages_.clear();
+  for (std::uint32_t number = 0; number < pages_.size(); ++number) {
+    pages_[number].marked = ~std::uint64_t{0};
+    marked_pages_.push_back(number);
+  }
+}
+
+void Table::take_marks(std::vector<Slot>& slots) {
+  if (!std::ranges::is_sorted(marked_pages_)) std::ranges::sort(marked_pages_);
+  for (const std::uint32_t number : marked_pages_) {
+    Page& page = pages_[number];
+    for (std::uint64_t left = page.marked & page.present; left != 0; left &= left - 1) {
+      slots.push_back(number * page_slots + static_cast<Slot>(std::countr_zero(left)));
+    }
+    page.marked = 0;
+  }
+  marked_pages_.clear();
+}
+
+}  // namespace tickwire::detail

@@ -1,0 +1,141 @@
+#include "tickwire/harness.hpp"
+
+#include <algorithm>
+
+#include "virtual_link.hpp"
+
+namespace tickwire {
+
+struct Harness::State {
+  State(Simulation game, RoomOptions room_options)
+      : simulation(std::move(game)), options(std::move(room_options)) {
+    options.checksum_interval = 1;
+    server.limits.send_queue_bytes = options.send_queue_bytes;
+    server.log = detail::make_logger("error");
+    server.step = [this](const detail::VirtualLink& waiting) { step(true, &waiting); };
+    start();
+  }
+
+  void start() {
+    server.feed = std::make_unique<detail::RoomFeed>(simulation, options, server.log,
+                                                     [](const auto& job) { job(); });
+  }
+
+  // By number, since a hook may add a client.
+  void exchange(const detail::VirtualLink* unpolled = nullptr) {
+    for (const auto& client : clients) client->link_->pump();
+    for (std::size_t i = 0; i < clients.size(); ++i) {
+      if (clients[i]->link_ != unpolled) clients[i]->poll();
+    }
+  }
+
+  void step(bool may_tick, const detail::VirtualLink* unpolled = nullptr) {
+    // This poll answers the last tick, now that the test has had its turn.
+    if (options.lockstep) exchange(unpolled);
+    server.now += std::chrono::round<detail::TimePoint::duration>(
+        std::chrono::duration<double>(1 / options.tick_rate));
+    for (const auto& client : clients) client->link_->pump();
+    const bool ticks = may_tick && server.feed && server.feed->ready();
+    if (ticks) server.feed->tick();
+    exchange(unpolled);
+    if (ticks && server.feed->ended()) finish();
+  }
+
+  void finish() {
+    if (const auto error = server.feed->finish()) throw Error(*error);
+  }
+
+  Simulation simulation;
+  RoomOptions options;
+  detail::VirtualServer server;
+  std::vector<std::unique_ptr<TestClient>> clients;
+};
+
+Harness::Harness(const Schema& schema, std::function<void(Room&)> set_up,
+                 const RoomOptions& options)
+    : Harness(Simulation{schema, std::move(set_up)}, options) {}
+
+Harness::Harness(const Simulation& simulation, const RoomOptions& options)
+    : state_(std::make_unique<State>(simulation, options)) {}
+
+Harness::~Harness() {
+  if (state_->server.feed && !state_->server.feed->ended()) state_->server.feed->finish();
+}
+
+Room& Harness::room() {
+  if (!state_->server.feed) throw Error("the room has crashed; restart() starts it again");
+  return state_->server.feed->room();
+}
+
+TestClient& Harness::connect(const ClientOptions& options, const Network& network) {
+  return connect(state_->simulation.schema, options, network);
+}
+
+TestClient& Harness::connect(const Schema& schema, const ClientOptions& options,
+                             const Network& network) {
+  auto& clients = state_->clients;
+  auto* link = new detail::VirtualLink(state_->server, network, clients.size() + 1);
+  clients.push_back(std::unique_ptr<TestClient>(new TestClient(schema, link, options)));
+  return *clients.back();
+}
+
+TestClient& Harness::join(std::string_view name, const Network& network) {
+  return wait_until_in(connect({.name = std::string(name)}, network));
+}
+
+TestClient& Harness::spectate(const Network& network) {
+  return wait_until_in(connect({}, network));
+}
+
+TestClient& Harness::wait_until_in(TestClient& client) {
+  state_->exchange();
+  if (!tick_until([&] { return client.state() != ClientState::connecting; })) {
+    throw Error("the room never let the client in; if it waits for more, use connect()");
+  }
+  if (client.close_reason()) throw Error("the client is closed: " + client.close_reason()->text);
+  return client;
+}
+
+void Harness::tick(std::size_t count) {
+  for (std::size_t i = 0; i < count; ++i) state_->step(true);
+}
+
+bool Harness::tick_until(const std::function<bool()>& done, std::size_t limit) {
+  for (; !done(); --limit) {
+    if (limit == 0) return false;
+    tick();
+  }
+  return true;
+}
+
+void Harness::settle() {
+  state_->exchange();
+  // Heartbeats and reconnections can keep a slow network busy for ever, so each client is waited
+  // for only until it has once been quiet, and for a minute at most.
+  std::vector<const detail::VirtualLink*> busy;
+  for (const auto& client : state_->clients) busy.push_back(client->link_);
+  const auto limit = state_->server.now + std::chrono::minutes(1);
+  for (;; state_->step(false)) {
+    std::erase_if(busy, [](const detail::VirtualLink* link) { return !link->busy(); });
+    if (busy.empty() || state_->server.now >= limit) return;
+  }
+}
+
+void Harness::stop() {
+  if (!state_->server.feed || state_->server.feed->ended()) return;
+  state_->finish();
+  settle();
+}
+
+void Harness::crash() {
+  for (const auto& client : state_->clients) client->link_->cut("the server crashed");
+  state_->server.feed.reset();
+}
+
+void Harness::restart() {
+  stop();
+  crash();
+  state_->start();
+}
+
+}  // namespace tickwire

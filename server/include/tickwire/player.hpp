@@ -1,0 +1,66 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "tickwire/audience.hpp"
+#include "tickwire/detail/component_type.hpp"
+#include "tickwire/entity.hpp"
+
+namespace tickwire {
+namespace detail {
+class Game;
+}
+
+/// A handle to a player of a room, cheap to copy. Once the player has left, every call but `id`
+/// and `present` throws. In a component, store the PlayerId.
+class Player {
+ public:
+  Player(detail::Game& game, PlayerId id) : game_(&game), id_(id) {}
+
+  PlayerId id() const { return id_; }
+  operator PlayerId() const { return id_; }
+  /// False once it has left the room.
+  bool present() const;
+  /// False during its grace period, while it may still resume.
+  bool connected() const;
+  /// What the client calls itself. It need not be unique.
+  const std::string& name() const;
+
+  /// Its entity: made and given to the player when it joins, and destroyed when it leaves. If the
+  /// game has destroyed it, the handle is dead.
+  Entity entity() const;
+  /// Makes another entity the player's own, and the player its owner. The old one is left as it is.
+  void set_entity(EntityId id) const;
+
+  /// Lets it see, or stops it from seeing, what is visible to or owned by a team.
+  void sees(Team team, bool yes = true) const;
+  /// The teams that it sees, in order.
+  const std::vector<Team>& teams() const;
+  /// On a grid, it looks from these entities instead of from its own.
+  void set_viewpoints(std::vector<EntityId> entities) const;
+  /// On a grid, it sees at least this far, instead of the room's radius.
+  void set_view_radius(double radius) const;
+
+  /// Sends an event to this player, and to spectators.
+  template <class Event>
+  void send(const Event& event) const {
+    send_erased(detail::stored_type<Event>(), &event);
+  }
+  /// Inside the handler of this player's command or join: answers it with no. What the handler has
+  /// written stays.
+  void reject(std::string_view reason) const;
+  /// Makes it leave at the end of this tick, and tells it why.
+  void kick(std::string_view reason) const;
+
+  friend bool operator==(const Player&, const Player&) = default;
+
+ private:
+  void send_erased(const detail::ComponentType& type, const void* event) const;
+
+  detail::Game* game_;
+  PlayerId id_;
+};
+
+}  // namespace tickwire

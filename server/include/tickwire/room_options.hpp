@@ -1,0 +1,46 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+
+namespace tickwire {
+
+/// How a room starts, ticks and ends. An empty file name means none.
+struct RoomOptions {
+  std::string name = "default";
+  /// Ticks a second, from 0.001 to 100,000.
+  double tick_rate = 60;
+  std::uint64_t seed = 1;
+  /// Values for the settings that the game declares.
+  std::map<std::string, std::string> settings;
+  /// The room finishes after this tick.
+  std::optional<std::uint64_t> last_tick;
+
+  /// Tick as fast as the recorder and the clients can take it, and skip nobody.
+  bool fast = false;
+  /// Hold each tick until every client has answered the last.
+  bool lockstep = false;
+  /// Hold at the starting tick until this many clients are in.
+  std::size_t wait_for = 0;
+
+  /// A state in JSON, to start from instead of the game's own.
+  std::string scene;
+  /// An existing recording is refused unless `overwrite` is set. A resumed room takes the next
+  /// numbered name.
+  std::string record;
+  bool overwrite = false;
+  /// Written at intervals of game time and on exit. If it exists, the room resumes from it.
+  std::string save;
+  std::chrono::duration<double> save_interval{30};
+
+  /// A client with more than this many bytes waiting gets no deltas, and then a snapshot.
+  std::size_t send_queue_bytes = std::size_t{2} << 20U;
+  /// A group of entities that changes carries a checksum once in this many ticks.
+  std::uint32_t checksum_interval = 64;
+};
+
+}  // namespace tickwire

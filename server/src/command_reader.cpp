@@ -1,0 +1,52 @@
+#include "command_reader.hpp"
+
+#include <algorithm>
+
+#include "erased_object.hpp"
+#include "json_text.hpp"
+
+namespace tickwire::detail {
+
+CommandReader::Result CommandReader::read_command(TypeNumber type, std::string_view value) {
+  if (type >= client_.types().size() || client_.types()[type].kind != TypeKind::command) {
+    throw Error("unknown command: type " + std::to_string(type) + " is not a command");
+  }
+  return read(type, value);
+}
+
+std::string CommandReader::read_join_data(std::string_view value) {
+  const auto type = std::ranges::find(client_.types(), TypeKind::join, &WireType::kind);
+  if (type == client_.types().end()) throw Error("this game takes no join data");
+  return read(static_cast<TypeNumber>(type - client_.types().begin()), value).value;
+}
+
+CommandReader::Result CommandReader::read(TypeNumber type, std::string_view value) {
+  const WireType& sent = client_.types()[type];
+  auto route = routes_.find(type);
+  if (route == routes_.end()) {
+    const auto match = server_.wire().match(client_, type);
+    const TypeNumber own = match ? *match : server_.wire().require(sent.kind, sent.name);
+    route =
+        routes_
+            .emplace(type, Route{own, Decoder(client_, type, server_, own), Encoder(server_, own)})
+            .first;
+  }
+  Result result{route->second.type, {}};
+  try {
+    if (value.size() > max_command_bytes) {
+      throw Error(std::to_string(value.size()) + " bytes is over the limit of " +
+                  std::to_string(max_command_bytes));
+    }
+    client_.check_values(type, value);
+    ErasedObject object(*server_.types()[result.type].type);
+    route->second.decoder.decode(value, object.get());
+    route->second.encoder.encode(object.get(), result.value);
+    // A finite double can be too large for the server's float.
+    server_.wire().check_values(result.type, result.value);
+  } catch (const Error& error) {
+    throw Error(std::string(name_of(sent.kind)) + " " + quote(sent.name) + ": " + error.what());
+  }
+  return result;
+}
+
+}  // namespace tickwire::detail

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <string>
+#include <string_view>
+
+#include "decoder.hpp"
+#include "encoder.hpp"
+#include "local_schema.hpp"
+
+namespace tickwire::detail {
+
+inline constexpr std::size_t max_command_bytes = std::size_t{64} << 10U;
+
+/// Checks one client's commands and join data, and turns them into the server's own types. The game
+/// and the recording both get the result, so a replay of the inputs is exact.
+class CommandReader {
+ public:
+  struct Result {
+    TypeNumber type;
+    std::string value;
+  };
+
+  CommandReader(WireSchema client, LocalSchema server)
+      : client_(std::move(client)), server_(std::move(server)) {}
+
+  /// Each throws the reason to reject it.
+  Result read_command(TypeNumber type, std::string_view value);
+  std::string read_join_data(std::string_view value);
+
+ private:
+  struct Route {
+    TypeNumber type;
+    Decoder decoder;
+    Encoder encoder;
+  };
+
+  Result read(TypeNumber type, std::string_view value);
+
+  WireSchema client_;
+  LocalSchema server_;
+  std::map<TypeNumber, Route> routes_;
+};
+
+}  // namespace tickwire::detail

@@ -1,0 +1,139 @@
+#include "room_recorder.hpp"
+
+#include <spdlog/logger.h>
+
+#include <filesystem>
+
+#include "framing.hpp"
+#include "recording_records.hpp"
+
+namespace tickwire::detail {
+namespace {
+
+constexpr std::size_t congested_bytes = std::size_t{16} << 20U;
+
+v1::RecordingHeader header_of(const Game& game, const Origin& origin) {
+  v1::RecordingHeader header = new_recording_header();
+  header.set_origin(origin.kind == Origin::Kind::fresh   ? v1::RecordingHeader::ORIGIN_FRESH
+                    : origin.kind == Origin::Kind::scene ? v1::RecordingHeader::ORIGIN_SCENE
+                                                         : v1::RecordingHeader::ORIGIN_SAVE);
+  header.set_simulation(std::string(game.schema().game()));
+  header.set_seed(game.seed());
+  for (const auto& [name, value] : game.settings().values()) {
+    auto* setting = header.add_settings();
+    setting->set_name(name);
+    setting->set_value(value);
+  }
+  const WireSchema& posted = game.posted_types().wire();
+  if (std::ranges::count(posted.types(), TypeKind::input, &WireType::kind) != 0) {
+    posted.to_proto(*header.mutable_posted_types());
+  }
+  return header;
+}
+
+std::string inputs_record(const v1::Inputs& inputs) {
+  if (inputs.inputs().empty()) return {};
+  v1::Record record;
+  *record.mutable_inputs() = inputs;
+  return frame_of(record);
+}
+
+}  // namespace
+
+RoomRecorder::RoomRecorder(const RoomOptions& options, Game& game, const Origin& origin,
+                           const v1::Welcome& welcome, Logger log)
+    : game_(game), log_(std::move(log)), keyframe_interval_(keyframe_interval(options.tick_rate)) {
+  std::filesystem::path path = options.record;
+  if (origin.kind == Origin::Kind::save) path = next_free_name(path);
+  std::error_code error;
+  if (std::filesystem::equivalent(path, options.scene, error)) {
+    throw OptionError(options.record + ": one file cannot be both the scene and the recording");
+  }
+  file_ = std::make_unique<RecordingWriter>(
+      path, recording_preamble(header_of(game, origin), welcome, origin.contents),
+      recording_options(options.tick_rate, options.overwrite));
+  log_->info("recording to {}", path.string());
+}
+
+bool RoomRecorder::congested() const { return file_->backlog() > congested_bytes; }
+
+void RoomRecorder::record_start(const Subscription& everything, const Seats& seats) {
+  for (const auto& [id, seat] : seats) known_[id] = seat.me;
+  record_keyframe(KeyframeUse::needed, everything, seats);
+}
+
+void RoomRecorder::record_tick(const v1::Inputs& inputs, const Subscription& everything,
+                               SnapshotCache& snapshots, const Seats& seats) {
+  if (!running_) return;
+  if (const auto error = file_->error()) {
+    log_->error("the recording has stopped, and the game goes on: {}", *error);
+    running_ = false;
+    return;
+  }
+  const std::uint64_t tick = game_.room().tick();
+  records_.push(inputs_record(inputs));
+  records_.push(changed_views(seats));
+  writer_.begin_delta(records_, tick);
+  everything.write_delta(Encoding::packed, snapshots, writer_);
+  for (const SentEvent& event : game_.events()) writer_.add_fields(event.field);
+  writer_.finish();
+  file_->append(tick, records_.take());
+  if (tick - keyframe_tick_ >= keyframe_interval_) {
+    record_keyframe(KeyframeUse::skippable, everything, seats);
+  }
+}
+
+std::string RoomRecorder::changed_views(const Seats& seats) {
+  v1::Record record;
+  for (const auto& [id, player] : game_.players()) {
+    const Seat& seat = seats.at(id);
+    const Subscription& groups = seat.subscription;
+    v1::View view;
+    const auto [known, is_new] = known_.try_emplace(id);
+    if (is_new) view.set_name(player.name);
+    if (std::exchange(known->second, seat.me) != seat.me) view.set_me(seat.me.value());
+    view.mutable_dropped()->Add(groups.dropped().begin(), groups.dropped().end());
+    view.mutable_dropped()->Add(groups.closed().begin(), groups.closed().end());
+    view.mutable_added()->Add(groups.added().begin(), groups.added().end());
+    for (std::uint32_t i = 0; i < game_.events().size(); ++i) {
+      if (groups.viewer().sees(game_.events()[i].audience)) view.add_events(i);
+    }
+    if (view.ByteSizeLong() == 0) continue;
+    view.set_player(static_cast<std::uint32_t>(id));
+    *record.mutable_views()->add_views() = std::move(view);
+  }
+  for (const Departure& departure : game_.departures()) {
+    if (known_.erase(departure.player) == 0) continue;
+    v1::View* view = record.mutable_views()->add_views();
+    view->set_player(static_cast<std::uint32_t>(departure.player));
+    view->set_left(true);
+  }
+  return record.has_views() ? frame_of(record) : std::string();
+}
+
+void RoomRecorder::record_keyframe(KeyframeUse use, const Subscription& everything,
+                                   const Seats& seats) {
+  v1::Record record;
+  for (const auto& [id, player] : game_.players()) {
+    v1::View* view = record.mutable_views()->add_views();
+    view->set_player(static_cast<std::uint32_t>(id));
+    view->set_name(player.name);
+    view->set_me(seats.at(id).me.value());
+    for (const Group* group : seats.at(id).subscription.groups()) view->add_added(group->id());
+  }
+  keyframe_tick_ = game_.room().tick();
+  write_keyframe(
+      *file_, keyframe_tick_, use, record.has_views() ? frame_of(record) : std::string(),
+      FrozenSnapshot(everything.groups(), keyframe_tick_, true, use == KeyframeUse::skippable));
+}
+
+void RoomRecorder::record_failure(const v1::Inputs& inputs) {
+  last_records_ = inputs_record(inputs);
+}
+
+std::optional<std::string> RoomRecorder::finish(CloseCode code, const std::string& reason) {
+  file_->finish(last_records_ + close_record(code, reason));
+  return file_->error();
+}
+
+}  // namespace tickwire::detail

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <optional>
+#include <string>
+
+#include "change_log.hpp"
+#include "command_reader.hpp"
+#include "subscription.hpp"
+
+namespace tickwire::detail {
+
+class Session;
+
+/// A player may have this many commands waiting for one tick, and the room remembers as many
+/// rejections that the client has not confirmed.
+inline constexpr std::size_t command_window = 1024;
+
+/// What a room keeps for one client. A player's seat outlasts its connections.
+struct Seat {
+  /// Nothing for a spectator.
+  std::optional<PlayerId> player;
+  /// Null while it has no connection.
+  Session* session = nullptr;
+  std::string secret_hash;
+  std::optional<CommandReader> reader;
+  /// It has asked to leave, so losing its connection is no drop.
+  bool leaving = false;
+
+  Viewer viewer;
+  Subscription subscription;
+  /// The player's entity at the last tick.
+  EntityId me;
+
+  /// The highest command numbers that were queued, and that were answered.
+  std::uint64_t received = 0;
+  std::uint64_t acked = 0;
+  std::size_t waiting_commands = 0;
+  std::deque<ChangeLog::Rejection> rejections;
+  /// What its client was last told.
+  std::uint64_t told_acked = 0;
+  EntityId told_me;
+
+  void answer(std::uint64_t sequence, const std::string* rejection);
+  /// Forgets the rejections up to this number.
+  void confirm(std::uint64_t sequence);
+  /// Appends the fields of v1::Tick that are for this client alone.
+  void put_news(std::string& out, bool snapshot);
+};
+
+}  // namespace tickwire::detail
