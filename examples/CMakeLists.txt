@@ -1,0 +1,28 @@
+if(NOT TICKWIRE_BUILD_PROGRAMS AND NOT TICKWIRE_BUILD_TESTS AND NOT TICKWIRE_BUILD_BENCHMARKS)
+  return()
+endif()
+
+# Each game is a library, so that tickwire-server, the tests and the benchmarks can all link it.
+foreach(game archery orbits swarm)
+  file(GLOB sources CONFIGURE_DEPENDS ${game}/*.cpp)
+  add_library(example_${game} STATIC ${sources})
+  tickwire_defaults(example_${game})
+  target_include_directories(example_${game} PUBLIC ${game})
+  target_link_libraries(example_${game} PUBLIC tickwire::server)
+  list(APPEND games example_${game})
+endforeach()
+
+add_executable(tickwire-server stock/main.cpp)
+tickwire_defaults(tickwire-server)
+target_link_libraries(tickwire-server PRIVATE ${games})
+install(TARGETS tickwire-server)
+
+# A project of its own, which only the tests build from here.
+if(TICKWIRE_BUILD_TESTS)
+  add_subdirectory(pond)
+  tickwire_defaults(pond-server)
+  tickwire_defaults(pond-client)
+  add_library(example_pond INTERFACE)
+  target_include_directories(example_pond INTERFACE pond)
+  target_link_libraries(example_pond INTERFACE tickwire::server)
+endif()

@@ -1,0 +1,5 @@
+#include "rules.hpp"
+
+int main(int argc, char** argv) {
+  return tickwire::server_main(argc, argv, pond::schema(), pond::set_up);
+}
