@@ -57,6 +57,7 @@ void ClientSession::connect() {
     hello.set_build(options_.schema->build());
   }
   if (options_.join) hello.set_join(*options_.join);
+  hello.set_join_json(options_.join_json);
   hello.set_secret(secret_);
   if (!options_.client.name.empty()) hello.set_run(run_seen_);
 
@@ -67,6 +68,7 @@ void ClientSession::connect() {
 }
 
 const Arrival* ClientSession::next() {
+  previous_mirror_.reset();
   answer();
   while (linked_) {
     try {

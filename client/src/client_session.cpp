@@ -127,8 +127,8 @@ void ClientSession::resync(std::string why) {
 void ClientSession::arrive(ChangeLog& log) {
   arrival_ = {.log = &log, .replaced = next_mirror_ != nullptr};
   if (next_mirror_) {
-    if (mirror_) arrival_.discarded = mirror_->state().ids();
-    mirror_ = std::move(next_mirror_);
+    previous_mirror_ = std::exchange(mirror_, std::move(next_mirror_));
+    if (previous_mirror_) arrival_.previous = &previous_mirror_->state();
   }
   if (rollback_) {
     rollback_->to_tick = log.tick;
@@ -194,7 +194,7 @@ void ClientSession::send(v1::ClientMessage& message) {
 }
 
 void ClientSession::answer() {
-  if (!unanswered_) return;
+  if (!unanswered_ || holds_answer_) return;
   v1::ClientMessage message;
   message.set_answered(*std::exchange(unanswered_, std::nullopt));
   send(message);

@@ -33,6 +33,8 @@ struct ClientSessionOptions {
   /// The types of this client's commands and join data. Without them, it uses the server's.
   std::optional<WireSchema> schema;
   std::optional<std::string> join;
+  /// Join data as JSON, for a client that does not have the types.
+  std::string join_json;
   /// If false, ticks are read for their acknowledgements and events, and no state is kept.
   bool mirror = true;
 };
@@ -40,10 +42,11 @@ struct ClientSessionOptions {
 /// A whole tick that has just been applied.
 struct Arrival {
   const ChangeLog* log = nullptr;
-  /// The state was thrown away before this tick, and the schema may be another. `discarded` has
-  /// the entities that it held. It is also set for the first tick.
+  /// The state was thrown away before this tick, and the schema may be another. It is also set for
+  /// the first tick.
   bool replaced = false;
-  std::vector<EntityId> discarded;
+  /// The state that was thrown away, if there was one.
+  const WireState* previous = nullptr;
   /// The first tick whose events were missed. They go up to this one.
   std::optional<std::uint64_t> missed_from;
   std::optional<Rollback> rollback;
@@ -67,6 +70,8 @@ class ClientSession {
   /// Works through what has arrived, up to the end of one tick. Null means that there is no whole
   /// tick yet. The result lasts until the next call, which in lockstep first answers this tick.
   const Arrival* next();
+  /// While it is set, `next` goes on reading but leaves a tick of a lockstep unanswered.
+  void hold_answer(bool held) { holds_answer_ = held; }
   /// Call it when `next` has given null. Returns once there may be more to do, or at `until`.
   void wait(TimePoint until);
   /// Queues a command and returns its number. `type` is in the options' schema, or else in the
@@ -145,6 +150,7 @@ class ClientSession {
   TimePoint heard_at_;
   TimePoint arrived_at_;
   std::optional<std::uint64_t> unanswered_;
+  bool holds_answer_ = false;
   TimePoint lost_at_;
   TimePoint retry_at_;
   std::chrono::milliseconds retry_delay_{};
@@ -156,6 +162,7 @@ class ClientSession {
   std::unique_ptr<WireMirror> mirror_;
   // Takes over when it has a whole snapshot, so that the old state can be read until then.
   std::unique_ptr<WireMirror> next_mirror_;
+  std::unique_ptr<WireMirror> previous_mirror_;
   bool awaits_snapshot_ = true;
   bool mid_tick_ = false;
   bool skipping_ = false;

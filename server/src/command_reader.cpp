@@ -1,8 +1,10 @@
 #include "command_reader.hpp"
 
 #include <algorithm>
+#include <nlohmann/json.hpp>
 
 #include "erased_object.hpp"
+#include "json_input.hpp"
 #include "json_text.hpp"
 
 namespace tickwire::detail {
@@ -18,6 +20,25 @@ std::string CommandReader::read_join_data(std::string_view value) {
   const auto type = std::ranges::find(client_.types(), TypeKind::join, &WireType::kind);
   if (type == client_.types().end()) throw Error("this game takes no join data");
   return read(static_cast<TypeNumber>(type - client_.types().begin()), value).value;
+}
+
+std::string CommandReader::read_join_json(std::string_view json) const {
+  const WireSchema& wire = server_.wire();
+  const auto found = std::ranges::find(wire.types(), TypeKind::join, &WireType::kind);
+  if (found == wire.types().end()) throw Error("this game takes no join data");
+  const auto type = static_cast<TypeNumber>(found - wire.types().begin());
+  std::string value;
+  try {
+    if (json.size() > max_command_bytes) {
+      throw Error("it is over the limit of " + std::to_string(max_command_bytes) + " bytes");
+    }
+    std::string defaults;
+    Encoder(server_, type).encode(ErasedObject(*server_.types()[type].type).get(), defaults);
+    value = wire.from_json(type, parse_json(json), {.base = defaults});
+  } catch (const Error& error) {
+    throw Error("join data " + quote(found->name) + ": " + error.what());
+  }
+  return CommandReader(wire, server_).read_join_data(value);
 }
 
 CommandReader::Result CommandReader::read(TypeNumber type, std::string_view value) {

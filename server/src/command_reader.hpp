@@ -28,6 +28,8 @@ class CommandReader {
   /// Each throws the reason to reject it.
   Result read_command(TypeNumber type, std::string_view value);
   std::string read_join_data(std::string_view value);
+  /// Fields that are left out keep the game's defaults.
+  std::string read_join_json(std::string_view json) const;
 
  private:
   struct Route {

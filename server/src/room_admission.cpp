@@ -85,6 +85,9 @@ Seat& RoomFeed::seat_new_player(const v1::Hello& hello, CommandReader& reader) {
   v1::Input input;
   input.mutable_join()->set_name(hello.name());
   if (hello.has_join()) input.mutable_join()->set_data(reader.read_join_data(hello.join()));
+  if (!hello.join_json().empty()) {
+    input.mutable_join()->set_data(reader.read_join_json(hello.join_json()));
+  }
   const PlayerId id = game_.next_player_id();
   input.set_player(static_cast<std::uint32_t>(id));
   *inputs_->add_inputs() = std::move(input);

@@ -1,0 +1,136 @@
+#include <spdlog/fmt/fmt.h>
+
+#include <CLI/CLI.hpp>
+#include <cmath>
+
+#include "bot_player.hpp"
+#include "interrupt.hpp"
+#include "live_room.hpp"
+#include "progress.hpp"
+#include "source.hpp"
+#include "standard_output.hpp"
+#include "subcommands.hpp"
+
+namespace tickwire::detail {
+namespace {
+
+struct BotsFlags {
+  std::string address;
+  bool json = false;
+  std::uint64_t latency_ms = 0;
+  std::string name = "bot";
+  std::string join;
+  ClientOptions client;
+  BotsOptions bots;
+};
+
+std::string bots_json(const BotsReport& report) {
+  const auto rounded = [](double figure) { return std::round(figure * 100) / 100; };
+  return fmt::format(
+      R"({{"connected": {}, "desyncs": {}, "disconnects": {}, "cuts": {}, "sent": {}, )"
+      R"("accepted": {}, "rejected": {}, "lost": {}, "unanswered": {}, "ticks_per_second": {}, )"
+      R"("bytes_per_client_tick": {}, "command_latency_ms": {{"p50": {}, "p99": {}}}, "passed": {}}})"
+      "\n",
+      report.connected, report.desyncs, report.disconnects, report.cuts, report.sent,
+      report.accepted, report.rejected, report.lost, report.unanswered,
+      rounded(report.ticks_per_second), rounded(report.bytes_per_client_tick),
+      rounded(report.latency_p50.count()), rounded(report.latency_p99.count()), report.passed());
+}
+
+std::string bots_text(const BotsReport& report, std::size_t count) {
+  std::string text = fmt::format(
+      "connected    {} of {}\n"
+      "desyncs      {}\n"
+      "disconnects  {} unexpected, {} cut on purpose\n"
+      "ticks        {:.1f} a second, of {:.1f} bytes for each bot\n"
+      "commands     {} sent: {} accepted, {} rejected, {} lost, {} unanswered\n",
+      report.connected, count, report.desyncs, report.disconnects, report.cuts,
+      report.ticks_per_second, report.bytes_per_client_tick, report.sent, report.accepted,
+      report.rejected, report.lost, report.unanswered);
+  if (report.accepted + report.rejected == 0) return text;
+  return text + fmt::format("latency      {:.1f} ms median, {:.1f} ms at the 99th percentile\n",
+                            report.latency_p50.count(), report.latency_p99.count());
+}
+
+BotsReport play_bots(const BotsFlags& flags) {
+  BotsOptions options = flags.bots;
+  Progress progress{"playing",
+                    static_cast<std::uint64_t>((options.ramp_up + options.duration).count())};
+  options.latency = std::chrono::milliseconds{flags.latency_ms};
+  options.configure = [&](std::size_t index, ClientOptions& client) {
+    client = flags.client;
+    client.name = flags.name + std::to_string(index);
+  };
+  options.keep_going = [&](std::chrono::milliseconds elapsed) {
+    progress.update(static_cast<std::uint64_t>(elapsed.count()));
+    return !interrupted();
+  };
+  catch_interrupts();
+  return run_bot_players(address_argument(flags.address).url(), options, [&](BotSeat seat) {
+    seat.options.join_json = flags.join;
+    return make_random_player(std::move(seat));
+  });
+}
+
+int run_bots_subcommand(const BotsFlags& flags) {
+  const BotsReport report = play_bots(flags);
+  write_output(flags.json ? bots_json(report) : bots_text(report, flags.bots.count));
+  if (!report.passed()) throw Error(fmt::format("{}", fmt::join(report.failures, "; ")));
+  return exit_done;
+}
+
+}  // namespace
+
+void add_bots_subcommand(CommandLine& program) {
+  const auto flags = std::make_shared<BotsFlags>();
+  BotsOptions& bots = flags->bots;
+  flags->client.reconnect_for = std::chrono::seconds{5};
+  flags->client.outlast_restarts = false;
+
+  CLI::App& command = program.command(
+      "bots", "Plays with headless players that send commands and check their mirrors",
+      {"tickwire-client bots localhost:7777 --count 200 --duration 60 --cut-every 10",
+       "tickwire-client bots localhost:7777 --count 1000 --mirrors 50 --ramp-up 5 --json"},
+      until_output_closes([flags] { return run_bots_subcommand(*flags); }));
+  const auto add_whole = [&](const char* name, auto& value, std::uint64_t min, std::uint64_t max,
+                             const char* description) {
+    return command.add_option(name, value, description)
+        ->transform(whole_number(min, max))
+        ->type_name("N")
+        ->capture_default_str();
+  };
+  command.add_option("ADDRESS", flags->address, "host:port or a URL, with an optional /room")
+      ->required();
+  add_whole("--count", bots.count, 1, 1'000'000, "How many bots");
+  add_seconds_flag(command, "--duration", bots.duration, 0,
+                   "How long they play, after the ramp-up");
+  add_seconds_flag(command, "--ramp-up", bots.ramp_up, 0, "The time over which they connect");
+  command.add_flag("--json", flags->json, "Print the report as one JSON object");
+  add_whole("--seed", bots.seed, 0, UINT64_MAX, "Decides each bot's commands");
+  add_whole("--mirrors", bots.mirrors, 0, 1'000'000,
+            "How many keep and check a mirror, if not all; the rest only read frames");
+  command.add_option("--command-rate", bots.command_rate, "Commands a second from each bot")
+      ->check(real_number(0, 1000))
+      ->type_name("HZ")
+      ->capture_default_str();
+  command
+      .add_option("--max-rejected", bots.max_rejected, "Fail if more of the commands are rejected")
+      ->check(real_number(0, 1))
+      ->type_name("FRACTION")
+      ->capture_default_str();
+  add_whole("--latency", flags->latency_ms, 0, 60'000, "Milliseconds added to each round trip")
+      ->type_name("MS");
+  add_seconds_flag(command, "--cut-every", bots.cut_every, 0,
+                   "Cut each bot's connection at random, this often on average; 0 is never");
+  add_whole("--threads", bots.threads, 1, 256, "How many threads share the bots");
+  command.add_option("--name", flags->name, "What each bot's name begins with")
+      ->type_name("PREFIX")
+      ->capture_default_str();
+  add_join_flag(command, flags->join);
+  add_encoding_flag(command, flags->client);
+  add_seconds_flag(command, "--reconnect", flags->client.reconnect_for, 0,
+                   "How long a bot keeps trying after its connection is lost");
+  add_timeout_flag(command, flags->client);
+}
+
+}  // namespace tickwire::detail

@@ -1,0 +1,9 @@
+#pragma once
+
+namespace tickwire::detail {
+
+/// From now on the first Ctrl-C or SIGTERM only makes `interrupted` true. A second one kills.
+void catch_interrupts();
+bool interrupted();
+
+}  // namespace tickwire::detail

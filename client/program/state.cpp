@@ -1,0 +1,66 @@
+#include <spdlog/fmt/fmt.h>
+
+#include <CLI/CLI.hpp>
+
+#include "live_room.hpp"
+#include "progress.hpp"
+#include "source.hpp"
+#include "standard_output.hpp"
+#include "state_json.hpp"
+#include "subcommands.hpp"
+
+namespace tickwire::detail {
+namespace {
+
+struct StateFlags {
+  std::string source;
+  std::optional<std::uint64_t> tick;
+  ClientSessionOptions session;
+};
+
+void wait_for_tick(RoomVisit& visit, std::uint64_t wanted) {
+  const ClientSession& session = visit.session();
+  const std::uint64_t first = session.tick();
+  if (first > wanted) {
+    throw Error(fmt::format("tick {} has passed: the room is at tick {}", wanted, first));
+  }
+  const std::string awaited = fmt::format("tick {}", wanted);
+  Progress progress{"waiting for " + awaited, wanted - first};
+  while (session.tick() < wanted) {
+    progress.update(session.tick() - first);
+    visit.advance(awaited);
+  }
+  if (session.tick() > wanted) {
+    throw Error(fmt::format("this client fell behind, and was skipped past tick {} to tick {}",
+                            wanted, session.tick()));
+  }
+}
+
+void print_live_state(const Address& address, const StateFlags& flags) {
+  RoomVisit visit{address, flags.session};
+  visit.advance();
+  if (flags.tick) wait_for_tick(visit, *flags.tick);
+  write_state_json(visit.session().wire_state(), visit.session().tick(), write_output);
+}
+
+}  // namespace
+
+void add_state_subcommand(CommandLine& program) {
+  const auto flags = std::make_shared<StateFlags>();
+  CLI::App& command = program.command(
+      "state", "Prints the whole state as JSON, which tickwire-server --scene can start from",
+      {"tickwire-client state localhost:7777", "tickwire-client state match.rec --tick 600"},
+      until_output_closes([flags] {
+        print_live_state(address_argument(flags->source), *flags);
+        return exit_done;
+      }));
+  command.add_option("SOURCE", flags->source, "A server's address, or a recording")->required();
+  command
+      .add_option("--tick", flags->tick, "This tick, instead of the latest; a server's is awaited")
+      ->transform(whole_number())
+      ->type_name("N");
+  add_encoding_flag(command, flags->session.client);
+  add_timeout_flag(command, flags->session.client);
+}
+
+}  // namespace tickwire::detail
