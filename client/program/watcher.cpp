@@ -36,7 +36,11 @@ class Watcher {
     }
     const std::optional<CloseReason> reason = session_.close_reason();
     if (printer_) printer_->finish(session_.wire_state());
-    if (reason && !is_clean_stop(reason->code)) throw Error(describe(*reason));
+    if (reason && !is_clean_stop(reason->code)) {
+      const bool lost = printer_ && reason->code == CloseCode::unreachable;
+      throw Error((lost ? fmt::format("lost the server after tick {}: ", tick_) : "") +
+                  describe(*reason));
+    }
     if (reason && printer_) printer_->say(describe(*reason));
     if (reason && (options_.json || !printer_)) log_->info("{}", describe(*reason));
     if (const std::uint64_t open = session_.last_sent() - session_.acked(); open != 0) {
@@ -88,9 +92,12 @@ class Watcher {
 
   void report_state() {
     const ClientState before = std::exchange(state_, session_.state());
-    if (state_ == before) return;
-    if (state_ == ClientState::reconnecting) log_->info("the connection ended; trying again");
-    if (state_ == ClientState::connected && printer_) log_->info("connected again");
+    if (state_ == before || !printer_ || state_ == ClientState::closed) return;
+    const char* news =
+        state_ == ClientState::connected ? "connected again" : "the connection ended; trying again";
+    log_->debug(news);
+    printer_->say(news);
+    flush_output();
   }
 
   void begin() {
