@@ -3,7 +3,7 @@ if(NOT TICKWIRE_BUILD_PROGRAMS AND NOT TICKWIRE_BUILD_TESTS AND NOT TICKWIRE_BUI
 endif()
 
 # Each game is a library, so that tickwire-server, the tests and the benchmarks can all link it.
-foreach(game archery orbits swarm)
+foreach(game archery arena orbits swarm)
   file(GLOB sources CONFIGURE_DEPENDS ${game}/*.cpp)
   add_library(example_${game} STATIC ${sources})
   tickwire_defaults(example_${game})
@@ -16,6 +16,14 @@ add_executable(tickwire-server stock/main.cpp)
 tickwire_defaults(tickwire-server)
 target_link_libraries(tickwire-server PRIVATE ${games})
 install(TARGETS tickwire-server)
+
+if(UNIX)
+  add_executable(arena-client arena/client/main.cpp arena/client/screen.cpp
+                              arena/client/terminal.cpp)
+  tickwire_defaults(arena-client)
+  target_include_directories(arena-client PRIVATE arena)
+  target_link_libraries(arena-client PRIVATE tickwire::client)
+endif()
 
 # A project of its own, which only the tests build from here.
 if(TICKWIRE_BUILD_TESTS)

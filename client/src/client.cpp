@@ -23,6 +23,7 @@ struct Client::State {
   detail::HookList<std::uint64_t, std::string_view> rejected_hooks;
   detail::HookList<const Rollback&> rollback_hooks;
   detail::HookList<std::string_view> desync_hooks;
+  detail::HookList<std::uint64_t, detail::TypeNumber, std::string_view> send_hooks;
 };
 
 Client::Client(const Schema& schema, std::string_view address, const ClientOptions& options)
@@ -108,7 +109,15 @@ std::uint64_t Client::send_erased(const detail::ComponentType& type, const void*
   const detail::TypeNumber number = typed().local().require(TypeKind::command, type).number;
   std::string value;
   state_->encoders[number].encode(command, value);
-  return session().send(number, std::move(value));
+  const std::uint64_t sequence = session().send(number, value);
+  std::exception_ptr thrown;
+  state_->send_hooks.run(thrown, sequence, number, value);
+  if (thrown) std::rethrow_exception(thrown);
+  return sequence;
+}
+
+Hook Client::on_send(std::function<void(std::uint64_t, std::uint32_t, std::string_view)> fn) {
+  return state_->send_hooks.add(std::move(fn));
 }
 
 std::uint64_t Client::acked() const { return session().acked(); }

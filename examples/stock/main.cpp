@@ -2,10 +2,12 @@
 #include <tickwire/server.hpp>
 
 #include "archery.hpp"
+#include "arena.hpp"
 #include "orbits.hpp"
 #include "swarm.hpp"
 
 int main(int argc, char** argv) {
-  return tickwire::server_main(argc, argv,
-                               {archery::simulation(), orbits::simulation(), swarm::simulation()});
+  return tickwire::server_main(
+      argc, argv,
+      {archery::simulation(), arena::simulation(), orbits::simulation(), swarm::simulation()});
 }

@@ -17,6 +17,7 @@ namespace detail {
 struct Arrival;
 class ClientSession;
 class Link;
+class Predictor;
 }  // namespace detail
 
 /// A mirror of a live room. It connects, reconnects and sends heartbeats in the background, but
@@ -81,9 +82,12 @@ class Client : public Mirror {
   detail::ClientSession& session() const;
 
  private:
+  friend class detail::Predictor;
   struct State;
 
   std::uint64_t send_erased(const detail::ComponentType& type, const void* command);
+  Hook on_send(
+      std::function<void(std::uint64_t command, std::uint32_t type, std::string_view value)> fn);
   bool advance();
   void show(const detail::Arrival& arrival, std::exception_ptr& thrown);
 

@@ -1,0 +1,12 @@
+// Two teams of archers fight for a hill, in the fog. README.md has the rules.
+#pragma once
+
+#include <tickwire/room.hpp>
+
+#include "game.hpp"
+
+namespace arena {
+
+tickwire::Simulation simulation();
+
+}  // namespace arena

@@ -1,0 +1,154 @@
+// What arena's server and clients share: its types, its schema and the rules that both apply.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <tickwire/schema.hpp>
+
+#include "field.hpp"
+
+namespace arena {
+
+BOOST_DEFINE_ENUM_CLASS(Side, red, blue)
+
+inline constexpr int full_health = 3;
+inline constexpr int full_quiver = 5;
+inline constexpr double moves_per_second = 60;
+/// In tiles: one Move, the grain of all positions, and how far an archer sees.
+inline constexpr double stride = 1.0 / 8;
+inline constexpr double grain = 1.0 / 128;
+inline constexpr double sight = 8;
+inline constexpr double sight_into_bushes = 2.5;
+
+/// Where an archer or an arrow is. A fallen archer has none.
+struct Body {
+  double x, y;
+};
+struct Archer {
+  std::string name;
+  Side side;
+  int health = full_health;
+  int kills = 0;
+};
+/// Only the archer's own player learns of it.
+struct Quiver {
+  int arrows = full_quiver;
+};
+/// It is related to its archer by `shot_by`.
+struct Arrow {
+  Side side;
+  double angle;
+};
+/// A variable. A round ends at the tick `ends_at`.
+struct Match {
+  int round = 1;
+  std::uint64_t ends_at = 0;
+  int red = 0, blue = 0;
+};
+BOOST_DESCRIBE_STRUCT(Body, (), (x, y))
+BOOST_DESCRIBE_STRUCT(Archer, (), (name, side, health, kills))
+BOOST_DESCRIBE_STRUCT(Quiver, (), (arrows))
+BOOST_DESCRIBE_STRUCT(Arrow, (), (side, angle))
+BOOST_DESCRIBE_STRUCT(Match, (), (round, ends_at, red, blue))
+
+// These stay on the server. They are in the schema so that a save has them. Times are in seconds.
+struct Legs {
+  double moves_left = 0;
+};
+struct Bow {
+  /// A shot that waits for the bow or for an arrow.
+  std::optional<double> aim;
+  double ready_in = 0, next_arrow_in = 0;
+};
+struct Flight {
+  double tiles_left;
+};
+struct Fallen {
+  double back_in;
+};
+/// Makes an archer a computer opponent.
+struct Mind {
+  double heading = 0, thinks_in = 0;
+};
+BOOST_DESCRIBE_STRUCT(Legs, (), (moves_left))
+BOOST_DESCRIBE_STRUCT(Bow, (), (aim, ready_in, next_arrow_in))
+BOOST_DESCRIBE_STRUCT(Flight, (), (tiles_left))
+BOOST_DESCRIBE_STRUCT(Fallen, (), (back_in))
+BOOST_DESCRIBE_STRUCT(Mind, (), (heading, thinks_in))
+
+/// One stride in this direction; a length under 1 makes it shorter.
+struct Move {
+  double x, y;
+};
+/// In radians: 0 is along x, and a quarter turn is along y.
+struct Shoot {
+  double angle;
+};
+BOOST_DESCRIBE_STRUCT(Move, (), (x, y))
+BOOST_DESCRIBE_STRUCT(Shoot, (), (angle))
+
+/// For all who see the target.
+struct Hit {
+  tickwire::EntityId target;
+};
+/// For everyone, as is the next.
+struct Kill {
+  std::string archer, victim;
+};
+struct RoundOver {
+  int round, red, blue;
+};
+BOOST_DESCRIBE_STRUCT(Hit, (), (target))
+BOOST_DESCRIBE_STRUCT(Kill, (), (archer, victim))
+BOOST_DESCRIBE_STRUCT(RoundOver, (), (round, red, blue))
+
+inline tickwire::Schema schema() {
+  tickwire::Schema s{"arena"};
+  s.component<Body>("Body").precision(grain);
+  s.component<Archer>("Archer");
+  s.component<Quiver>("Quiver").owner_only();
+  s.component<Arrow>("Arrow").precision(0.01);
+  s.component<Match>("Match");
+  s.component<Legs>("Legs").server_only();
+  s.component<Bow>("Bow").server_only();
+  s.component<Flight>("Flight").server_only();
+  s.component<Fallen>("Fallen").server_only();
+  s.component<Mind>("Mind").server_only();
+  s.command<Move>("Move");
+  s.command<Shoot>("Shoot");
+  s.event<Hit>("Hit");
+  s.event<Kill>("Kill");
+  s.event<RoundOver>("RoundOver");
+  return s;
+}
+
+/// The step that the server applies and a client predicts. It lands on the grain, so the client
+/// knows its place exactly, and the two never differ on which side of a corner it is.
+inline void walk(Body& body, const Move& move) {
+  const double dx = std::clamp(move.x, -1.0, 1.0);
+  const double dy = std::clamp(move.y, -1.0, 1.0);
+  const double scale = stride / std::max(1.0, std::sqrt(dx * dx + dy * dy));
+  const double x = std::round((body.x + dx * scale) / grain) * grain;
+  const double y = std::round((body.y + dy * scale) / grain) * grain;
+  if (tile_at(x, body.y) != Tile::wall) body.x = x;
+  if (tile_at(body.x, y) != Tile::wall) body.y = y;
+}
+
+inline double distance_squared(const Body& a, const Body& b) {
+  return (a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y);
+}
+
+inline double angle_to(const Body& from, const Body& to) {
+  return std::atan2(to.y - from.y, to.x - from.x);
+}
+
+/// Whether an archer at `eye` lifts the fog at `spot`.
+inline bool in_sight(const Body& eye, const Body& spot) {
+  const double range = tile_at(spot.x, spot.y) == Tile::bush ? sight_into_bushes : sight;
+  return distance_squared(eye, spot) <= range * range;
+}
+
+}  // namespace arena
