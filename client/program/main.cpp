@@ -10,8 +10,11 @@ int main(int argc, char** argv) {
       {"tickwire-client watch localhost:7777", "tickwire-client state localhost:7777 > scene.json",
        "tickwire-client bots localhost:7777 --count 200 --duration 60"}};
   add_watch_subcommand(program);
+  add_replay_subcommand(program);
   add_state_subcommand(program);
   add_bots_subcommand(program);
   add_schema_subcommand(program);
+  add_info_subcommand(program);
+  add_diff_subcommand(program);
   return program.run(argc, argv);
 }

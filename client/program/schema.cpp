@@ -1,6 +1,7 @@
 #include <CLI/CLI.hpp>
 
 #include "live_room.hpp"
+#include "recording_file.hpp"
 #include "source.hpp"
 #include "standard_output.hpp"
 #include "subcommands.hpp"
@@ -27,7 +28,10 @@ void add_schema_subcommand(CommandLine& program) {
   CLI::App& command = program.command(
       "schema", "Prints the game's types as a .proto file",
       {"tickwire-client schema localhost:7777 > game.proto"}, until_output_closes([flags] {
-        write_output(live_schema(address_argument(flags->source), *flags).proto_text());
+        const std::optional<Address> address = source_address(flags->source);
+        const WireSchema schema =
+            address ? live_schema(*address, *flags) : RecordingFile(flags->source).schema();
+        write_output(schema.proto_text());
         return exit_done;
       }));
   command.add_option("SOURCE", flags->source, "A server's address, or a recording")->required();

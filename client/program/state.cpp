@@ -4,6 +4,7 @@
 
 #include "live_room.hpp"
 #include "progress.hpp"
+#include "recording_report.hpp"
 #include "source.hpp"
 #include "standard_output.hpp"
 #include "state_json.hpp"
@@ -43,6 +44,24 @@ void print_live_state(const Address& address, const StateFlags& flags) {
   write_state_json(visit.session().wire_state(), visit.session().tick(), write_output);
 }
 
+int print_recorded_state(const StateFlags& flags, const Logger& log) {
+  Playback playback(flags.source);
+  RecordingReport report(playback, log);
+  const std::uint64_t last = playback.range().last;
+  if (flags.tick) {
+    report.seek_exactly(*flags.tick);
+    report.note_damage();
+  } else {
+    playback.seek(last);
+    while (playback.step()) {
+    }
+    report.note_end();
+    if (!playback.sound()) return exit_failed;
+  }
+  write_state_json(playback.state(), playback.tick(), write_output);
+  return report.exit_status();
+}
+
 }  // namespace
 
 void add_state_subcommand(CommandLine& program) {
@@ -50,8 +69,10 @@ void add_state_subcommand(CommandLine& program) {
   CLI::App& command = program.command(
       "state", "Prints the whole state as JSON, which tickwire-server --scene can start from",
       {"tickwire-client state localhost:7777", "tickwire-client state match.rec --tick 600"},
-      until_output_closes([flags] {
-        print_live_state(address_argument(flags->source), *flags);
+      until_output_closes([flags, &program] {
+        const std::optional<Address> address = source_address(flags->source);
+        if (!address) return print_recorded_state(*flags, program.logger());
+        print_live_state(*address, *flags);
         return exit_done;
       }));
   command.add_option("SOURCE", flags->source, "A server's address, or a recording")->required();

@@ -9,8 +9,8 @@
 #include "interrupt.hpp"
 #include "live_room.hpp"
 #include "part_text.hpp"
+#include "replaced_state.hpp"
 #include "standard_output.hpp"
-#include "state_difference.hpp"
 #include "tick_printer.hpp"
 #include "tickwire/v1/session.pb.h"
 

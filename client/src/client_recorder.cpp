@@ -11,6 +11,7 @@ namespace tickwire::detail {
 ClientRecorder::ClientRecorder(const ClientOptions& options,
                                std::optional<WireSchema> command_types)
     : path_(options.record),
+      name_(options.name),
       overwrite_(options.overwrite),
       command_types_(std::move(command_types)) {
   namespace fs = std::filesystem;
@@ -36,6 +37,30 @@ void ClientRecorder::add_command(std::uint64_t sequence, TypeNumber type,
   command.mutable_value()->set_value(value);
 }
 
+void ClientRecorder::add_rollback(const Rollback& rollback) {
+  v1::History& history = *history_.mutable_history();
+  history.set_number(history.number() + 1);
+  history.mutable_lost_commands()->Add(rollback.lost_commands.begin(),
+                                       rollback.lost_commands.end());
+}
+
+std::string ClientRecorder::before_snapshot(std::uint32_t player, EntityId me,
+                                            std::uint64_t acked) {
+  std::string records;
+  if (history_.has_history()) {
+    records = frame_of(history_);
+    history_.mutable_history()->clear_lost_commands();
+  }
+  if (player == 0) return records;
+  v1::Record record;
+  v1::View& view = *record.mutable_views()->add_views();
+  view.set_player(player);
+  view.set_name(name_);
+  view.set_me(me.value());
+  view.set_acked(acked);
+  return records + frame_of(record);
+}
+
 void ClientRecorder::open(const v1::Welcome& welcome) {
   v1::RecordingHeader header = new_recording_header();
   header.set_simulation(welcome.schema().game());
@@ -59,7 +84,9 @@ std::string ClientRecorder::take_inputs(const ChangeLog& log, std::uint32_t play
 
 void ClientRecorder::end_tick(const v1::Welcome& welcome, const WireState& state,
                               const ChangeLog& log, EntityId me, std::uint64_t acked) {
-  std::string records = take_inputs(log, welcome.player()) + std::exchange(frames_, {});
+  std::string records = take_inputs(log, welcome.player());
+  if (log.snapshot) records += before_snapshot(welcome.player(), me, acked);
+  records += std::exchange(frames_, {});
   if (error_) return;
   try {
     if (!file_) open(welcome);
@@ -81,14 +108,9 @@ void ClientRecorder::end_tick(const v1::Welcome& welcome, const WireState& state
   file_->append(log.tick, std::move(records));
   if (log.tick - keyframe_tick_ < keyframe_interval(welcome.tick_rate())) return;
   keyframe_tick_ = log.tick;
-  v1::Tick own;
-  if (welcome.player() != 0) {
-    own.set_me(me.value());
-    own.set_acked(acked);
-  }
-  write_keyframe(
-      *file_, log.tick, KeyframeUse::skippable, {},
-      FrozenSnapshot(state.groups(), log.tick, complete_, true, own.SerializeAsString()));
+  write_keyframe(*file_, log.tick, KeyframeUse::skippable,
+                 before_snapshot(welcome.player(), me, acked),
+                 FrozenSnapshot(state.groups(), log.tick, complete_, true));
 }
 
 void ClientRecorder::finish(CloseCode code, std::string_view reason) {

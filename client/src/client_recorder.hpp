@@ -25,6 +25,8 @@ class ClientRecorder {
   void add_piece(std::string_view frame);
   /// A command that the tick acknowledges.
   void add_command(std::uint64_t sequence, TypeNumber type, const std::string& value);
+  /// The tick is the first after a rollback.
+  void add_rollback(const Rollback& rollback);
   void end_tick(const v1::Welcome& welcome, const WireState& state, const ChangeLog& log,
                 EntityId me, std::uint64_t acked);
   void finish(CloseCode code, std::string_view reason);
@@ -33,8 +35,10 @@ class ClientRecorder {
  private:
   void open(const v1::Welcome& welcome);
   std::string take_inputs(const ChangeLog& log, std::uint32_t player);
+  std::string before_snapshot(std::uint32_t player, EntityId me, std::uint64_t acked);
 
   std::string path_;
+  std::string name_;
   bool overwrite_;
   std::optional<WireSchema> command_types_;
   std::unique_ptr<RecordingWriter> file_;
@@ -42,6 +46,7 @@ class ClientRecorder {
   std::string schema_;
   std::string frames_;
   v1::Record inputs_;
+  v1::Record history_;
   std::uint64_t keyframe_tick_ = 0;
   bool complete_ = false;
 };

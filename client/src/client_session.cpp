@@ -132,6 +132,7 @@ void ClientSession::arrive(ChangeLog& log) {
   }
   if (rollback_) {
     rollback_->to_tick = log.tick;
+    if (recorder_) recorder_->add_rollback(*rollback_);
     arrival_.rollback = std::exchange(rollback_, std::nullopt);
   } else if (tick_ && log.tick > *tick_ + 1) {
     arrival_.missed_from = *tick_ + 1;

@@ -94,6 +94,7 @@ class BitReader {
   explicit BitReader(std::string_view bytes)
       : data_(reinterpret_cast<const unsigned char*>(bytes.data())), size_(bytes.size()) {}
 
+  std::size_t position() const { return position_; }
   bool overrun() const { return position_ > size_ * 8; }
 
   std::uint64_t bits(unsigned count) {

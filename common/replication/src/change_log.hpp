@@ -31,6 +31,8 @@ struct ChangeLog {
     std::size_t first;
     std::size_t count;
     std::size_t first_lane;
+    /// What it took on the wire.
+    std::size_t bits;
   };
   struct Event {
     std::uint32_t type;

@@ -49,8 +49,11 @@ class ColumnReader {
   /// Applies `bytes` to the tables of a group. Throws if they are malformed or name a row that is
   /// not there; some rows may have changed by then.
   void read(std::string_view bytes, std::span<Table> tables, const OnBlock& on_block);
+  /// The size of the block that was read last.
+  std::size_t block_bits() const { return block_bits_; }
 
  private:
+  std::size_t block_bits_ = 0;
   std::vector<Slot> slots_;
   std::vector<std::int64_t*> rows_;
 };

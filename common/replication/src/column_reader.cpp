@@ -84,7 +84,7 @@ void ColumnReader::read(std::string_view bytes, std::span<Table> tables, const O
   BitReader in(bytes);
   std::size_t position = 0;
   Slot next = 0;
-  while (in.flag()) {
+  for (std::size_t start = 0; in.flag(); start += block_bits_) {
     const std::uint64_t gap =
         read_below(in, 0, tables.size() - position, "names a table that the mirror does not have");
     position += gap;
@@ -98,6 +98,7 @@ void ColumnReader::read(std::string_view bytes, std::span<Table> tables, const O
       read_column(in, rows_, lane, table.lanes());
     }
     if (in.overrun()) refuse_column("is cut short");
+    block_bits_ = in.position() - start;
     on_block(table, slots_, rows_);
   }
 }

@@ -49,11 +49,15 @@ std::string types_of(const WireSchema& schema) {
 
 }  // namespace
 
+bool same_types(const WireSchema& left, const WireSchema& right) {
+  return types_of(left) == types_of(right);
+}
+
 StateComparer::StateComparer(const WireSchema& left, std::string left_name, const WireSchema& right,
                              std::string right_name)
     : left_name_(std::move(left_name)),
       right_name_(std::move(right_name)),
-      same_types_(types_of(left) == types_of(right)) {}
+      same_types_(same_types(left, right)) {}
 
 std::vector<std::string> StateComparer::differences(const WireState& left, const WireState& right,
                                                     std::size_t limit) const {

@@ -8,6 +8,9 @@
 
 namespace tickwire::detail {
 
+/// Whether the two have the same types under the same numbers. Their builds may differ.
+bool same_types(const WireSchema& left, const WireSchema& right);
+
 /// Says where two states differ, by entity and field. Their types are matched by name.
 class StateComparer {
  public:

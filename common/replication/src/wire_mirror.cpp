@@ -193,8 +193,9 @@ void WireMirror::change(Group& group, const v1::Entity& entity) {
 void WireMirror::log_block(const Group& group, const Table& table, std::span<const Slot> slots,
                            std::span<std::int64_t* const> rows) {
   const std::size_t lanes = table.lanes();
-  const ChangeLog::Column& column = log_.columns.emplace_back(ChangeLog::Column{
-      table.part(), group.id(), log_.column_ids.size(), slots.size(), log_.column_lanes.size()});
+  const ChangeLog::Column& column = log_.columns.emplace_back(
+      ChangeLog::Column{table.part(), group.id(), log_.column_ids.size(), slots.size(),
+                        log_.column_lanes.size(), columns_.block_bits()});
   log_.column_ids.resize(column.first + slots.size());
   log_.column_lanes.resize(column.first_lane + slots.size() * lanes);
   EntityId* ids = log_.column_ids.data() + column.first;

@@ -1,4 +1,4 @@
-#include "state_difference.hpp"
+#include "replaced_state.hpp"
 
 #include <algorithm>
 #include <iterator>

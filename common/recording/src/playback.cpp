@@ -1,0 +1,267 @@
+#include "playback.hpp"
+
+#include <algorithm>
+
+#include "framing.hpp"
+#include "section_writer.hpp"
+
+namespace tickwire::detail {
+namespace {
+
+void receive_groups(WireMirror& mirror, std::span<const Group* const> groups) {
+  v1::Record record;
+  SectionWriter writer([&](const std::string& frame) {
+    parse_frame(split_frames(frame).front(), record);
+    mirror.receive(record.tick());
+  });
+  for (const Group* group : groups) writer.snapshot(*group);
+  writer.flush();
+}
+
+template <class Numbers>
+std::vector<const Group*> groups_among(const WireState& state, const Numbers& numbers) {
+  std::vector<const Group*> groups;
+  for (const GroupId number : numbers) {
+    if (const Group* group = state.find_group(number)) groups.push_back(group);
+  }
+  return groups;
+}
+
+}  // namespace
+
+void apply_groups(WireMirror& mirror, std::span<const Group* const> groups, std::uint64_t tick,
+                  bool complete) {
+  v1::Tick head;
+  head.set_tick(tick);
+  head.set_more(true);
+  head.mutable_snapshot()->set_complete(complete);
+  mirror.receive(head);
+  receive_groups(mirror, groups);
+  mirror.receive({});
+}
+
+Playback::Playback(const std::filesystem::path& path, std::string_view player)
+    : file_(path), player_(file_.welcome().player()), world_(new_mirror()) {
+  try {
+    if (!player.empty()) choose_player(path, player);
+  } catch (const Error& error) {
+    throw Error(file_.name() + ": " + error.what());
+  }
+}
+
+std::unique_ptr<WireMirror> Playback::new_mirror() const {
+  return std::make_unique<WireMirror>(file_.schema());
+}
+
+void Playback::choose_player(const std::filesystem::path& path, std::string_view player) {
+  const Roster roster = read_roster(path);
+  // A client's recording is its own view, even if a rollback gave that player another number.
+  if (file_.made_by_client() && !roster.empty() && roster.begin()->second.name == player) return;
+  const std::uint32_t number = find_player(roster, player);
+  if (file_.made_by_client()) return;
+  player_ = number;
+  attendance_ = roster.at(number);
+  if (attendance_->spans.empty()) {
+    throw Error("player #" + std::to_string(number) + " was not connected at any recorded tick");
+  }
+  view_ = new_mirror();
+}
+
+Attendance::Span Playback::range() {
+  if (attendance_) return {attendance_->spans.front().first, attendance_->spans.back().last};
+  const RecordingSummary& summary = file_.summary();
+  if (summary.tick_count == 0) {
+    throw Error(file_.cut_short().value_or(file_.name() + ": the recording has no tick"));
+  }
+  return {summary.first_tick, summary.last_tick};
+}
+
+std::vector<RecordingDamage> Playback::take_damage() {
+  for (RecordingDamage& damage : file_.take_damage()) damage_.push_back(std::move(damage));
+  return std::exchange(damage_, {});
+}
+
+void Playback::play(WireMirror& mirror, RecordedTick tick) {
+  try {
+    for (const std::string_view& piece : tick.pieces) {
+      parse_frame(piece, record_);
+      if (mirror.receive(record_.tick()) != (&piece == &tick.pieces.back())) {
+        throw Error("its pieces are not those of one tick");
+      }
+    }
+    const ChangeLog& log = mirror.changes();
+    if (log.desync) throw Error(*log.desync);
+    if (log.tick != tick.tick || log.snapshot != tick.snapshot) throw Error("it is mislabelled");
+  } catch (const Error& error) {
+    file_.skip_to_snapshot();
+    throw Error(file_.name() + ": tick " + std::to_string(tick.tick) +
+                " is not valid: " + error.what());
+  }
+  advance_players(players_, tick);
+  if (const auto me = mirror.changes().me; me && !players_.empty()) {
+    players_.begin()->second.me = *me;
+  }
+  if (tick.snapshot) {
+    history_ = tick.history.number();
+    complete_ = mirror.changes().complete;
+  }
+  recorded_ = std::move(tick);
+}
+
+void Playback::replace(std::unique_ptr<WireMirror>& mirror) {
+  move_.replaced = true;
+  move_.previous = std::exchange(mirror, new_mirror());
+  if (!move_.previous->started()) move_.previous.reset();
+}
+
+bool Playback::step_world() {
+  while (std::optional<RecordedTick> tick = file_.next()) {
+    if (!view_ && (!world_->started() || (tick->snapshot && tick->history.number() != history_))) {
+      replace(world_);
+    }
+    try {
+      play(*world_, std::move(*tick));
+      return true;
+    } catch (const Error& error) {
+      damage_ = take_damage();
+      damage_.push_back({.ticks_lost = true, .after_tick = tick_, .message = error.what()});
+      world_ = new_mirror();
+    }
+  }
+  return false;
+}
+
+bool Playback::step() {
+  move_ = {};
+  inputs_.Clear();
+  while (step_world()) {
+    take_inputs(recorded_.inputs);
+    if (view_) {
+      const auto player = players_.find(player_);
+      if (player == players_.end() || !player->second.receives()) continue;
+      const bool resumed = std::ranges::any_of(inputs_.inputs(), &v1::Input::has_presence);
+      move_.replaced = !started();
+      show_view(!started() || resumed || recorded_.snapshot || recorded_.tick != tick() + 1);
+    }
+    if (started() && history_ != shown_history_) move_.rolled_back_from = tick_;
+    // A snapshot can repeat rejections that the client had already reported.
+    std::erase_if(shown().changes().rejected,
+                  [&](const auto& rejection) { return rejection.sequence <= acked_; });
+    arrive();
+    return true;
+  }
+  if (file_.ending()) take_inputs(file_.ending()->inputs);
+  return false;
+}
+
+void Playback::take_inputs(const v1::Inputs& inputs) {
+  for (const v1::Input& input : inputs.inputs()) {
+    if (view_ && input.player() != player_) continue;
+    inputs_.set_tick(inputs.tick());
+    *inputs_.add_inputs() = input;
+  }
+}
+
+std::unique_ptr<WireMirror> Playback::play_to(std::uint64_t keyframe, std::uint64_t tick) {
+  file_.seek(keyframe);
+  std::unique_ptr<WireMirror> scratch = new_mirror();
+  for (const RecordedTick* ahead = file_.peek(); ahead != nullptr; ahead = file_.peek()) {
+    if (scratch->started() && (ahead->tick > tick || ahead->tick <= scratch->tick())) break;
+    play(*scratch, std::move(*file_.next()));
+  }
+  return scratch;
+}
+
+// A keyframe has neither the events nor the inputs of its tick, so the one before it is better.
+std::unique_ptr<WireMirror> Playback::play_with_events(std::uint64_t tick) {
+  std::unique_ptr<WireMirror> scratch = play_to(tick, tick);
+  if (!scratch->started()) {
+    file_.next();
+    const std::vector<RecordingDamage> damage = take_damage();
+    throw Error(!damage.empty()
+                    ? damage.front().message
+                    : file_.cut_short().value_or(file_.name() + ": the recording has no tick"));
+  }
+  parse_frame(recorded_.pieces.front(), record_);
+  const std::uint64_t reached = scratch->tick();
+  if (!record_.tick().snapshot().keyframe() || reached == 0) return scratch;
+  const std::uint32_t history = history_;
+  scratch = play_to(reached - 1, reached);
+  if (scratch->tick() != reached || history_ != history) scratch = play_to(tick, tick);
+  return scratch;
+}
+
+void Playback::seek(std::uint64_t tick) {
+  std::unique_ptr<WireMirror> scratch =
+      play_with_events(attendance_ ? attendance_->nearest(tick) : tick);
+  move_ = {};
+  inputs_.Clear();
+  take_inputs(recorded_.inputs);
+  if (view_) {
+    move_.replaced = !started();
+    world_ = std::move(scratch);
+    show_view(true);
+  } else {
+    if (!world_->started() || history_ != shown_history_) replace(world_);
+    apply_groups(*world_, scratch->state().groups(), scratch->tick(), complete_);
+    world_->changes().events = scratch->changes().events;
+    world_->changes().rejected = scratch->changes().rejected;
+  }
+  arrive();
+}
+
+const v1::View& Playback::recorded_view() const {
+  const auto& views = recorded_.views.views();
+  const auto found = std::ranges::find(views, player_, &v1::View::player);
+  return found != views.end() ? *found : v1::View::default_instance();
+}
+
+void Playback::show_view(bool snapshot) {
+  const std::set<GroupId>& groups = players_[player_].groups;
+  const v1::View& view = recorded_view();
+  if (snapshot) {
+    apply_groups(*view_, groups_among(world_->state(), groups), recorded_.tick, false);
+  } else {
+    v1::Tick piece;
+    piece.set_tick(recorded_.tick);
+    piece.set_more(true);
+    *piece.mutable_dropped() = view.dropped();
+    const std::set<GroupId> added(view.added().begin(), view.added().end());
+    for (const std::string_view body : recorded_.pieces) {
+      parse_frame(body, record_);
+      for (v1::Section& section : *record_.mutable_tick()->mutable_sections()) {
+        if (!groups.contains(section.group()) || added.contains(section.group())) continue;
+        piece.add_sections()->Swap(&section);
+      }
+    }
+    view_->receive(piece);
+    receive_groups(*view_, groups_among(world_->state(), added));
+    view_->receive({});
+  }
+  ChangeLog& log = view_->changes();
+  const std::vector<ChangeLog::Event>& events = world_->changes().events;
+  for (const std::uint32_t position : view.events()) {
+    if (position < events.size()) log.events.push_back(events[position]);
+  }
+  for (const v1::Input& input : inputs_.inputs()) {
+    if (!input.has_command() || !input.has_rejection()) continue;
+    log.rejected.push_back({input.command().sequence(), input.rejection()});
+  }
+}
+
+void Playback::arrive() {
+  ChangeLog& log = shown().changes();
+  if (started() && !move_.rolled_back_from) {
+    if (log.tick > tick() + 1) move_.missed_from = tick() + 1;
+    if (log.tick == tick()) log.events.clear();
+  }
+  if (!view_ && file_.made_by_client() && !players_.empty()) player_ = players_.begin()->first;
+  if (const auto player = players_.find(player_); player != players_.end()) {
+    log.me = player->second.me;
+    log.acked = acked_ = player->second.acked;
+  }
+  tick_ = log.tick;
+  shown_history_ = history_;
+}
+
+}  // namespace tickwire::detail
