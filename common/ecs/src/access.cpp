@@ -65,6 +65,13 @@ bool Access::has_edges(const Registry& registry, EntityId id) {
   return storage.alive(id) && storage.edges().any_from(id.index());
 }
 
+bool Access::has_instances(const Registry& registry, EntityId id) {
+  const Storage& storage = storage_of(registry);
+  const Edges& edges = storage.edges();
+  return storage.alive(id) &&
+         edges.any_end(edges.inheritance(), id.index(), true, [](std::uint32_t) { return true; });
+}
+
 void Access::set(Registry& registry, EntityId id, Pool& pool, void* value) {
   Storage& storage = storage_of(registry);
   storage.set(storage.index_of(id), pool, value);

@@ -21,23 +21,6 @@ Placement::Placement(Registry& registry, const Routes& routes, std::optional<Gri
   if (grid && positions_.empty()) {
     throw Error("the grid needs a replicated component that is declared with position()");
   }
-  for (const EntityId id : Access::entities(registry)) {
-    if (!Access::has_edges(registry, id)) continue;
-    if (const auto prefab = registry_.get(id).target(is_a)) ++instances_[prefab->id()];
-  }
-  is_a_hook_ = registry.on_relation(
-      is_a, [this](Entity, Entity prefab, bool added) { count_instance(prefab.id(), added); });
-}
-
-Placement::~Placement() { is_a_hook_.remove(); }
-
-void Placement::count_instance(EntityId prefab, bool added) {
-  // Hooks that change the relation again can be heard out of order, so the count may pass below 0.
-  std::size_t& count = instances_[prefab];
-  const bool had_none = count == 0;
-  count += added ? 1 : ~std::size_t{0};
-  if (had_none || count == 0) changed_prefabs_.push_back(prefab);
-  if (count == 0) instances_.erase(prefab);
 }
 
 Point Placement::point_of(TypeNumber type, const std::int64_t* lanes) const {
@@ -60,7 +43,7 @@ std::optional<Point> Placement::position(EntityId id) const {
 
 GroupKey Placement::main_key(EntityId id, Cell current) const {
   GroupKey key;
-  const bool is_public = prefabs_are_public_ && instances_.contains(id);
+  const bool is_public = prefabs_are_public_ && Access::has_instances(registry_, id);
   const ConstEntity entity = registry_.get(id);
   if (const Audience* audience = is_public ? nullptr : entity.try_get<Audience>()) {
     key.add(*audience);
@@ -98,8 +81,9 @@ void Placement::find_movers(const Changes& changes,
   }
   add_heirs(first, movers);
 
-  movers.insert(movers.end(), changed_prefabs_.begin(), changed_prefabs_.end());
-  changed_prefabs_.clear();
+  for (const RelationChange& change : changes.relations) {
+    if (change.tag == is_a) movers.push_back(change.target);
+  }
   for (const PoolChanges& change : changes.pools) {
     const auto positions = std::ranges::find(positions_, change.pool, &Positions::pool);
     if (positions == positions_.end()) continue;
@@ -109,13 +93,11 @@ void Placement::find_movers(const Changes& changes,
 }
 
 void Placement::add_heirs(std::size_t first, std::vector<EntityId>& movers) const {
-  if (instances_.empty()) return;
   boost::unordered_flat_set<EntityId, std::hash<EntityId>> expanded;
   for (std::size_t i = first; i < movers.size(); ++i) {
-    if (!instances_.contains(movers[i]) || !expanded.insert(movers[i]).second) continue;
-    if (const auto prefab = registry_.find(movers[i])) {
-      for (const ConstEntity heir : prefab->origins(is_a)) movers.push_back(heir.id());
-    }
+    const EntityId id = movers[i];
+    if (!Access::has_instances(registry_, id) || !expanded.insert(id).second) continue;
+    for (const ConstEntity heir : registry_.get(id).origins(is_a)) movers.push_back(heir.id());
   }
 }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <boost/unordered/unordered_flat_map.hpp>
 #include <cstdint>
 #include <functional>
 #include <optional>
@@ -17,9 +16,6 @@ class Placement {
  public:
   /// Throws if there is a grid but no replicated component has a position.
   Placement(Registry& registry, const Routes& routes, std::optional<Grid> grid);
-  Placement(const Placement&) = delete;
-  Placement& operator=(const Placement&) = delete;
-  ~Placement();
 
   const std::optional<Grid>& grid() const { return grid_; }
   /// As clients see it. Nothing if there is no grid, or the entity has no position of its own.
@@ -41,7 +37,6 @@ class Placement {
   };
 
   Point point_of(TypeNumber type, const std::int64_t* lanes) const;
-  void count_instance(EntityId prefab, bool added);
   void add_heirs(std::size_t first, std::vector<EntityId>& movers) const;
   void find_strays(const Positions& positions, std::span<const std::uint32_t> indices,
                    const std::function<Cell(std::uint32_t)>& cell_of,
@@ -54,10 +49,6 @@ class Placement {
   const Pool* audiences_;
   const Pool* owners_;
   bool prefabs_are_public_;
-  // How many entities inherit directly from each one that has any.
-  boost::unordered_flat_map<EntityId, std::size_t, std::hash<EntityId>> instances_;
-  std::vector<EntityId> changed_prefabs_;
-  Hook is_a_hook_;
   std::vector<std::int64_t> lanes_;
 };
 

@@ -46,6 +46,8 @@ struct Access {
   static void pools_of(const Registry& registry, EntityId id, std::vector<Pool*>& out);
   /// Whether the entity holds any tag, relation or link. It is quick, and allocates nothing.
   static bool has_edges(const Registry& registry, EntityId id);
+  /// Whether any entity inherits from this one. Likewise.
+  static bool has_instances(const Registry& registry, EntityId id);
 
   /// Adds or overwrites a component by moving from `value`, with marks and hooks.
   static void set(Registry& registry, EntityId id, Pool& pool, void* value);
