@@ -13,8 +13,8 @@ namespace tickwire::detail {
 namespace {
 
 std::string examples_footer(const std::vector<std::string>& examples) {
-  std::string footer = examples.empty() ? "" : "Examples:";
-  for (const std::string& example : examples) footer += "\n  " + example;
+  std::string footer = examples.empty() ? "" : "Examples:\n";
+  for (const std::string& example : examples) footer += "  " + example + "\n";
   return footer;
 }
 
