@@ -2,15 +2,26 @@
 
 #include <spdlog/fmt/fmt.h>
 
+#include <charconv>
+
 #include "key_codec.hpp"
 
 namespace tickwire::detail {
 namespace {
 
-// Takes the quotes off the names of members.
-std::string with_bare_names(std::string_view json) {
+// Takes the quotes off the names of members, and rounds fractions to seven digits.
+std::string shortened_json(std::string_view json) {
   std::string text;
   for (std::size_t at = 0; at < json.size();) {
+    if (json[at] >= '0' && json[at] <= '9') {
+      const std::string_view number = json.substr(at, json.find_first_of(",]}", at) - at);
+      double value = 0;
+      std::from_chars(number.data(), number.data() + number.size(), value);
+      text += number.find('.') == std::string_view::npos ? std::string(number)
+                                                         : fmt::format("{:.7g}", value);
+      at += number.size();
+      continue;
+    }
     if (json[at] != '"') {
       text += json[at++];
       continue;
@@ -27,7 +38,7 @@ std::string with_bare_names(std::string_view json) {
 std::string contents_text(const WireSchema& schema, TypeNumber type, std::string_view value) {
   std::string json;
   schema.to_json(type, value, json);
-  return (json.starts_with('{') ? "" : "=") + with_bare_names(json);
+  return (json.starts_with('{') ? "" : "=") + shortened_json(json);
 }
 
 std::string key_text(const Key& key) {

@@ -42,6 +42,7 @@ class TextTickPrinter : public TickPrinter {
     tell_departures(log);
     tell_arrivals(state, log);
     tell_changes(state, log);
+    newcomers_ = log.created;
     tell_rests(state, false);
     for (const auto& [type, value] : log.events) {
       if (may_tell(event)) write_line('!', value_text(state.schema(), type, value));
@@ -141,17 +142,21 @@ class TextTickPrinter : public TickPrinter {
   void note_change(const WireState& state, EntityId id, const Part& part) {
     if (!wanted(id)) return;
     const auto [motion, was_at_rest] = motions_.try_emplace({id, part}, Motion{tick_});
-    if (was_at_rest || only_) return tell_part(state, id, part);
+    // What changes as soon as it has arrived most likely came in motion.
+    const bool came_moving =
+        part.type != Part::no_type && std::ranges::binary_search(newcomers_, id);
+    if ((was_at_rest && !came_moving) || only_) return tell_part(state, id, part, tick_);
     motion->second = {tick_, true};
     ++moves_[label(state, part)];
   }
 
-  void tell_part(const WireState& state, EntityId id, const Part& part) {
+  void tell_part(const WireState& state, EntityId id, const Part& part, std::uint64_t since) {
     if (!state.contains(id) || !may_tell(change)) return;
     std::optional<std::string> value = state.value(id, part);
     if (part.target && !state.shows(part.target)) value.reset();
     write_line('~', entity_text(state, id) + (value ? " " : " lost ") +
-                        part_text(state, part, value ? &*value : nullptr));
+                        part_text(state, part, value ? &*value : nullptr) +
+                        (since == tick_ ? "" : fmt::format(" since tick {}", since)));
   }
 
   void tell_rests(const WireState& state, bool all) {
@@ -160,7 +165,8 @@ class TextTickPrinter : public TickPrinter {
         ++next;
         continue;
       }
-      if (next->second.untold) tell_part(state, next->first.first, next->first.second);
+      if (next->second.untold)
+        tell_part(state, next->first.first, next->first.second, next->second.changed_at);
       next = motions_.erase(next);
     }
   }
@@ -208,6 +214,7 @@ class TextTickPrinter : public TickPrinter {
   // An entity's uid is gone by the time that its departure is told.
   std::unordered_map<EntityId, std::string> names_;
   std::map<std::pair<EntityId, Part>, Motion> motions_;
+  std::vector<EntityId> newcomers_;
   EntityId me_;
   std::uint64_t acked_ = 0;
 

@@ -1,7 +1,5 @@
 #!/usr/bin/python3
-"""Usage: mirror.py HOST:PORT. Mirrors any Tickwire game with stock protobuf, and prints every
-entity's unnamed components after each tick. It needs protoc and python3-protobuf."""
-
+"""Usage: mirror.py HOST:PORT. Prints the unnamed components of any Tickwire game, tick by tick."""
 import json
 import socket
 import subprocess
@@ -30,59 +28,48 @@ def converse(host: str, port: int) -> Iterator[Any]:
             yield protocol["tickwire.v1.ServerMessage"].FromString(body)
 
 
-def unpack(message: Any, layout: Any, schema: Any) -> dict[str, Any]:
-    """A message's fields. A number with a precision travels as a count of such steps."""
-    def item(field: Any, value: Any) -> Any:
+def unpack(message: Any, layout: int, schema: Any) -> dict[str, Any]:
+    def item(field: Any, value: Any) -> Any:  # A number with a precision is a count of such steps.
         if field.kind == field.MESSAGE:
-            return unpack(value, schema.messages[field.target], schema)
+            return unpack(value, field.target, schema)
         return value * field.precision if field.precision else value
 
     values = [getattr(message, field.name) for field in message.DESCRIPTOR.fields]
     return {f.name: [item(f, one) for one in v] if f.shape >= f.ARRAY else item(f, v)
-            for f, v in zip(layout.fields, values, strict=True)}
+            for f, v in zip(schema.messages[layout].fields, values, strict=True)}
 
 
-def apply(tick: Any, groups: dict[int, dict[int, dict[str, Any]]], schema: Any, game: Any) -> None:
-    """A group holds entities by id. A part that has a key or a target is no unnamed component."""
-    for number in list(groups) if tick.HasField("snapshot") else tick.dropped:
-        groups.pop(number, None)
-    for section in tick.sections:
-        group = groups.setdefault(section.group, {})
-        for gone in [*section.destroyed, *section.departed]:
-            del group[gone]
-        group.update({entity.id: {} for entity in section.entered})
-        for entity in [*section.entered, *section.changed]:
-            for part in entity.removed:
-                if not part.HasField("key") and not part.target:
-                    del group[entity.id][schema.types[part.type].name]
-            for part in entity.parts:
-                if not part.HasField("key") and not part.target:
-                    layout = schema.messages[schema.types[part.type].message]
-                    value = game[f"{schema.package}.{layout.name}"].FromString(part.value)
-                    group[entity.id][schema.types[part.type].name] = unpack(value, layout, schema)
+def apply(section: Any, group: dict[int, dict[str, Any]], schema: Any, game: Any) -> None:
+    for gone in [*section.destroyed, *section.departed]:
+        del group[gone]
+    group.update({entity.id: {} for entity in section.entered})
+    for entity in [*section.entered, *section.changed]:
+        for part in (p for p in entity.removed if not p.HasField("key") and not p.target):
+            del group[entity.id][schema.types[part.type].name]
+        for part in (p for p in entity.parts if not p.HasField("key") and not p.target):
+            kind = schema.types[part.type]
+            cls = game[f"{schema.package}.{schema.messages[kind.message].name}"]
+            group[entity.id][kind.name] = unpack(cls.FromString(part.value), kind.message, schema)
 
 
-def mirror(host: str, port: int) -> None:
-    groups: dict[int, dict[int, dict[str, Any]]] = {}
-    number = 0
-    for message in converse(host, port):
-        if message.HasField("welcome"):
-            schema = message.welcome.schema
-            game = GetMessages(FileDescriptorSet.FromString(schema.descriptors).file)
-        elif message.HasField("tick"):
-            number = message.tick.tick or number  # Only a tick's first piece has it.
-            apply(message.tick, groups, schema, game)
-            if not message.tick.more:
-                world: dict[int, dict[str, Any]] = {}
-                for group in groups.values():  # Owner-only components are in a second group.
-                    world.update({id: world.get(id, {}) | parts for id, parts in group.items()})
-                print(json.dumps({"tick": number, "entities": world}), flush=True)
-        elif message.HasField("close"):
-            reason = ascii(message.close.reason.decode(errors="replace"))
-            sys.exit(0 if 1 <= message.close.code <= 3 else f"closed: {reason}")
-    sys.exit("the connection was lost")
-
-
-if __name__ == "__main__":
-    name, _, digits = sys.argv[-1].rpartition(":")
-    mirror(name, int(digits)) if digits.isdigit() else sys.exit(__doc__)
+host, _, port = sys.argv[-1].rpartition(":")
+groups: dict[int, dict[int, dict[str, Any]]] = {}
+number = 0
+for message in converse(host, int(port)) if port.isdigit() else sys.exit(__doc__):
+    if message.HasField("welcome"):
+        schema = message.welcome.schema
+        game = GetMessages(FileDescriptorSet.FromString(schema.descriptors).file)
+    elif message.HasField("close"):  # Codes 1 to 3 are clean stops.
+        sys.exit(0 if 1 <= message.close.code <= 3 else repr(message.close.reason))
+    elif message.HasField("tick"):
+        tick, number = message.tick, message.tick.tick or number  # Only a first piece has it.
+        groups = {n: g for n, g in groups.items() if n not in tick.dropped}
+        groups = {} if tick.HasField("snapshot") else groups
+        for section in tick.sections:
+            apply(section, groups.setdefault(section.group, {}), schema, game)
+        if not tick.more:  # An entity's owner-only components are in a second group.
+            world: dict[int, dict[str, Any]] = {}
+            for group in groups.values():
+                world.update({id: world.get(id, {}) | parts for id, parts in group.items()})
+            print(json.dumps({"tick": number, "entities": world}), flush=True)
+sys.exit("the connection was lost")

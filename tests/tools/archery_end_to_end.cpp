@@ -124,7 +124,8 @@ TEST(WatchedArchery, APersonGetsTheStoryInAFewLines) {
               testing::HasSubstr("tick 145    - a0 (#1) was destroyed\n"
                                  "tick 145    ~ d0 (#5) Health{max_amount: 200, amount: 150}\n"));
   EXPECT_THAT(watch.out, testing::HasSubstr("tick 289    - d0 (#5) was destroyed\n"));
-  EXPECT_LT(lines_of(watch.out).size(), 30);
+  EXPECT_THAT(watch.out, testing::HasSubstr("Velocity{speed_x: -1.06066, speed_y: 1.06066}"));
+  EXPECT_LT(lines_of(watch.out).size(), 25);
 }
 
 }  // namespace
