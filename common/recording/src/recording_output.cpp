@@ -32,14 +32,14 @@ bool sync_recording(std::FILE* file) {
 #endif
 }
 
-class RecordingFile final : public RecordingOutput {
+class FileOutput final : public RecordingOutput {
  public:
-  explicit RecordingFile(std::FILE* file) : file_(file) {}
-  ~RecordingFile() override {
+  explicit FileOutput(std::FILE* file) : file_(file) {}
+  ~FileOutput() override {
     if (file_ != nullptr) std::fclose(file_);
   }
-  RecordingFile(const RecordingFile&) = delete;
-  RecordingFile& operator=(const RecordingFile&) = delete;
+  FileOutput(const FileOutput&) = delete;
+  FileOutput& operator=(const FileOutput&) = delete;
 
   void write(std::string_view bytes) override {
     require(std::fwrite(bytes.data(), 1, bytes.size(), file_) == bytes.size() &&
@@ -64,7 +64,7 @@ class RecordingFile final : public RecordingOutput {
 std::unique_ptr<RecordingOutput> create_recording_file(const std::filesystem::path& path,
                                                        bool overwrite) {
   if (std::FILE* file = open_for_recording(path, overwrite)) {
-    return std::make_unique<RecordingFile>(file);
+    return std::make_unique<FileOutput>(file);
   }
   const int cause = errno;
   std::error_code ignored;
