@@ -127,7 +127,7 @@ void report(const Row& row, std::size_t size) {
     return result.time;
   };
   // Taking turns gives both sides the same noise.
-  for (int turn = 0; turn < (size < 1'000'000 ? 5 : 2); ++turn) {
+  for (int turn = 0; turn < (size < 1'000'000 ? 7 : 3); ++turn) {
     own = std::min(own, run(row.tickwire));
     for (const Peer& peer : row.peers) {
       const double time = run(peer.run);

@@ -16,6 +16,7 @@ TEST_F(Entities, HoldAnyMovableType) {
     std::vector<std::unique_ptr<int>> items;
   };
   std::vector<Entity> all;
+  all.reserve(40);
   for (int i = 0; i < 40; ++i) {
     all.push_back(
         registry.create(i, std::string(50, 'x'), std::make_unique<int>(i), Wide{i}, Owner{}));
@@ -137,6 +138,20 @@ TEST_F(Entities, HundredsOfPoolsAllLetGoOfADestroyedEntity) {
   EXPECT_EQ(b.components().size(), 199U);
   EXPECT_EQ(b.get<int>(199), -199);
   EXPECT_THAT(found(has<int>(100)), ElementsAre(b));
+}
+
+TEST_F(Entities, AComponentIsFoundWhetherItIsRareOrBecomesCommon) {
+  const std::vector<Entity> all = create_bodies(9000);
+  Access::track(registry);
+  for (const int step : {2999, 701, 7}) {
+    for (int i = 8999; i >= 0; i -= step) all[i].set(Speed{i});
+    all[8999 - step].remove<Speed>();
+    int visits = 0;
+    registry.each([&](const Body& body, Speed& speed) { visits += body.x == speed.x ? 1 : 9999; });
+    EXPECT_EQ(visits, std::ranges::count_if(all, [](Entity e) { return e.has<Speed>(); }));
+    EXPECT_GE(visits, 8999 / step);
+    Access::check_invariants(registry);
+  }
 }
 
 TEST_F(Entities, KeysMadeAtRunTimeAreFreed) {

@@ -1,6 +1,6 @@
 #include "tickwire/detail/access.hpp"
 
-#include "storage.hpp"
+#include "storage_inline.hpp"
 
 namespace tickwire::detail {
 namespace {

@@ -26,11 +26,7 @@ const detail::ValueBox* nearest_edge(const Edges& edges, const EdgeLabel* label,
 
 }  // namespace
 
-detail::Core& ConstEntity::living() const {
-  if (!alive()) [[unlikely]]
-    Storage::throw_dead(id_);
-  return *core_;
-}
+void ConstEntity::not_alive(EntityId id) { Storage::throw_dead(id); }
 
 const Registry& ConstEntity::registry() const {
   if (core_ == nullptr) Storage::throw_dead(id_);

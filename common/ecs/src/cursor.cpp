@@ -5,6 +5,7 @@
 #include "tickwire/detail/cursor.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "matcher.hpp"
 #include "needs.hpp"
@@ -133,7 +134,7 @@ void Cursor::make_list(const Query* filter) {
   if (source == nullptr) {
     candidates = list_->filter ? list_->filter->candidates() : Matcher(storage_, {}).candidates();
   } else if (source->pool != nullptr && !may_inherit(*source)) {
-    candidates = source->pool->entities_;
+    candidates.assign(source->pool->entities_.begin(), source->pool->entities_.end());
   } else {
     const Need& need = *source->need;
     const Query term =
@@ -213,7 +214,14 @@ std::size_t Cursor::next(std::size_t visited) {
   }
   for (count_ = 0; count_ == 0 && next_ < end_;) {
     start_ = next_;
-    count_ = once_ ? 1 : find_run();
+    if (patience_ > 0) {
+      --patience_;
+    } else {
+      count_ = once_ ? 1 : find_run();
+      // A search in vain waits for memory, so it backs off.
+      misses_ = count_ > 0 ? 0 : std::min(misses_ + 1, 32U);
+      patience_ = misses_ / 2;
+    }
     is_run_ = count_ > 0;
     next_ += count_;
     if (is_run_) break;
@@ -260,6 +268,12 @@ std::uint32_t Cursor::take_from_lead(std::uint32_t limit) {
   const std::uint32_t* const entities = lead_->pool->entities_.data();
   const std::uint32_t end = std::min(end_, next_ + limit);
   std::uint32_t count = 0;
+  if (lead_->pool->holes_.empty()) {
+    count = end - next_;
+    std::copy_n(entities + next_, count, gathered_.data());
+    std::iota(sources_.begin(), sources_.end(), std::exchange(next_, end));
+    return count;
+  }
   for (std::uint32_t position = next_; position < end; ++position) {
     gathered_[count] = entities[position];
     sources_[count] = position;
@@ -287,16 +301,25 @@ std::uint64_t Cursor::gather_required(Column& column, std::uint32_t count) {
   const std::uint32_t direct_end = std::min(end, pool.capacity_);
   std::byte* const values = pool.values_;
   const std::size_t size = pool.type_.size;
-  const bool leads = &pool == lead_->pool;
+  void** const rows = column.gathered.data();
+  if (&pool == lead_->pool && count > 0 && next_ - start_ == count && next_ <= direct_end) {
+    std::byte* value = values + start_ * size;
+    for (std::size_t row = 0; row < count; ++row, value += size) rows[row] = value;
+    return 0;
+  }
+  const std::span<const std::uint32_t> flat(pool.flat_.data(), pool.flat_.size());
+  const std::uint32_t* const entities = gathered_.data();
   std::uint64_t unfit = 0;
-  for (std::uint32_t row = 0; row < count; ++row) {
-    const std::uint32_t position = leads ? sources_[row] : pool.position(gathered_[row]);
+  for (std::size_t row = 0; row < count; ++row) {
+    const std::uint32_t index = entities[row];
+    const std::uint32_t position =
+        index < flat.size() ? (flat[index] & ~Pool::written_bit) - 1 : pool.position(index);
     if (position < direct_end) [[likely]] {
-      column.gathered[row] = values + position * size;
+      rows[row] = values + position * size;
     } else if (position < end) {
-      column.gathered[row] = pool.side_at(position);
+      rows[row] = pool.side_at(position);
     } else {
-      column.gathered[row] = nullptr;
+      rows[row] = nullptr;
       unfit |= std::uint64_t{1} << row;
     }
   }

@@ -1,6 +1,6 @@
 #include "tickwire/entity.hpp"
 
-#include "storage.hpp"
+#include "storage_inline.hpp"
 #include "tickwire/detail/access.hpp"
 
 namespace tickwire {
@@ -24,11 +24,14 @@ void* Entity::write(const ComponentType& type, const Key& name) const {
   return value;
 }
 
-Entity Entity::put(std::span<const detail::Incoming> components) const {
-  // A copy, because this handle may itself be in a component that the change moves.
-  const Entity self = *this;
-  Storage::of(living()).set(id_.index(), components);
-  return self;
+void Entity::put(detail::Core& core, std::uint32_t index, const ComponentType& type, void* value) {
+  Storage& storage = Storage::of(core);
+  storage.set(index, storage.typed_pool(type), value);
+}
+
+void Entity::put(detail::Core& core, std::uint32_t index,
+                 std::span<const detail::Incoming> components) {
+  Storage::of(core).set(index, components);
 }
 
 Entity Entity::put(const ComponentType& type, const Key& name, void* value) const {
@@ -38,9 +41,8 @@ Entity Entity::put(const ComponentType& type, const Key& name, void* value) cons
   return self;
 }
 
-void Entity::take(const ComponentType& type) const {
-  Storage& storage = Storage::of(living());
-  if (detail::Pool* pool = storage.unnamed_pool(type)) storage.remove(id_.index(), *pool);
+void Entity::take(detail::Core& core, std::uint32_t index, const ComponentType& type) {
+  if (detail::Pool* pool = core.unnamed_pool(type)) Storage::of(core).remove(index, *pool);
 }
 
 Entity Entity::take(const ComponentType& type, const Key& name) const {

@@ -32,15 +32,28 @@ Pool::~Pool() {
   for (const std::uint32_t* page : pages_) delete[] page;
 }
 
-// The table spans only the pages in use, so a pool of one entity is small wherever that entity is.
-void Pool::add_page(std::uint32_t page) {
+void Pool::add_entry(std::uint32_t index) {
+  const std::uint32_t page = index >> page_bits;
+  if (page == 0 || index / 16 <= entities_.size()) {
+    flat_.resize(std::size_t{page + 1} << page_bits);
+    const auto covered =
+        std::min<std::size_t>(pages_.size(), std::max(page + 1, first_page_) - first_page_);
+    for (std::size_t i = 0; i < covered; ++i) {
+      if (pages_[i] == nullptr) continue;
+      std::copy_n(pages_[i], page_mask + 1, &flat_[(first_page_ + i) << page_bits]);
+      delete[] pages_[i];
+    }
+    pages_.erase(pages_.begin(), pages_.begin() + static_cast<std::ptrdiff_t>(covered));
+    first_page_ += static_cast<std::uint32_t>(covered);
+    return;
+  }
+  // The table spans only the pages in use, so a pool of one entity is small wherever that is.
   if (pages_.empty()) first_page_ = page;
   if (page < first_page_) {
     pages_.insert(pages_.begin(), first_page_ - page, nullptr);
     first_page_ = page;
   }
   if (page - first_page_ >= pages_.size()) pages_.resize(page - first_page_ + 1);
-  page_count_ = static_cast<std::uint32_t>(pages_.size());
   pages_[page - first_page_] = new std::uint32_t[page_mask + 1]();
 }
 
@@ -68,6 +81,11 @@ void Pool::grow(std::uint32_t capacity) {
   side_.clear();
   values_ = values;
   capacity_ = capacity;
+}
+
+void* Pool::find_elsewhere(std::uint32_t index) const {
+  const std::uint32_t found = position(index);
+  return found == none ? nullptr : at(found);
 }
 
 void* Pool::side_at(std::uint32_t position) const {

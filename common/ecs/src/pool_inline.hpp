@@ -9,16 +9,15 @@
 
 namespace tickwire::detail {
 
-inline void Pool::place(std::uint32_t index, std::uint32_t position) {
+[[gnu::always_inline]] inline void Pool::place(std::uint32_t index, std::uint32_t position) {
   std::uint32_t& found = entry(index);
   found = (found & written_bit) | (position + 1);
   entities_[position] = index;
 }
 
-inline void Pool::append(std::uint32_t index, void* value, bool in_pass) {
-  const std::uint32_t page = (index >> page_bits) - first_page_;
-  if (page >= page_count_ || pages_[page] == nullptr) [[unlikely]]
-    add_page(index >> page_bits);
+[[gnu::always_inline]] inline void Pool::append(std::uint32_t index, void* value, bool in_pass) {
+  if (index >= flat_.size() && page_of(index) == nullptr) [[unlikely]]
+    add_entry(index);
   const auto position = static_cast<std::uint32_t>(entities_.size());
   if (position >= capacity_) [[unlikely]]
     make_room(in_pass);
@@ -28,13 +27,18 @@ inline void Pool::append(std::uint32_t index, void* value, bool in_pass) {
   move_value(type_, at(position), value);
 }
 
-inline void Pool::fill_from_back(std::uint32_t position) {
+[[gnu::always_inline]] inline void Pool::fill_from_back(std::uint32_t position) {
   const auto last = static_cast<std::uint32_t>(entities_.size() - 1);
   if (position != last) {
     place(entities_[last], position);
     relocate_value(type_, values_ + position * type_.size, values_ + last * type_.size);
   }
   entities_.pop_back();
+#ifdef __GNUC__
+  // Removals come in bursts, and each moves the last entity, whose entry is anywhere.
+  if (last >= 8 && entities_[last - 8] < flat_.size())
+    __builtin_prefetch(&flat_[entities_[last - 8]], 1);
+#endif
 }
 
 inline std::uint32_t Pool::unlist(std::uint32_t index) {
@@ -42,7 +46,7 @@ inline std::uint32_t Pool::unlist(std::uint32_t index) {
   return (std::exchange(entry(index), 0) & ~written_bit) - 1;
 }
 
-inline void Pool::erase(std::uint32_t index) {
+[[gnu::always_inline]] inline void Pool::erase(std::uint32_t index) {
   const std::uint32_t position = unlist(index);
   destroy_value(type_, values_ + position * type_.size);
   fill_from_back(position);

@@ -1,6 +1,6 @@
 #pragma once
 
-// All that a registry holds. An entity is an index into `states_` and `masks_`; its components are
+// All that a registry holds. An entity is an index into `states_`; its components are
 // in pools, and its tags, relations and links in `edges_`. Each change has a silent form, which
 // keeps the indexes and the journal right, and a public one, which then delivers notices to hooks.
 // The members are in storage_*.cpp, by subject.
@@ -16,6 +16,7 @@
 #include "edges.hpp"
 #include "journal.hpp"
 #include "listeners.hpp"
+#include "memberships.hpp"
 #include "tickwire/detail/core.hpp"
 #include "tickwire/detail/image.hpp"
 
@@ -63,14 +64,14 @@ class Storage final : public Core {
   /// The unnamed pool of a type whose description has static storage.
   Pool& typed_pool(const ComponentType& type) {
     Pool* found = unnamed_pool(type);
-    return found != nullptr ? *found : pool(type, Key());
+    return found != nullptr ? *found : add_unnamed_pool(type);
   }
   /// Has null where a pool was freed.
   const std::vector<std::unique_ptr<Pool>>& pools() const { return pools_; }
   void pools_of(std::uint32_t index, std::vector<Pool*>& out) const;
-  void set(std::uint32_t index, std::span<const Incoming> components);
-  void set(std::uint32_t index, Pool& pool, void* value);
-  void remove(std::uint32_t index, Pool& pool);
+  inline void set(std::uint32_t index, std::span<const Incoming> components);
+  inline void set(std::uint32_t index, Pool& pool, void* value);
+  inline void remove(std::uint32_t index, Pool& pool);
   /// The value at the entity's nearest ancestor that has one, or null.
   void* inherit(std::uint32_t index, const Pool& pool) const;
 
@@ -114,11 +115,10 @@ class Storage final : public Core {
   static constexpr std::uint32_t dying_flag = 1;
   /// Hooks were told that all it holds is going, and must hear no more of it.
   static constexpr std::uint32_t announced_flag = 2;
-  /// It may have a uid, edges or a pool without a bit in the mask.
+  /// It may have a uid, edges or an entry in `more_pools_`.
   static constexpr std::uint32_t extras_flag = 4;
   static constexpr std::uint32_t alive_flag = 1U << flag_bits;
   static constexpr std::uint32_t generation_shift = flag_bits + 1;
-  static constexpr std::uint32_t mask_bits = 64;
 
   /// A change that hooks have yet to hear of.
   struct Notice {
@@ -136,7 +136,7 @@ class Storage final : public Core {
   void changed() { version_ = Version{static_cast<std::uint64_t>(version_) + 1}; }
   bool announced(std::uint32_t index) const { return (states_[index] & announced_flag) != 0; }
   bool usable(std::uint32_t index) const;
-  void extend_to(std::size_t index_count);
+
   std::uint32_t take_index();
   void check_new_uid(const Key& uid) const;
   void give_uid(std::uint32_t index, const Key& uid);
@@ -155,8 +155,11 @@ class Storage final : public Core {
   inline void take(std::uint32_t index, Pool& pool);
   void note_set(std::uint32_t index, Pool& pool, Notices& notices);
   inline void unsettle(Pool& pool);
+  Pool& add_unnamed_pool(const ComponentType& type);
   void list_late_pool(std::uint32_t index, Pool& pool);
   void unlist_late_pool(std::uint32_t index, Pool& pool);
+  void set_with_hooks(std::uint32_t index, std::span<const Incoming> components);
+  void set_with_hooks(std::uint32_t index, Pool& pool, void* value);
   void remove_with_hooks(std::uint32_t index, Pool& pool);
   void queue_sweep(Pool& pool);
   void sweep();
@@ -177,9 +180,8 @@ class Storage final : public Core {
   void fire(const Notice& notice, std::exception_ptr& failure);
   void require_no_pass(const char* action) const;
 
-  /// For each entity, a bit for each of the first 64 pools that holds it.
-  std::vector<std::uint64_t> masks_;
-  /// The later pools that hold an entity.
+  Memberships memberships_;
+  /// The pools that hold an entity, of those that `memberships_` has no bit for.
   boost::unordered_flat_map<std::uint32_t, std::vector<Pool*>> more_pools_;
   /// A stack. `create_at` leaves the index that it takes in here, for `take_index` to skip.
   std::vector<std::uint32_t> free_;

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <bit>
 
 #include "storage.hpp"
 #include "storage_inline.hpp"
@@ -52,6 +51,8 @@ Pool& Storage::pool(const ComponentType& type, const Key& name) {
   return made;
 }
 
+Pool& Storage::add_unnamed_pool(const ComponentType& type) { return pool(type, Key()); }
+
 void Storage::list_late_pool(std::uint32_t index, Pool& pool) {
   states_[index] |= extras_flag;
   more_pools_[index].push_back(&pool);
@@ -67,9 +68,7 @@ void Storage::unlist_late_pool(std::uint32_t index, Pool& pool) {
 
 void Storage::pools_of(std::uint32_t index, std::vector<Pool*>& out) const {
   out.clear();
-  for (std::uint64_t mask = masks_[index]; mask != 0; mask &= mask - 1) {
-    out.push_back(pools_[std::countr_zero(mask)].get());
-  }
+  memberships_.each(index, [&](std::uint32_t number) { out.push_back(pools_[number].get()); });
   if ((states_[index] & extras_flag) == 0) return;
   if (const auto more = more_pools_.find(index); more != more_pools_.end()) {
     out.insert(out.end(), more->second.begin(), more->second.end());
@@ -91,11 +90,7 @@ void Storage::note_set(std::uint32_t index, Pool& pool, Notices& notices) {
                      old != nullptr ? ValueBox(pool.type(), old) : ValueBox()});
 }
 
-void Storage::set(std::uint32_t index, std::span<const Incoming> components) {
-  if (!listeners_.any(HookKind::change)) {
-    for (const Incoming& each : components) put(index, typed_pool(*each.type), each.value);
-    return;
-  }
+void Storage::set_with_hooks(std::uint32_t index, std::span<const Incoming> components) {
   Notices notices;
   for (const Incoming& each : components) {
     Pool& into = typed_pool(*each.type);
@@ -105,19 +100,11 @@ void Storage::set(std::uint32_t index, std::span<const Incoming> components) {
   deliver(notices);
 }
 
-void Storage::set(std::uint32_t index, Pool& pool, void* value) {
-  if (pool.listeners_ == 0) return put(index, pool, value);
+void Storage::set_with_hooks(std::uint32_t index, Pool& pool, void* value) {
   Notices notices;
   note_set(index, pool, notices);
   put(index, pool, value);
   deliver(notices);
-}
-
-void Storage::remove(std::uint32_t index, Pool& pool) {
-  if (pool.position(index) == Pool::none) return;
-  if (pool.listeners_ > 0 && !announced(index)) return remove_with_hooks(index, pool);
-  take(index, pool);
-  sweep_if_safe();
 }
 
 void Storage::remove_with_hooks(std::uint32_t index, Pool& pool) {

@@ -7,7 +7,7 @@
 namespace tickwire::detail {
 
 Storage::Storage() {
-  extend_to(1);
+  states_.resize(1);
   states_[0] = (EntityId::global().generation() << generation_shift) | alive_flag;
 }
 
@@ -59,11 +59,6 @@ bool Storage::usable(std::uint32_t index) const {
   return !alive_at(index) && states_[index] >> generation_shift <= EntityId::max_generation;
 }
 
-void Storage::extend_to(std::size_t index_count) {
-  masks_.resize(index_count);
-  states_.resize(index_count);
-}
-
 std::uint32_t Storage::take_index() {
   while (!free_.empty()) {
     const std::uint32_t index = free_.back();
@@ -74,7 +69,6 @@ std::uint32_t Storage::take_index() {
   if (index == Access::max_entities) {
     throw Error("a registry holds " + std::to_string(index - 1) + " entities at most");
   }
-  masks_.push_back(0);
   states_.push_back(0);
   return index;
 }
@@ -123,7 +117,7 @@ void Storage::create_at(EntityId id, const Key& uid) {
   if (!uid.empty()) check_new_uid(uid);
   if (index >= states_.size()) {
     const std::uint32_t first_new = index_count();
-    extend_to(std::size_t{index} + 1);
+    states_.resize(std::size_t{index} + 1);
     for (std::uint32_t gap = index; gap > first_new; --gap) free_.push_back(gap - 1);
   }
   states_[index] = (id.generation() << generation_shift) | alive_flag;

@@ -47,8 +47,10 @@ Image Storage::capture() const {
     if (each && each->size() > 0) used.push_back(each.get());
   }
   std::sort(used.begin(), used.end(), pool_before);
-  for (const Pool* each : used)
-    image.pools.push_back({each->type(), each->name(), each->entities_});
+  for (const Pool* each : used) {
+    image.pools.push_back(
+        {each->type(), each->name(), {each->entities_.begin(), each->entities_.end()}});
+  }
 
   std::vector<const EdgeLabel*> labels;
   for (const auto& each : edges_.labels()) {
@@ -67,7 +69,7 @@ void Storage::restore(const Image& image) {
   deferred_.clear();
   changed();
 
-  extend_to(image.generations.size());
+  states_.resize(image.generations.size());
   size_ = 0;
   for (std::uint32_t index = 0; index < states_.size(); ++index) {
     const std::uint32_t generation = image.generations[index];

@@ -1,6 +1,6 @@
 #pragma once
 
-// The silent changes to components, which creating and destroying an entity also use.
+// The hot paths of changes to components.
 
 #include "pool_inline.hpp"
 #include "storage.hpp"
@@ -13,11 +13,11 @@ inline void Storage::unsettle(Pool& pool) {
   pool.unsettled_ = true;
 }
 
-inline void Storage::insert(std::uint32_t index, Pool& pool, void* value) {
+[[gnu::always_inline]] inline void Storage::insert(std::uint32_t index, Pool& pool, void* value) {
   if (in_pass()) unsettle(pool);
   pool.append(index, value, in_pass());
-  if (pool.number_ < mask_bits) [[likely]] {
-    masks_[index] |= std::uint64_t{1} << pool.number_;
+  if (pool.number_ < Memberships::pool_limit) [[likely]] {
+    memberships_.add(index, pool.number_);
   } else {
     list_late_pool(index, pool);
   }
@@ -25,7 +25,7 @@ inline void Storage::insert(std::uint32_t index, Pool& pool, void* value) {
   if (pool.tracked_) Journal::note_added(pool, id_at(index));
 }
 
-inline void Storage::put(std::uint32_t index, Pool& pool, void* value) {
+[[gnu::always_inline]] inline void Storage::put(std::uint32_t index, Pool& pool, void* value) {
   void* held = pool.find(index);
   if (held == nullptr) return insert(index, pool, value);
   destroy_value(pool.type_, held);
@@ -33,21 +33,39 @@ inline void Storage::put(std::uint32_t index, Pool& pool, void* value) {
   pool.mark(index);
 }
 
-inline void Storage::take(std::uint32_t index, Pool& pool) {
+[[gnu::always_inline]] inline void Storage::take(std::uint32_t index, Pool& pool) {
   if (in_pass()) {
     unsettle(pool);
     pool.leave_hole(index);
   } else {
     pool.erase(index);
   }
-  if (pool.number_ < mask_bits) [[likely]] {
-    masks_[index] &= ~(std::uint64_t{1} << pool.number_);
+  if (pool.number_ < Memberships::pool_limit) [[likely]] {
+    memberships_.remove(index, pool.number_);
   } else {
     unlist_late_pool(index, pool);
   }
   changed();
   if (pool.tracked_) Journal::note_removed(pool, id_at(index));
-  if (!pool.name_.empty()) queue_sweep(pool);
+  if (pool.size() == 0) [[unlikely]]
+    queue_sweep(pool);
+}
+
+inline void Storage::set(std::uint32_t index, std::span<const Incoming> components) {
+  if (listeners_.any(HookKind::change)) return set_with_hooks(index, components);
+  for (const Incoming& each : components) put(index, typed_pool(*each.type), each.value);
+}
+
+inline void Storage::set(std::uint32_t index, Pool& pool, void* value) {
+  if (pool.listeners_ > 0) return set_with_hooks(index, pool, value);
+  put(index, pool, value);
+}
+
+[[gnu::always_inline]] inline void Storage::remove(std::uint32_t index, Pool& pool) {
+  if (pool.position(index) == Pool::none) return;
+  if (pool.listeners_ > 0 && !announced(index)) return remove_with_hooks(index, pool);
+  take(index, pool);
+  if (pool.sweep_due_) sweep_if_safe();
 }
 
 }  // namespace tickwire::detail

@@ -2,7 +2,6 @@
 // for what the entities hold, and erasing. So every hook sees every entity intact.
 
 #include <algorithm>
-#include <bit>
 
 #include "storage.hpp"
 #include "storage_inline.hpp"
@@ -31,9 +30,7 @@ void Storage::strip_extras(std::uint32_t index) {
 }
 
 void Storage::strip(std::uint32_t index) {
-  for (std::uint64_t mask = masks_[index]; mask != 0; mask &= mask - 1) {
-    take(index, *pools_[std::countr_zero(mask)]);
-  }
+  memberships_.each(index, [&](std::uint32_t number) { take(index, *pools_[number]); });
   if ((states_[index] & extras_flag) != 0) strip_extras(index);
 }
 

@@ -54,7 +54,9 @@ class ConstEntity {
     const detail::Pool* pool = core_->unnamed_pool(detail::checked_type<T>());
     if (pool == nullptr) return nullptr;
     const void* own = pool->find_sized(id_.index(), sizeof(T));
-    return static_cast<const T*>(own != nullptr ? own : inherit(core_, id_, *pool));
+    if (own != nullptr) [[likely]]
+      return static_cast<const T*>(own);
+    return static_cast<const T*>(inherit(core_, id_, *pool));
   }
   template <class T>
   const T* try_get(const Key& name) const {
@@ -136,7 +138,8 @@ class ConstEntity {
   friend class Entity;
 
   // The static ones take copies, so that a handle on a hot path can stay in registers.
-  static const void* inherit(const detail::Core* core, EntityId id, const detail::Pool& pool);
+  [[gnu::pure]] static const void* inherit(const detail::Core* core, EntityId id,
+                                           const detail::Pool& pool);
   [[noreturn]] static void missing(ConstEntity entity, const detail::ComponentType& type,
                                    const Key* name);
   [[noreturn]] void missing_link(const detail::ComponentType& type, const Key& name,
@@ -145,7 +148,12 @@ class ConstEntity {
   const void* read_link(const detail::ComponentType& type, const Key& name, EntityId target) const;
   std::vector<ConstEntity> ends(const detail::ComponentType* type, const Key& key,
                                 bool reversed) const;
-  detail::Core& living() const;
+  [[noreturn]] static void not_alive(EntityId id);
+  detail::Core& living() const {
+    if (!alive()) [[unlikely]]
+      not_alive(id_);
+    return *core_;
+  }
 
   detail::Core* core_ = nullptr;
   EntityId id_;
@@ -198,9 +206,17 @@ class Entity : public ConstEntity {
   /// Adds or overwrites components. Hooks run once all of them are there.
   template <class... Components>
   Entity set(Components... components) const {
-    const std::array<detail::Incoming, sizeof...(Components)> all{
-        detail::Incoming{&detail::checked_type<Components>(), std::addressof(components)}...};
-    return put(all);
+    // A copy, because this handle may itself be in a component that the change moves.
+    const Entity self = *this;
+    if constexpr (sizeof...(Components) == 1) {
+      put(living(), id_.index(), detail::checked_type<Components>()...,
+          std::addressof(components)...);
+    } else {
+      const std::array<detail::Incoming, sizeof...(Components)> all{
+          detail::Incoming{&detail::checked_type<Components>(), std::addressof(components)}...};
+      put(living(), id_.index(), all);
+    }
+    return self;
   }
   /// Adds or overwrites a named component: `set_named("hp", 10)`.
   template <class T>
@@ -211,8 +227,8 @@ class Entity : public ConstEntity {
   template <class First, class... Rest>
   Entity remove() const {
     const Entity self = *this;
-    self.take(detail::checked_type<First>());
-    ((self.alive() ? self.take(detail::checked_type<Rest>()) : void()), ...);
+    take(living(), id_.index(), detail::checked_type<First>());
+    ((self.alive() ? void(self.remove<Rest>()) : void()), ...);
     return self;
   }
   template <class T>
@@ -282,9 +298,12 @@ class Entity : public ConstEntity {
 
  private:
   void* write(const detail::ComponentType& type, const Key& name) const;
-  Entity put(std::span<const detail::Incoming> components) const;
+  static void put(detail::Core& core, std::uint32_t index, const detail::ComponentType& type,
+                  void* value);
+  static void put(detail::Core& core, std::uint32_t index,
+                  std::span<const detail::Incoming> components);
   Entity put(const detail::ComponentType& type, const Key& name, void* value) const;
-  void take(const detail::ComponentType& type) const;
+  static void take(detail::Core& core, std::uint32_t index, const detail::ComponentType& type);
   Entity take(const detail::ComponentType& type, const Key& name) const;
   void* write_link(const detail::ComponentType& type, const Key& name, EntityId target) const;
   Entity put_link(const detail::ComponentType& type, const Key& name, EntityId target,

@@ -4,9 +4,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>
-#include <vector>
 
 #include "tickwire/detail/component_type.hpp"
+#include "tickwire/detail/plain_array.hpp"
 #include "tickwire/detail/pool.hpp"
 #include "tickwire/entity_id.hpp"
 
@@ -70,11 +70,12 @@ class Core {
   Core() = default;
   ~Core() = default;
   static std::size_t shortcut_of(const ComponentType& type) {
-    return reinterpret_cast<std::uintptr_t>(&type) / 32 % 256;
+    return reinterpret_cast<std::uintptr_t>(&type) / sizeof(Shortcut) % 256;
   }
-  Pool* look_up(const ComponentType& type) const;
+  /// It only fills caches. Saying so lets a loop of reads keep the rest in registers.
+  [[gnu::pure, gnu::cold]] Pool* look_up(const ComponentType& type) const;
 
-  std::vector<std::uint32_t> states_;
+  PlainArray<std::uint32_t> states_;
   Version version_{};
   Registry* registry_ = nullptr;
   mutable std::array<Shortcut, 256> shortcuts_;

@@ -111,6 +111,9 @@ class Cursor {
   std::uint32_t count_ = 0;
   /// The longest batch worth finding. It shrinks when changes keep ending batches early.
   std::uint32_t stride_ = Pool::none;
+  /// How many batches to gather before looking for a run again.
+  std::uint32_t patience_ = 0;
+  std::uint32_t misses_ = 0;
   const std::uint32_t* entities_ = nullptr;
   std::array<std::uint32_t, Column::gather_size> gathered_;
   /// For each gathered row, where it came from in the lead pool or the list.

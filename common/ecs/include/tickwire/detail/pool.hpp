@@ -1,8 +1,9 @@
 #pragma once
 
-// A sparse set. `entities_` and `values_` are parallel dense arrays, and `pages_` maps an entity's
-// index to its position in them. During a pass nothing moves: a removal leaves a hole, whose value
-// stays constructed, and an addition that does not fit goes to side storage. `settle` undoes both.
+// A sparse set. `entities_` and `values_` are parallel dense arrays. An entity's index maps to its
+// position in them through `flat_`, which reaches as far as the pool is dense, and beyond that
+// through pages. During a pass nothing moves: a removal leaves a hole, whose value stays
+// constructed, and an addition that does not fit goes to side storage. `settle` undoes both.
 
 #include <cstddef>
 #include <cstdint>
@@ -10,6 +11,7 @@
 #include <vector>
 
 #include "tickwire/detail/component_type.hpp"
+#include "tickwire/detail/plain_array.hpp"
 #include "tickwire/entity_id.hpp"
 #include "tickwire/key.hpp"
 
@@ -36,7 +38,7 @@ class Pool {
   /// How many entities hold this component.
   std::size_t size() const { return entities_.size() - holes_.size(); }
   /// The entity index at each position. Only during a pass can one be `none`.
-  std::span<const std::uint32_t> entities() const { return entities_; }
+  std::span<const std::uint32_t> entities() const { return {entities_.data(), entities_.size()}; }
   /// The value at a position. Outside a pass, values are one array that starts at `at(0)`.
   void* at(std::uint32_t position) const {
     if (position >= capacity_) [[unlikely]]
@@ -45,18 +47,22 @@ class Pool {
   }
   /// Where the entity with this index is, or `none`.
   std::uint32_t position(std::uint32_t index) const {
-    const std::uint32_t page = (index >> page_bits) - first_page_;
-    if (page >= page_count_ || pages_[page] == nullptr) return none;
-    return (pages_[page][index & page_mask] & ~written_bit) - 1;
+    if (index < flat_.size()) [[likely]]
+      return (flat_[index] & ~written_bit) - 1;
+    const std::uint32_t* page = page_of(index);
+    return page == nullptr ? none : (page[index & page_mask] & ~written_bit) - 1;
   }
   /// The entity's own value, or null. Writing through it leaves no mark and runs no hook.
   void* find(std::uint32_t index) const { return find_sized(index, type_.size); }
   /// `find`, for a caller that knows the type's size at compile time.
   void* find_sized(std::uint32_t index, std::size_t size) const {
-    const std::uint32_t found = position(index);
-    if (found < capacity_) [[likely]]
-      return values_ + found * size;
-    return found == none ? nullptr : side_at(found);
+    if (index < flat_.size()) [[likely]] {
+      const std::uint32_t found = (flat_[index] & ~written_bit) - 1;
+      if (found < capacity_) [[likely]]
+        return values_ + found * size;
+      if (found == none) return nullptr;
+    }
+    return find_elsewhere(index);
   }
   /// Notes that the value of an entity in this pool may have been written.
   void mark(std::uint32_t index) {
@@ -77,7 +83,11 @@ class Pool {
 
   /// The position plus one, or 0 if absent, and `written_bit`.
   std::uint32_t& entry(std::uint32_t index) {
-    return pages_[(index >> page_bits) - first_page_][index & page_mask];
+    return index < flat_.size() ? flat_[index] : page_of(index)[index & page_mask];
+  }
+  std::uint32_t* page_of(std::uint32_t index) const {
+    const std::uint32_t page = (index >> page_bits) - first_page_;
+    return page < pages_.size() ? pages_[page] : nullptr;
   }
   inline void place(std::uint32_t index, std::uint32_t position);
   inline void append(std::uint32_t index, void* value, bool in_pass);
@@ -88,24 +98,25 @@ class Pool {
   void make_room(bool in_pass);
   void swap(std::uint32_t a, std::uint32_t b);
   void settle();
-  void add_page(std::uint32_t page);
+  void add_entry(std::uint32_t index);
   void grow(std::uint32_t capacity);
-  void* side_at(std::uint32_t position) const;
+  [[gnu::pure]] void* find_elsewhere(std::uint32_t index) const;
+  [[gnu::pure]] void* side_at(std::uint32_t position) const;
   void add_mark(std::uint32_t index);
   void mark_all();
   void touch();
 
-  std::vector<std::uint32_t*> pages_;
-  std::uint32_t first_page_ = 0;
-  std::uint32_t page_count_ = 0;
+  PlainArray<std::uint32_t> flat_;
   std::byte* values_ = nullptr;
   std::uint32_t capacity_ = 0;
   bool marking_ = false;
   bool tracked_ = false;
   bool unsettled_ = false;
   bool sweep_due_ = false;
-  std::vector<std::uint32_t> entities_;
+  PlainArray<std::uint32_t> entities_;
   ComponentType type_;
+  std::vector<std::uint32_t*> pages_;
+  std::uint32_t first_page_ = 0;
   std::vector<std::uint32_t> holes_;
   std::vector<std::byte*> side_;
   std::byte* spare_ = nullptr;

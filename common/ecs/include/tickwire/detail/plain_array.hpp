@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstdint>
+#include <cstdlib>
+#include <cstring>
+#include <new>
+#include <type_traits>
+
+namespace tickwire::detail {
+
+/// A vector of integers that grows with realloc, which need not copy a large array or touch its
+/// pages again.
+template <class T>
+class PlainArray {
+  static_assert(std::is_integral_v<T>);
+
+ public:
+  PlainArray() = default;
+  PlainArray(const PlainArray&) = delete;
+  PlainArray& operator=(const PlainArray&) = delete;
+  ~PlainArray() { std::free(items_); }
+
+  std::size_t size() const { return size_; }
+  bool empty() const { return size_ == 0; }
+  T* data() const { return items_; }
+  T* begin() const { return items_; }
+  T* end() const { return items_ + size_; }
+  T& operator[](std::size_t i) const { return items_[i]; }
+  T& back() const { return items_[size_ - 1]; }
+
+  void push_back(T item) {
+    if (size_ == capacity_) [[unlikely]]
+      grow(size_ + 1);
+    items_[size_++] = item;
+  }
+  void pop_back() { --size_; }
+  /// New items are zero.
+  void resize(std::size_t size) {
+    if (size > capacity_) grow(size);
+    if (size > size_) std::memset(items_ + size_, 0, (size - size_) * sizeof(T));
+    size_ = size;
+  }
+
+ private:
+  void grow(std::size_t least) {
+    const std::size_t capacity = least > 2 * capacity_ ? least : 2 * capacity_;
+    void* grown = std::realloc(items_, capacity * sizeof(T));
+    if (grown == nullptr) throw std::bad_alloc();
+    items_ = static_cast<T*>(grown);
+    capacity_ = capacity;
+  }
+
+  T* items_ = nullptr;
+  std::size_t size_ = 0;
+  std::size_t capacity_ = 0;
+};
+
+}  // namespace tickwire::detail
