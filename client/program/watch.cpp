@@ -18,7 +18,7 @@ void add_watch_subcommand(CommandLine& program) {
   CLI::App& command = program.command(
       "watch", "Follows a live world as a spectator, or as a player",
       {"tickwire-client watch localhost:7777",
-       "tickwire-client watch localhost:7777 --json --ticks 600 --record seen.rec",
+       "tickwire-client watch localhost:7777 --json --ticks 600 --record seen.tickwire",
        R"(echo '{"Move": {"x": 1, "y": 0}}' | tickwire-client watch localhost:7777 --name ann --commands -)"},
       until_output_closes([options, address, &program] {
         return watch_room(address_argument(*address), *options, program.logger());

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "client_recorder.hpp"
+#include "server_frame.hpp"
 #include "tickwire/v1/session.pb.h"
 
 namespace tickwire::detail {
@@ -19,7 +20,7 @@ bool ClientSession::lockstep() const { return welcome_->lockstep(); }
 std::uint32_t ClientSession::player() const { return welcome_->player(); }
 
 bool ClientSession::handle(std::string_view frame) {
-  parse_frame(frame, *message_);
+  parse_server_frame(frame, options_.mirror, *message_);
   if (message_->has_close()) {
     handle_close(message_->close());
   } else if (message_->has_welcome() == welcomed_) {

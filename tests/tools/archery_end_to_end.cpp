@@ -90,18 +90,20 @@ TEST(WatchedArchery, ArrowsAndTheDummyGoOnTheirTicks) {
                           {289, {{"a3", "gone"}, {"d0", "gone"}}}}));
 }
 
-TEST(WatchedArchery, EverySceneOfTheOriginalPassesThroughServerAndClientInBothEncodings) {
+TEST(WatchedArchery, EverySceneOfTheOriginalPassesThroughBothEncodingsAndARecording) {
   const std::vector<Json> scenes = archery_scenes();
   ASSERT_EQ(scenes.size(), 4);
   for (const Json& scene : scenes) {
     SCOPED_TRACE(scene["name"]);
     const ScratchFolder folder;
     StockServer server{{"archery", "--fast", "--wait-for", "2", "--ticks", scene["ticks"].dump(),
-                        "--scene", folder.write("scene.json", as_state(scene).dump())}};
+                        "--scene", folder.write("scene.json", as_state(scene).dump()), "--record", folder / "run.tickwire"}};
     Process plain{client({"watch", server.address, "--json", "--encoding", "plain"})};
     const Finished packed = run(client({"watch", server.address, "--json"}));
     ASSERT_EQ(packed.status, 0) << packed.err;
     EXPECT_TRUE(plain.wait().out == packed.out);
+    ASSERT_EQ(server.process.wait().status, 0);
+    EXPECT_TRUE(run(client({"replay", folder / "run.tickwire", "--json"})).out == packed.out);
 
     const std::vector<Json> lines = json_lines(packed.out);
     ASSERT_EQ(lines.size(), scene["ticks"].get<std::size_t>() + 1);
