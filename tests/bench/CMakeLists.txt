@@ -18,3 +18,5 @@ if(EnTT_FOUND)
   target_link_libraries(bench_ecs PRIVATE EnTT::EnTT)
   target_compile_definitions(bench_ecs PRIVATE TICKWIRE_HAS_ENTT)
 endif()
+
+tickwire_benchmark(replication LIBRARIES metered_room example_swarm)

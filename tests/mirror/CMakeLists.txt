@@ -1,4 +1,4 @@
-tickwire_tests(mirror LIBRARIES tickwire::harness test_support)
+tickwire_tests(mirror LIBRARIES tickwire::harness test_support metered_room example_swarm)
 
 # Each write in mistakes/writing.cpp must fail to compile, and the file without them must compile.
 foreach(name Nothing Create Set Assign Destroy Each AddTag HookHandle)

@@ -7,3 +7,10 @@ target_link_libraries(registry_cases PUBLIC tickwire::ecs PRIVATE nlohmann_json:
 target_compile_definitions(registry_cases PRIVATE
   TICKWIRE_DATA_DIR="${PROJECT_SOURCE_DIR}/tests/data")
 target_compile_options(registry_cases PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
+
+add_library(metered_room STATIC metered_room.cpp)
+tickwire_defaults(metered_room)
+target_include_directories(metered_room PUBLIC ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(metered_room PUBLIC tickwire::server tickwire::client
+                      PRIVATE tickwire_proto spdlog::spdlog)
+tickwire_use_internals(metered_room schema replication cli server client)

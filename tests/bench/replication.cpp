@@ -1,0 +1,118 @@
+// Measures replication without sockets, and prints a JSON line for each row. Arguments select rows
+// by the start of their names.
+#include <algorithm>
+#include <cmath>
+#include <cstdio>
+#include <string>
+#include <vector>
+
+#include "replication_workloads.hpp"
+#include "support/metered_room.hpp"
+#include "swarm.hpp"
+
+namespace {
+
+using tickwire::test::MeteredRoom;
+
+constexpr std::size_t warm_up_ticks = 60;
+
+void print_row(const std::string& row, int size, double value, const char* unit) {
+  std::printf(R"({"row": "%s", "size": %d, "tickwire": %.4g, "peer": null, "peer_name": null, )"
+              R"("ratio": null, "target": null, "unit": "%s"})"
+              "\n",
+              row.c_str(), size, value, unit);
+  std::fflush(stdout);
+}
+
+tickwire::RoomOptions swarm_of(int entities, const char* motion, const char* view = "0") {
+  return {.settings = {{"entities", std::to_string(entities)}, {"motion", motion}, {"view", view}}};
+}
+
+// Each entity of the room that is within `reach` of `centre` must be in the mirror, and right.
+void check_swarm(const tickwire::Registry& room, const tickwire::Registry& mirror,
+                 swarm::Position centre = {}, float reach = swarm::world_side) {
+  room.each(
+      [&](tickwire::ConstEntity entity, const swarm::Position& at, const swarm::Health& health) {
+        if (std::max(std::abs(at.x - centre.x), std::abs(at.y - centre.y)) > reach) return;
+        const tickwire::ConstEntity copy = mirror.get(entity);
+        const auto& seen = copy.get<swarm::Position>();
+        if (std::max(std::abs(seen.x - at.x), std::abs(seen.y - at.y)) > 0.0053F ||
+            copy.get<swarm::Health>().hp != health.hp) {
+          throw tickwire::Error(entity.to_string() + " is wrong in the mirror");
+        }
+      });
+}
+
+MeteredRoom::Cost spectate_swarm(int entities, const char* motion, std::size_t ticks) {
+  MeteredRoom room(swarm::simulation(), swarm_of(entities, motion));
+  const tickwire::Client& client = room.add_mirror(false);
+  room.run(warm_up_ticks);
+  const MeteredRoom::Cost cost = room.run(ticks);
+  check_swarm(room.room().registry(), client.registry());
+  return cost;
+}
+
+void measure_codec() {
+  constexpr int entities = 100'000;
+  const MeteredRoom::Cost cost = spectate_swarm(entities, "all", 256);
+  print_row("encode", entities, cost.server_seconds * 1e9 / entities, "ns per entity");
+  print_row("decode", entities, cost.mirror_seconds * 1e9 / entities, "ns per entity");
+}
+
+void measure_views() {
+  MeteredRoom room(swarm::simulation(), swarm_of(10'000, "all", "512"));
+  const tickwire::Client& client = room.add_mirror(true);
+  for (int i = 1; i < 500; ++i) room.add_reader();
+  room.run(warm_up_ticks);
+  const MeteredRoom::Cost cost = room.run(640);
+  const tickwire::Registry& world = room.room().registry();
+  const auto followed = world.get(client.entity()->get<swarm::Following>().target);
+  check_swarm(world, client.registry(), followed.get<swarm::Position>(), 256);
+  print_row("views_time", 500, cost.server_seconds * 1e3, "ms a tick");
+  print_row("views_bytes", 500, cost.bytes_per_client, "bytes per client-tick");
+}
+
+void measure_fog() {
+  constexpr int units = workloads::fog_teams * workloads::fog_units_per_team;
+  MeteredRoom room(workloads::fog_of_war(), {});
+  for (int team = 0; team < workloads::fog_teams; ++team) room.add_mirror(true);
+  room.run(warm_up_ticks);
+  const MeteredRoom::Cost cost = room.run(128);
+  print_row("fog_time", units, cost.server_seconds * 1e3, "ms a tick");
+  print_row("fog_bytes", units, cost.bytes_per_client, "bytes per client-tick");
+}
+
+void measure_wide() {
+  constexpr int entities = 20'000;
+  MeteredRoom room(workloads::wide_components(entities), {});
+  room.add_mirror(false);
+  room.run(warm_up_ticks);
+  const MeteredRoom::Cost cost = room.run(128);
+  print_row("wide_bytes", entities, cost.bytes_per_client / entities, "bytes per entity-tick");
+  print_row("wide_encode", entities, cost.server_seconds * 1e9 / entities, "ns per entity");
+  print_row("wide_decode", entities, cost.mirror_seconds * 1e9 / entities, "ns per entity");
+}
+
+}  // namespace
+
+int main(int argc, char** argv) try {
+  const std::vector<std::string> chosen(argv + 1, argv + argc);
+  const auto wanted = [&](const std::string& rows) {
+    return chosen.empty() || std::ranges::any_of(chosen, [&](const std::string& start) {
+             return rows.starts_with(start) || start.starts_with(rows);
+           });
+  };
+  for (const std::string motion : {"all", "steer", "jitter", "sparse"}) {
+    if (!wanted("bytes_" + motion)) continue;
+    const double bytes = spectate_swarm(10'000, motion.c_str(), 600).bytes_per_client;
+    print_row("bytes_" + motion, 10'000, bytes / 10'000, "bytes per entity-tick");
+  }
+  if (wanted("encode") || wanted("decode")) measure_codec();
+  if (wanted("views")) measure_views();
+  if (wanted("fog")) measure_fog();
+  if (wanted("wide")) measure_wide();
+  return 0;
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "bench_replication: %s\n", error.what());
+  return 1;
+}

@@ -1,0 +1,132 @@
+#include "metered_room.hpp"
+
+#include <array>
+#include <ctime>
+#include <deque>
+
+#include "link.hpp"
+#include "room_feed.hpp"
+#include "session.hpp"
+#include "tickwire/v1/session.pb.h"
+
+namespace tickwire::test {
+namespace {
+
+using detail::Session;
+
+double thread_seconds() {
+  timespec now{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+  return static_cast<double>(now.tv_sec) + static_cast<double>(now.tv_nsec) / 1e9;
+}
+
+class DirectLink final : public detail::Link {
+ public:
+  DirectLink(Session& session, std::string& inbox) : session_(session), inbox_(inbox) {}
+
+  void connect(std::string hello) override { send(hello); }
+  void send(std::string frames) override { session_.receive(frames, {}); }
+  void disconnect() override {}
+  std::optional<detail::LinkEvent> next() override {
+    if (inbox_.empty()) return std::nullopt;
+    return detail::LinkEvent{false, std::exchange(inbox_, {}), {}};
+  }
+  void wait(detail::TimePoint) override {}
+  detail::TimePoint now() const override { return {}; }
+
+ private:
+  Session& session_;
+  std::string& inbox_;
+};
+
+struct DirectClient : Client {
+  DirectClient(const Schema& schema, Session& end, std::string& inbox, bool is_player)
+      : Client(schema, std::make_unique<DirectLink>(end, inbox), {},
+               {.name = is_player ? "p" : ""}) {}
+};
+
+struct Connection {
+  Connection(detail::Feed& feed, const detail::Logger& log)
+      : session(feed, {}, log, "client", {}) {}
+
+  std::size_t drain() {
+    std::size_t total = 0;
+    std::array<std::string_view, 16> views;
+    while (const std::size_t used = session.outbox().peek(views)) {
+      std::size_t size = 0;
+      for (const std::string_view view : std::span(views).first(used)) {
+        size += view.size();
+        if (client) inbox += view;
+      }
+      session.outbox().consume(size);
+      total += size;
+    }
+    return total;
+  }
+
+  Session session;
+  std::string inbox;
+  std::optional<DirectClient> client;
+};
+
+}  // namespace
+
+struct MeteredRoom::State {
+  State(const Simulation& simulation, const RoomOptions& options)
+      : schema(simulation.schema), feed(simulation, options, log, [](const auto& job) { job(); }) {}
+
+  Schema schema;
+  detail::Logger log = detail::make_logger("error");
+  detail::RoomFeed feed;
+  std::deque<Connection> connections;
+  double systems_ended = 0;
+};
+
+MeteredRoom::MeteredRoom(const Simulation& simulation, const RoomOptions& options)
+    : state_(std::make_unique<State>(simulation, options)) {
+  room().systems().add("meter", [this] { state_->systems_ended = thread_seconds(); });
+}
+
+MeteredRoom::~MeteredRoom() = default;
+
+Room& MeteredRoom::room() { return state_->feed.room(); }
+
+const Client& MeteredRoom::add_mirror(bool player) {
+  Connection& added = state_->connections.emplace_back(state_->feed, state_->log);
+  Client& client = added.client.emplace(state_->schema, added.session, added.inbox, player);
+  client.on_desync([](std::string_view what) { throw Error(std::string(what)); });
+  return client;
+}
+
+void MeteredRoom::add_reader() {
+  v1::ClientMessage message;
+  message.mutable_hello()->set_version(detail::protocol_version);
+  message.mutable_hello()->set_role(v1::ROLE_PLAYER);
+  state_->connections.emplace_back(state_->feed, state_->log)
+      .session.receive(detail::frame_of(message), {});
+}
+
+MeteredRoom::Cost MeteredRoom::run(std::size_t ticks) {
+  Cost cost;
+  const auto count = static_cast<double>(ticks);
+  const auto clients = static_cast<double>(state_->connections.size());
+  for (std::size_t tick = 0; tick < ticks; ++tick) {
+    state_->feed.tick();
+    std::size_t bytes = 0;
+    for (Connection& connection : state_->connections) bytes += connection.drain();
+    const double sent_at = thread_seconds();
+    for (Connection& connection : state_->connections) {
+      if (connection.session.closed()) throw Error("the room closed a connection");
+      if (connection.client &&
+          (!connection.client->poll() || connection.client->tick() != room().tick())) {
+        throw Error("a mirror did not get its tick");
+      }
+    }
+    cost.mirror_seconds += (thread_seconds() - sent_at) / count;
+    cost.server_seconds += (sent_at - state_->systems_ended) / count;
+    cost.bytes_per_client += static_cast<double>(bytes) / count / clients;
+  }
+  return cost;
+}
+
+}  // namespace tickwire::test

@@ -1,0 +1,40 @@
+// A room and its clients without sockets, with the bytes and the processor time of each side.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <tickwire/client.hpp>
+#include <tickwire/room.hpp>
+#include <tickwire/room_options.hpp>
+
+namespace tickwire::test {
+
+class MeteredRoom {
+ public:
+  /// Means for one tick.
+  struct Cost {
+    /// All that the room does after its systems, up to handing each client its bytes.
+    double server_seconds = 0;
+    /// The polls of the clients that keep a mirror.
+    double mirror_seconds = 0;
+    double bytes_per_client = 0;
+  };
+
+  MeteredRoom(const Simulation& simulation, const RoomOptions& options);
+  ~MeteredRoom();
+
+  Room& room();
+  /// A player or a spectator that keeps a typed mirror.
+  const Client& add_mirror(bool player);
+  /// A player whose bytes are only counted.
+  void add_reader();
+
+  /// Throws if a mirror is closed, behind, or has failed a checksum.
+  Cost run(std::size_t ticks);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace tickwire::test
