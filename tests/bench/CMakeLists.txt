@@ -12,6 +12,10 @@ function(tickwire_benchmark name)
   endif()
 endfunction()
 
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  tickwire_benchmark(send)
+endif()
+
 tickwire_benchmark(ecs LIBRARIES tickwire::ecs)
 find_package(EnTT 3.16 CONFIG QUIET)
 if(EnTT_FOUND)

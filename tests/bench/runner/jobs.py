@@ -1,0 +1,74 @@
+"""The benchmarks by name, and what each needs."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import library
+import loopback
+from rows import Row
+
+SECTIONS = {
+    "replication": "Replication",
+    "server": "The whole server, on loopback",
+    "recording": "Recordings",
+    "ecs": "The ECS",
+}
+
+
+@dataclass(frozen=True)
+class Job:
+    """Rows that are measured together. `programs` are CMake targets."""
+
+    name: str
+    section: str
+    measure: Callable[[Path], list[Row]]
+    programs: tuple[str, ...]
+    peers: tuple[str, ...] = ()
+
+
+def _ecs(containing: str) -> Job:
+    name = f"ecs:{containing}" if containing else "ecs"
+    return Job(name, "ecs", partial(library.ecs_rows, containing), ("bench_ecs",), ("entt",))
+
+
+def _replication(name: str, measure: Callable[[Path], list[Row]], *peers: str) -> Job:
+    return Job(name, "replication", measure, ("bench_replication",), peers)
+
+
+JOBS = (
+    *(
+        _replication(f"bytes_{motion}", partial(library.bytes_rows, motion), "colyseus")
+        for motion in library.BYTES_TARGETS
+    ),
+    _replication("codec", library.codec_rows, "colyseus"),
+    _replication("views", library.views_rows, "colyseus"),
+    _replication("fog", library.fog_rows),
+    _replication("wide", library.wide_rows),
+    Job(
+        "clients",
+        "server",
+        loopback.client_rows,
+        ("tickwire-server", "tickwire-client", "bench_send"),
+    ),
+    Job("million", "server", loopback.million_rows, ("tickwire-server",)),
+    Job("growth", "server", loopback.growth_rows, ("tickwire-server",)),
+    Job("recording", "recording", library.recording_rows, ("bench_recording",)),
+    _ecs(""),
+)
+
+
+def select(names: list[str]) -> list[Job]:
+    """The jobs that `names` ask for, or all. Raises ValueError for a name that matches none."""
+    chosen: dict[str, Job] = {}
+    for name in names or [""]:
+        if name.startswith("ecs:"):
+            found = [_ecs(name.removeprefix("ecs:"))]
+        else:
+            found = [job for job in JOBS if job.name.startswith(name) or job.section == name]
+        if not found:
+            known = ", ".join(dict.fromkeys([*(job.name for job in JOBS), *SECTIONS]))
+            raise ValueError(f'unknown benchmark "{name}" (known: {known})')
+        chosen |= {job.name: job for job in found}
+    return list(chosen.values())

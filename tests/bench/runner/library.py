@@ -1,0 +1,99 @@
+"""The benchmarks that need no sockets: replication, recordings and the ECS."""
+
+import re
+import shutil
+from dataclasses import replace
+from pathlib import Path
+
+from programs import ROOT, Json, results_of
+from rows import Row, count_text
+
+# scripts/bench installs the package here.
+COLYSEUS_FOLDER = ROOT / "build/peers/colyseus"
+COLYSEUS = "Colyseus"
+BYTES_TARGETS = {"all": 0.85, "steer": 1.2, "jitter": 2.8, "sparse": 0.08}
+
+
+def _colyseus(script: str, *arguments: object) -> Json:
+    """What a peer script measured, or nothing if Colyseus is missing."""
+    if not (shutil.which("node") and (COLYSEUS_FOLDER / "node_modules/@colyseus/schema").is_dir()):
+        return {}
+    # Node looks for a module's packages only in the folders above it.
+    shutil.copytree(ROOT / "tests/bench/peers", COLYSEUS_FOLDER, dirs_exist_ok=True)
+    return results_of("node", COLYSEUS_FOLDER / script, *arguments)[0]
+
+
+def _replication(programs: Path, start: str, labels: dict[str, str]) -> list[Row]:
+    lines = {line["row"]: line for line in results_of(programs / "bench_replication", start)}
+    return [Row(row, labels[row], lines[row]["tickwire"], lines[row]["unit"]) for row in labels]
+
+
+def bytes_rows(motion: str, programs: Path) -> list[Row]:
+    name = f"bytes_{motion}"
+    [row] = _replication(programs, name, {name: f"10k, {motion}: size"})
+    peer = _colyseus("colyseus_codec.mjs", 10_000, motion, 60).get("bytes_per_entity_tick")
+    rows = [replace(row, peer=peer, peer_name=COLYSEUS, target=BYTES_TARGETS[motion], bound="max")]
+    if motion == "all":
+        packed = _colyseus("colyseus_codec.mjs", 10_000, motion, 60, "packed")
+        by_hand = replace(row, row="bytes_all_by_hand", peer_name=f"{COLYSEUS}, packed by hand")
+        rows.append(replace(by_hand, peer=packed.get("bytes_per_entity_tick")))
+    return rows
+
+
+def codec_rows(programs: Path) -> list[Row]:
+    labels = {"encode": "100k, all: find changes and encode", "decode": "100k, all: decode"}
+    rows = _replication(programs, "encode", labels)
+    entities = 100_000
+    runs = [
+        _colyseus("colyseus_codec.mjs", entities, "all", 30, "float32", container)
+        for container in ("map", "array")
+    ]
+
+    def against(row: Row, key: str) -> Row:
+        best = min((run[key] * 1000 / entities for run in runs if run), default=None)
+        return replace(row, peer=best, peer_name=COLYSEUS, target=1 / 20)
+
+    return [against(rows[0], "mutate_encode_us_per_tick"), against(rows[1], "decode_us_per_tick")]
+
+
+def views_rows(programs: Path) -> list[Row]:
+    labels = {"views_time": "10k, 500 views: time", "views_bytes": "10k, 500 views: size"}
+    time, size = _replication(programs, "views", labels)
+    peer = _colyseus("colyseus_views.mjs", 10_000, 500, 60)
+    peer_size = peer.get("bytes_per_client_tick")
+    return [
+        replace(time, peer=peer.get("ms_per_tick"), peer_name=COLYSEUS, target=1 / 100),
+        replace(size, peer=peer_size, peer_name=COLYSEUS, target=700, bound="max"),
+    ]
+
+
+def fog_rows(programs: Path) -> list[Row]:
+    labels = {"fog_time": "Fog of war: time", "fog_bytes": "Fog of war: size"}
+    return _replication(programs, "fog", labels)
+
+
+def wide_rows(programs: Path) -> list[Row]:
+    labels = {
+        "wide_bytes": "Wide components: size",
+        "wide_encode": "Wide components: find changes and encode",
+        "wide_decode": "Wide components: decode",
+    }
+    return _replication(programs, "wide", labels)
+
+
+def _paired_row(line: Json) -> Row:
+    """A row from a program that measures its own peer, and knows its target."""
+    label = f"{line['row'][0].upper()}{line['row'][1:]}, {count_text(line['size'])}"
+    name = re.sub(r"[^a-z0-9]+", "_", label.lower())
+    row = Row(name, label, line["tickwire"], line["unit"])
+    if line["peer_name"] == "budget":
+        return replace(row, target=line["peer"] * line["target"], bound="max")
+    return replace(row, peer=line["peer"], peer_name=line["peer_name"], target=line["target"])
+
+
+def recording_rows(programs: Path) -> list[Row]:
+    return [_paired_row(line) for line in results_of(programs / "bench_recording")]
+
+
+def ecs_rows(containing: str, programs: Path) -> list[Row]:
+    return [_paired_row(line) for line in results_of(programs / "bench_ecs", containing)]

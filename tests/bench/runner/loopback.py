@@ -1,0 +1,153 @@
+"""The whole server on loopback: real processes, watched through /proc."""
+
+import os
+import re
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from probe import PLAYER_HELLO, SPECTATOR_HELLO, tick_numbers
+from programs import BenchError, Program, results_of, started
+from rows import Row
+
+RAMP_UP_SECONDS = 2
+WARM_UP_SECONDS = 3
+WINDOW_SECONDS = 8
+# A window is timed by arrivals, so a server that never falls behind still reads a little off.
+HOLDS_RATE = 0.99
+TENFOLD_LIMIT = 13
+
+
+@dataclass(frozen=True)
+class Cost:
+    """What a server did and used over a steady window."""
+
+    ticks_per_second: float
+    cpu_ms_per_tick: float
+    peak_mb: float
+
+
+@contextmanager
+def _swarm(programs: Path, tick_rate: int, *settings: str) -> Iterator[tuple[Program, int]]:
+    flags = ["--listen", "127.0.0.1:0", "--http", "off", "--tick-rate", tick_rate]
+    with started(
+        programs / "tickwire-server", "run", "swarm", *flags, "--set", *settings
+    ) as server:
+        assert server.process.stdout
+        address = re.fullmatch(r"listening on tcp://.*:(\d+)\n", server.process.stdout.readline())
+        if not address:
+            raise server.failure("did not start")
+        yield server, int(address[1])
+
+
+def _cpu_ms(pid: int) -> float:
+    # stat counts hundredths of a second, which is more than an idle server uses in a window.
+    threads = Path(f"/proc/{pid}/task").glob("*/schedstat")
+    return sum(int(thread.read_text().split()[0]) for thread in threads) / 1e6
+
+
+def _peak_mb(pid: int) -> float:
+    kibibytes = Path(f"/proc/{pid}/status").read_text().split("VmHWM:")[1].split()[0]
+    return int(kibibytes) * 1024 / 1e6
+
+
+def _follow(ticks: Iterator[int], seconds: float) -> list[int]:
+    end = time.monotonic() + seconds
+    seen = [next(ticks)]
+    while time.monotonic() < end:
+        seen.append(next(ticks))
+    return seen
+
+
+def _steady_cost(pid: int, ticks: Iterator[int]) -> Cost:
+    first = _follow(ticks, WARM_UP_SECONDS)[-1]
+    start, cpu_before = time.monotonic(), _cpu_ms(pid)
+    seen = _follow(ticks, WINDOW_SECONDS)
+    elapsed, cpu = time.monotonic() - start, _cpu_ms(pid) - cpu_before
+    # Ticks that the client was skipped past were run, but do not count as delivered.
+    return Cost(len(seen) / elapsed, cpu / (seen[-1] - first), _peak_mb(pid))
+
+
+def watched_cost(programs: Path, entities: int, motion: str, tick_rate: int) -> Cost:
+    """The cost of a swarm that has one spectator."""
+    with _swarm(programs, tick_rate, f"entities={entities}", f"motion={motion}") as (server, port):
+        ticks = tick_numbers(port, SPECTATOR_HELLO)
+        # A tick that follows the one before is a delta, so the snapshot has arrived.
+        last = next(ticks)
+        for tick, _ in zip(ticks, range(100), strict=False):
+            if tick == last + 1:
+                return _steady_cost(server.process.pid, ticks)
+            last = tick
+        raise server.failure("sent its spectator only snapshots")
+
+
+def played_cost(programs: Path, clients: int) -> tuple[Cost, float]:
+    """The cost of 10,000 entities and `clients` bots, and the bytes per client-tick."""
+    flags = ["--count", clients, "--mirrors", clients // 20, "--ramp-up", RAMP_UP_SECONDS]
+    flags += ["--duration", WARM_UP_SECONDS + WINDOW_SECONDS + 1, "--json"]
+    with (
+        _swarm(programs, 60, "entities=10000", "view=512") as (server, port),
+        started(programs / "tickwire-client", "bots", f"127.0.0.1:{port}", *flags) as bots,
+    ):
+        pid = server.process.pid
+        ticks = tick_numbers(port, PLAYER_HELLO)
+        _follow(ticks, RAMP_UP_SECONDS)
+        cost = _steady_cost(pid, ticks)
+        descriptors = len(os.listdir(f"/proc/{pid}/fd"))
+        report = bots.results()[-1]
+    if report["connected"] != clients or descriptors < clients:
+        raise BenchError(f"not all {clients} bots were connected during the window")
+    # The bots' own figure includes their joining, but would show if they alone fell behind.
+    rate = min(cost.ticks_per_second, report["ticks_per_second"])
+    return Cost(rate, cost.cpu_ms_per_tick, cost.peak_mb), report["bytes_per_client_tick"]
+
+
+def _rate_row(name: str, load: str, cost: Cost, tick_rate: int) -> Row:
+    label = f"{load}: holds {tick_rate} Hz"
+    return Row(name, label, cost.ticks_per_second, "Hz", target=tick_rate * HOLDS_RATE, bound="min")
+
+
+def _growth_rows(name: str, load: str, large: Cost, base: str, small: Cost) -> list[Row]:
+    cpu = large.cpu_ms_per_tick, "ms a tick", small.cpu_ms_per_tick
+    memory = large.peak_mb, "MB", small.peak_mb
+    return [
+        Row(f"{name}_growth_cpu", f"{load}: CPU", *cpu, base, TENFOLD_LIMIT),
+        Row(f"{name}_growth_memory", f"{load}: peak RSS", *memory, base, TENFOLD_LIMIT),
+    ]
+
+
+def client_rows(programs: Path) -> list[Row]:
+    cost, size = played_cost(programs, 1000)
+    bare = results_of(programs / "bench_send", 1000, round(size), 60, WINDOW_SECONDS)[0]
+    few, _ = played_cost(programs, 100)
+    load = "1,000 clients"
+    cpu = cost.cpu_ms_per_tick, "ms a tick", bare["cpu_ms_per_tick"]
+    return [
+        _rate_row("clients_rate", load, cost, 60),
+        Row("clients_cpu", f"{load}: CPU", *cpu, "bare send() loop", 1.5),
+        Row("clients_memory", f"{load}: peak RSS", cost.peak_mb, "MB", target=150, bound="max"),
+        Row("clients_bytes", f"{load}: traffic", size, "bytes per client-tick"),
+        *_growth_rows("clients", "100 to 1,000 clients", cost, "100 clients", few),
+    ]
+
+
+def million_rows(programs: Path) -> list[Row]:
+    busy = watched_cost(programs, 1_000_000, "all", 20)
+    idle = watched_cost(programs, 1_000_000, "still", 20)
+    load = "1M entities"
+    memory = busy.peak_mb, "bytes per entity"
+    idle_cpu = idle.cpu_ms_per_tick, "ms a tick", busy.cpu_ms_per_tick
+    return [
+        _rate_row("million_rate", load, busy, 20),
+        Row("million_cpu", f"{load}: CPU", busy.cpu_ms_per_tick, "ms a tick"),
+        Row("million_memory", f"{load}: peak RSS", *memory, target=250, bound="max"),
+        Row("million_idle", f"{load}, nothing changing: CPU", *idle_cpu, "all moving", 0.01),
+    ]
+
+
+def growth_rows(programs: Path) -> list[Row]:
+    small = watched_cost(programs, 10_000, "all", 60)
+    large = watched_cost(programs, 100_000, "all", 60)
+    return _growth_rows("entities", "10k to 100k entities", large, "10k entities", small)

@@ -1,0 +1,29 @@
+"""Writes a report's figures and chart into docs/performance.md."""
+
+from chart import chart_svg
+from jobs import SECTIONS
+from programs import ROOT, BenchError
+from report import Report
+
+PAGE = ROOT / "docs/performance.md"
+CHART = PAGE.with_suffix(".svg")
+BEGIN = "<!-- figures: written by scripts/bench --write-docs -->"
+END = "<!-- end of figures -->"
+
+
+def write_page(report: Report) -> None:
+    """Replaces what lies between the page's markers. Refuses a report with holes in it."""
+    lacking = [*report.failures, *(name for name in SECTIONS if name not in report.sections)]
+    if lacking:
+        raise BenchError(f"{PAGE.name} is unchanged, for want of: {', '.join(lacking)}")
+    before, _, rest = PAGE.read_text("utf-8").partition(BEGIN)
+    _, end, after = rest.partition(END)
+    if not end:
+        raise BenchError(f'{PAGE}: needs the line "{BEGIN}" and then "{END}"')
+    figures = [
+        f"Hardware: {report.machine}. {report.summary()}",
+        f"![Tickwire's cost divided by its peer's, for each figure below]({CHART.name})",
+        report.markdown(),
+    ]
+    CHART.write_text(chart_svg(report), "utf-8")
+    PAGE.write_text(before + "\n\n".join([BEGIN, *figures]) + f"\n{END}{after}", "utf-8")
