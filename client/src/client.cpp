@@ -126,7 +126,8 @@ const std::optional<CloseReason>& Client::close_reason() const { return session(
 std::optional<std::string> Client::recording_error() const { return session().recording_error(); }
 
 std::optional<PlayerId> Client::player() const {
-  return session().player() != 0 ? std::optional(PlayerId{session().player()}) : std::nullopt;
+  const bool admitted = session().player() != 0 && session().counters().ticks != 0;
+  return admitted ? std::optional(PlayerId{session().player()}) : std::nullopt;
 }
 
 std::optional<ConstEntity> Client::entity() const { return registry().find(session().me()); }

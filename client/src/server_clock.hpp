@@ -25,6 +25,8 @@ class ServerClock {
 
  private:
   double arriving_now(TimePoint now) const;
+  double oldest_render_time() const;
+  double ideal_render_time(TimePoint now) const;
 
   double rate_ = 0;
   std::optional<std::chrono::microseconds> round_trip_;
@@ -34,6 +36,8 @@ class ServerClock {
   TimePoint arrived_at_;
   double earliness_ = 0;
   double jitter_ = 0;
+  // The render time goes on from here, so that a new estimate never makes it jump.
+  double rendered_at_arrival_ = 0;
 };
 
 }  // namespace tickwire::detail

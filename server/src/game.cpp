@@ -74,7 +74,7 @@ Game::Game(const Simulation& simulation, const RoomOptions& options, const Origi
   }
   const auto handlers = origin.kind == Origin::Kind::fresh ? on_start_ : on_restore_;
   for (const auto& handler : handlers) handler();
-  events_.clear();
+  new_events_.clear();
 }
 
 Game::~Game() = default;

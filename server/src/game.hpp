@@ -109,8 +109,9 @@ class Game {
   /// Runs one tick, and writes each input's outcome into it. If the game throws, so does this, with
   /// the tick in the message; the game cannot go on.
   void step(v1::Inputs& inputs);
-  /// What has happened since they were last cleared.
+  /// Those of the last tick, and those sent between it and the one before.
   std::vector<SentEvent>& events() { return events_; }
+  /// Since they were last cleared.
   std::vector<Departure>& departures() { return departures_; }
 
  private:
@@ -178,6 +179,7 @@ class Game {
   v1::Input* answering_ = nullptr;
   std::function<GroupKey(EntityId)> key_of_;
   std::vector<SentEvent> events_;
+  std::vector<SentEvent> new_events_;
   std::vector<Departure> departures_;
 
   std::mutex posted_mutex_;

@@ -44,6 +44,8 @@ void Game::step(v1::Inputs& inputs) {
     for (v1::Input& input : *inputs.mutable_inputs()) apply(input);
     systems_.run(registry_, &room_);
     remove_players_due();
+    events_.swap(new_events_);
+    new_events_.clear();
   } catch (...) {
     throw Error("tick " + std::to_string(room_.tick_) + ": " + thrown_text());
   }

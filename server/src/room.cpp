@@ -121,7 +121,7 @@ void Room::send_erased(const detail::ComponentType& type, const void* event,
   } else {
     sent.audience.add(detail::everyone);
   }
-  game_->events_.push_back(std::move(sent));
+  game_->new_events_.push_back(std::move(sent));
 }
 
 void Room::finish(std::string_view result) {

@@ -127,7 +127,6 @@ void RoomFeed::run_tick() {
         [](const v1::Input* a, const v1::Input* b) { return a->player() < b->player(); });
   }
   game_.take_posted(*inputs_);
-  game_.events().clear();
   game_.step(*inputs_);
   note_outcomes(*inputs_);
 

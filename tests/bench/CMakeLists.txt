@@ -24,3 +24,4 @@ if(EnTT_FOUND)
 endif()
 
 tickwire_benchmark(replication LIBRARIES metered_room example_swarm)
+tickwire_benchmark(arena LIBRARIES example_arena tickwire::client)

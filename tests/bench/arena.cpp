@@ -1,0 +1,32 @@
+// Arena over loopback TCP: the latency of one player's commands, and then 200 bots for a minute
+// while their connections are cut. Exits with 1 if a target is missed.
+#include <iomanip>
+#include <iostream>
+
+#include "../players/arena_over_tcp.hpp"
+
+int main() {
+  using namespace std::chrono_literals;
+  const auto print_latency = [](const std::string& name, const tickwire::BotsReport& report) {
+    std::cout << std::fixed << std::setprecision(1) << name << ": latency p50 "
+              << report.latency_p50.count() << " ms, p99 " << report.latency_p99.count() << " ms; "
+              << report.ticks_per_second << " ticks a second, " << report.bytes_per_client_tick
+              << " bytes a tick\n";
+    for (const std::string& failure : report.failures) std::cout << "  " << failure << '\n';
+    return report.passed();
+  };
+  bool passed = true;
+  for (const std::size_t count : {1, 200}) {
+    const auto calm = arena::play_with_bots({.count = count, .duration = 10s, .command_rate = 30});
+    passed &= print_latency(std::to_string(count) + " without cuts", calm.report) &&
+              calm.report.latency_p50 <= 1000.0ms / 60 + 2ms;
+  }
+
+  const auto [report, applied, mismatches] =
+      arena::play_with_bots({.count = 200, .duration = 60s, .command_rate = 30, .cut_every = 5s});
+  passed &= print_latency("200 with cuts", report) && mismatches == 0 && applied == report.sent;
+  std::cout << report.cuts << " cuts, " << report.desyncs << " desyncs; commands: " << report.sent
+            << " sent, " << applied << " applied, " << report.rejected << " rejected by the game; "
+            << mismatches << " bots differ in count or order\n";
+  return passed ? 0 : 1;
+}
