@@ -1,0 +1,298 @@
+import { fromUtf8, noBytes } from "./bytes.js";
+import { Checksummer } from "./checksum.js";
+import { closeCodes } from "./client_types.js";
+import type * as types from "./client_types.js";
+import { CommandQueue } from "./command_queue.js";
+import { Connection } from "./connection.js";
+import type { AnyTypes, Entity } from "./entity.js";
+import { messageOf, TickwireError } from "./error.js";
+import { Follower } from "./follower.js";
+import type { Hello, ServerMessage, Welcome } from "./generated/tickwire/v1/session.js";
+import type { Tick } from "./generated/tickwire/v1/tick.js";
+import { prepareHello, protocolVersion, secretText } from "./hello.js";
+import { Hooks, type Unsubscribe } from "./hooks.js";
+import type { Mirror } from "./mirror.js";
+import { webSocketTransport } from "./transport.js";
+
+const firstRetryMs = 100;
+const longestRetryMs = 3000;
+/** A snapshot that is wrong this often in a row will not come right. */
+const mostDesyncs = 5;
+
+/**
+ * A player or a spectator of one room. It connects in the background and keeps `mirror` up to
+ * date. `Types` can give the game's components, commands and events by name.
+ */
+export class Client<Types = AnyTypes> {
+  readonly #address: URL;
+  readonly #hello: Hello;
+  readonly #options: types.ClientOptions;
+  readonly #follower = new Follower();
+  readonly #commands = new CommandQueue();
+  readonly #statusHooks = new Hooks<[types.Status]>();
+  readonly #tickHooks = new Hooks<[types.TickInfo]>();
+  readonly #eventHooks = new Hooks<[types.GameEvent]>();
+  readonly #desyncHooks = new Hooks<[string]>();
+  readonly #rollbackHooks = new Hooks<[readonly types.PendingCommand[]]>();
+  #status: types.Status = { state: "connecting" };
+  #connection: Connection | undefined;
+  #welcome: Welcome | undefined;
+  #room: types.RoomInfo | undefined;
+  #me = 0;
+  #playback: Partial<types.Playback> = {};
+  #earlierBytes = 0;
+  #desyncs = 0;
+  #retryMs = firstRetryMs;
+  #retry: ReturnType<typeof setTimeout> | undefined;
+  readonly #checksummer = Checksummer.create();
+
+  /** `address` is a URL that the transport takes, with `/room` optional. A malformed one throws. */
+  constructor(address: string, options: types.ClientOptions = {}) {
+    [this.#address, this.#hello] = prepareHello(address, options);
+    this.#options = { ...options };
+    this.#connect();
+  }
+
+  get mirror(): Mirror<Types> {
+    return this.#follower.mirror as unknown as Mirror<Types>;
+  }
+
+  get status(): types.Status {
+    return this.#status;
+  }
+
+  /** Undefined until the server has welcomed the client. */
+  get room(): types.RoomInfo | undefined {
+    return this.#room;
+  }
+
+  /** The player's own entity, while it has one. */
+  get me(): Entity<Types> | undefined {
+    return this.mirror.find(this.#me);
+  }
+
+  /** Lets its holder play as this player, through `ClientOptions.secret`. Keep it private. */
+  get secret(): string | undefined {
+    return this.#hello.secret.length > 0 ? secretText(this.#hello.secret) : undefined;
+  }
+
+  /** The commands whose effect the mirror does not show yet, oldest first: what to predict. */
+  get pending(): readonly types.PendingCommand[] {
+    return this.#commands.pending;
+  }
+
+  get playback(): types.Playback {
+    return { paused: false, speed: 1, ...this.#playback };
+  }
+
+  get traffic(): types.Traffic {
+    return {
+      bytes: this.#earlierBytes + (this.#connection?.receivedBytes ?? 0),
+      bytesByComponent: this.#follower.bytesByComponent,
+      roundTripMs: this.#connection?.roundTripMs,
+    };
+  }
+
+  /**
+   * Queues a command, which the room applies once and in order. The promise never rejects. It
+   * throws for a spectator, and for a value that does not fit, once the game's types are known.
+   */
+  send<Name extends keyof Types & string>(type: Name, value: Types[Name]): Promise<types.Outcome> {
+    if (this.#options.name === undefined) {
+      throw new TickwireError("a spectator cannot send commands; give the client a name");
+    }
+    if (this.#status.state === "closed") {
+      return Promise.resolve({ status: "lost", reason: this.#status.reason });
+    }
+    const outcome = this.#commands.add(type, value, this.#room?.schema);
+    this.#flush();
+    return outcome;
+  }
+
+  /** Pauses, plays or changes the speed of a served recording, for this client alone. */
+  setPlayback(change: Partial<types.Playback>): void {
+    if (change.speed !== undefined && !(change.speed > 0 && change.speed < Infinity)) {
+      throw new TickwireError(`a speed must be above 0, not ${change.speed}`);
+    }
+    this.#steer(change);
+    this.#playback = { ...this.#playback, ...change };
+  }
+
+  /** Goes to a tick of a served recording, or to the nearest one that it has. */
+  seek(tick: number): void {
+    this.#steer({ seek: BigInt(Math.max(0, Math.round(tick))) });
+  }
+
+  /** Ends the connection. A player leaves for good, and so gives up its entity. */
+  close(): void {
+    if (this.#status.state === "closed") return;
+    if (this.#welcome) this.#connection?.send({ $case: "leave", value: {} });
+    this.#hello.secret = noBytes;
+    this.#end("left", "the client left");
+  }
+
+  /** Starts again after "closed", as a new player or spectator. The mirror and listeners stay. */
+  reopen(): void {
+    if (this.#status.state !== "closed") return;
+    this.#hello.secret = noBytes;
+    this.#setStatus({ state: "connecting" });
+    this.#connect();
+  }
+
+  onStatus(listener: (status: types.Status) => void): Unsubscribe {
+    return this.#statusHooks.add(listener);
+  }
+
+  /** Runs last in each tick. In lockstep, commands that it sends apply in the very next tick. */
+  onTick(listener: (tick: types.TickInfo) => void): Unsubscribe {
+    return this.#tickHooks.add(listener);
+  }
+
+  /** Events run after the state of their tick is in the mirror. */
+  onEvent<Name extends keyof Types & string>(
+    type: Name,
+    listener: (event: Types[Name]) => void,
+  ): Unsubscribe {
+    return this.#eventHooks.add((event) => {
+      if (event.type.name === type) listener(event.value as Types[Name]);
+    });
+  }
+
+  /** The mirror was found to be wrong. The client has asked for a snapshot, which mends it. */
+  onDesync(listener: (reason: string) => void): Unsubscribe {
+    return this.#desyncHooks.add(listener);
+  }
+
+  /** The room has gone back to a save, or started anew. `lost` will not be sent again. */
+  onRollback(listener: (lost: readonly types.PendingCommand[]) => void): Unsubscribe {
+    return this.#rollbackHooks.add(listener);
+  }
+
+  #connect(): void {
+    const status = this.#status;
+    this.#checksummer
+      .then((checksummer) => {
+        if (this.#status !== status) return;
+        const { transport = webSocketTransport(), timeoutMs = 10_000 } = this.#options;
+        this.#connection = new Connection(transport, this.#address, timeoutMs, {
+          opened: () => {
+            const run = this.#hello.secret.length > 0 ? (this.#follower.run ?? 0n) : 0n;
+            this.#connection?.send({ $case: "hello", value: { ...this.#hello, run } });
+          },
+          message: (message) => {
+            this.#receive(message, checksummer);
+          },
+          lost: (reason) => {
+            this.#end("lost", reason);
+          },
+          damaged: (reason) => {
+            this.#end("damaged", `the server's stream is damaged: ${reason}`);
+          },
+        });
+      })
+      .catch((error: unknown) => {
+        this.#end("refused", messageOf(error));
+      });
+  }
+
+  #receive({ kind }: ServerMessage, checksummer: Checksummer): void {
+    if (kind?.$case === "welcome") {
+      this.#beWelcomed(kind.value, checksummer);
+    } else if (kind?.$case === "credentials") {
+      this.#hello.secret = kind.value.secret.slice();
+    } else if (kind?.$case === "close") {
+      const known = kind.value.code < closeCodes.indexOf("lost");
+      this.#end(
+        (known && closeCodes[kind.value.code]) || "unspecified",
+        fromUtf8(kind.value.reason),
+      );
+    } else if (kind?.$case === "tick") {
+      const tick = this.#follower.join(kind.value);
+      if (tick) this.#receiveTick(tick);
+    }
+  }
+
+  #beWelcomed(welcome: Welcome, checksummer: Checksummer): void {
+    if (welcome.version !== protocolVersion) {
+      throw new TickwireError(`it has version ${welcome.version} of the protocol`);
+    }
+    this.#room = this.#follower.welcome(welcome, checksummer);
+    this.#welcome = welcome;
+    this.#commands.restart(welcome.received);
+    if (this.#follower.rolledBack) {
+      this.#rollbackHooks.fire(this.#commands.lose(welcome.received, "the room was rolled back"));
+    }
+    const { tick } = this.mirror;
+    if (welcome.playback && tick !== undefined) {
+      this.#steer({
+        ...this.#playback,
+        seek: this.#follower.rolledBack ? undefined : BigInt(tick),
+      });
+    }
+  }
+
+  #receiveTick(tick: Tick): void {
+    const connection = this.#connection!;
+    // Answers to commands hold even if the state that came with them cannot be shown.
+    const takeAnswers = () => {
+      if (tick.me !== undefined) this.#me = Number(tick.me);
+      if (tick.acked === undefined) return;
+      this.#commands.acknowledge(tick.acked, tick.rejected);
+      connection.confirmed = tick.acked;
+    };
+    const shown = this.#follower.wants(tick) ? this.#follower.show(tick, takeAnswers) : undefined;
+    if (this.#connection !== connection) return;
+
+    if (typeof shown === "string") {
+      this.#desyncHooks.fire(shown);
+      if (++this.#desyncs >= mostDesyncs) throw new TickwireError(shown);
+      connection.send({ $case: "resync", value: {} });
+    } else if (shown) {
+      this.#desyncs = 0;
+      this.#retryMs = firstRetryMs;
+      if (this.#status.state !== "connected") this.#setStatus({ state: "connected" });
+      this.#flush();
+      for (const event of shown.events) this.#eventHooks.fire(event);
+      this.#tickHooks.fire(shown);
+    }
+    if (this.#welcome?.lockstep) connection.send({ $case: "answered", value: tick.tick });
+  }
+
+  #flush(): void {
+    if (this.#status.state !== "connected") return;
+    this.#commands.flush(this.#room!.schema, (value) => {
+      this.#connection?.send({ $case: "command", value });
+    });
+  }
+
+  #steer(control: Partial<types.Playback> & { seek?: bigint | undefined }): void {
+    if (!this.#room?.recording) throw new TickwireError("the server is not playing a recording");
+    if (this.#welcome) this.#connection?.send({ $case: "playback", value: control });
+  }
+
+  #end(code: types.CloseCode, reason: string): void {
+    this.#earlierBytes += this.#connection?.receivedBytes ?? 0;
+    this.#connection?.close();
+    this.#connection = this.#welcome = undefined;
+    this.#desyncs = 0;
+    clearTimeout(this.#retry);
+
+    if (this.#options.reconnect !== false && ["lost", "idle", "restarting"].includes(code)) {
+      // The spread keeps the clients of a restarted server from all coming back at once.
+      const delayMs = this.#retryMs * (0.75 + Math.random() / 2);
+      this.#retryMs = Math.min(2 * this.#retryMs, longestRetryMs);
+      this.#retry = setTimeout(() => {
+        this.#connect();
+      }, delayMs);
+      this.#setStatus({ state: "reconnecting", code, reason });
+    } else {
+      this.#commands.lose(-1n, reason);
+      this.#setStatus({ state: "closed", code, reason });
+    }
+  }
+
+  #setStatus(status: types.Status): void {
+    this.#status = status;
+    this.#statusHooks.fire(status);
+  }
+}

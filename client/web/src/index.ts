@@ -1,0 +1,23 @@
+// The public API. docs/browser.md is its manual.
+export { Client } from "./client.js";
+export type {
+  ClientOptions,
+  CloseCode,
+  GameEvent,
+  Outcome,
+  PendingCommand,
+  Playback,
+  RoomInfo,
+  Status,
+  TickInfo,
+  Traffic,
+} from "./client_types.js";
+export type { AnyTypes, Component, Entity, Relation } from "./entity.js";
+export { TickwireError } from "./error.js";
+export type { Unsubscribe } from "./hooks.js";
+export { componentLabel, jsonText, stateJson, valueJson, type Json } from "./json.js";
+export type { Key } from "./key.js";
+export type { Change, Mirror, RemoveCause } from "./mirror.js";
+export type { Field, FieldKind, Lane, Message, Schema, Type, Value } from "./schema.js";
+export { pageAddress, webSocketTransport } from "./transport.js";
+export type { Link, LinkEvents, Transport } from "./transport.js";

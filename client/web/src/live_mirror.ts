@@ -1,0 +1,128 @@
+// The one implementation of Mirror: a World, and the hooks that tell of its ticks.
+import type { Entity, Relation } from "./entity.js";
+import { componentOf, type EntityRecord } from "./entity_record.js";
+import { messageOf } from "./error.js";
+import type { Tick } from "./generated/tickwire/v1/tick.js";
+import { Hooks, type Unsubscribe } from "./hooks.js";
+import type { Difference } from "./journal.js";
+import { keyId, type Key } from "./key.js";
+import type { Change, Mirror, RemoveCause } from "./mirror.js";
+import type { PartName } from "./part.js";
+import type { Value } from "./schema.js";
+import type { TickReader } from "./tick_reader.js";
+import { World } from "./world.js";
+
+export class LiveMirror implements Mirror {
+  tick: number | undefined = undefined;
+  readonly world = new World((name) => this.#hooksFor(name)?.any ?? false);
+  readonly #created = new Hooks<[Entity]>();
+  readonly #removed = new Hooks<[Entity, RemoveCause]>();
+  readonly #changed = new Map<string, Hooks<[Change<Value>]>>();
+  readonly #tagged = new Hooks<[Entity, Key, boolean]>();
+  readonly #related = new Hooks<[Relation, boolean]>();
+
+  get global(): Entity {
+    return this.world.global;
+  }
+
+  get size(): number {
+    return this.world.entities.size;
+  }
+
+  [Symbol.iterator](): Iterator<Entity> {
+    return this.world.entities.values();
+  }
+
+  find(id: number): Entity | undefined {
+    return this.world.shown(id);
+  }
+
+  findUid(uid: Key): Entity | undefined {
+    return this.world.byUid.get(keyId(uid));
+  }
+
+  *each<Names extends string[]>(...types: Names) {
+    for (const entity of this.world.entities.values()) {
+      const values = types.map((type) => entity.get(type));
+      if (!values.includes(undefined)) {
+        yield [entity, ...values] as unknown as [Entity, ...{ [I in keyof Names]: Value }];
+      }
+    }
+  }
+
+  onCreate(listener: (entity: Entity) => void): Unsubscribe {
+    return this.#created.add(listener);
+  }
+
+  onRemove(listener: (entity: Entity, cause: RemoveCause) => void): Unsubscribe {
+    return this.#removed.add(listener);
+  }
+
+  onChange(type: string, listener: (change: Change<Value>) => void): Unsubscribe {
+    const hooks = this.#changed.get(type) ?? new Hooks();
+    this.#changed.set(type, hooks);
+    return hooks.add(listener);
+  }
+
+  onTag(listener: (entity: Entity, tag: Key, present: boolean) => void): Unsubscribe {
+    return this.#tagged.add(listener);
+  }
+
+  onRelation(listener: (relation: Relation, present: boolean) => void): Unsubscribe {
+    return this.#related.add(listener);
+  }
+
+  /**
+   * Applies a tick, and calls `applied` before the hooks that follow it. Returns why the mirror now
+   * differs from the server's state, if it does. Hooks tell what happened to it in either case.
+   */
+  show(tick: Tick, reader: TickReader, applied: () => void): string | undefined {
+    const leavers = reader.leavers(tick);
+    for (const [entity, cause] of leavers) this.#removed.fire(entity, cause);
+    let fault;
+    try {
+      reader.apply(tick);
+    } catch (error) {
+      fault = messageOf(error);
+      for (const entity of leavers.keys()) this.world.setAside(entity, 0);
+      // Others may be waiting for a section that was never reached.
+      for (const entity of this.world.entities.values()) {
+        if (!entity.seats[0] && !leavers.has(entity)) this.#removed.fire(entity, "hidden");
+      }
+    }
+    this.tick = Number(tick.tick);
+    applied();
+    this.#announce(this.world.settle());
+    return fault;
+  }
+
+  /** Forgets a history that the server no longer has. */
+  reset(): void {
+    for (const entity of this.world.entities.values()) this.#removed.fire(entity, "reset");
+    for (const group of this.world.groups.values()) this.world.setGroupAside(group);
+    this.#announce(this.world.settle());
+  }
+
+  #hooksFor({ type, target }: PartName): { any: boolean } | undefined {
+    if (target !== 0) return this.#related;
+    return type ? this.#changed.get(type.name) : this.#tagged;
+  }
+
+  #announce(created: readonly EntityRecord[]): void {
+    const differences = this.world.journal.take();
+    for (const entity of created) this.#created.fire(entity);
+    for (const difference of differences) this.#announceDifference(difference);
+  }
+
+  #announceDifference({ entity, name: { type, key }, target, before, after }: Difference): void {
+    if (target) {
+      const component = componentOf((after ?? before)!);
+      this.#related.fire({ origin: entity, target, tag: key, component }, after !== undefined);
+    } else if (type) {
+      const change = { entity, name: key, value: after?.value, previous: before?.value };
+      this.#changed.get(type.name)?.fire(change);
+    } else {
+      this.#tagged.fire(entity, key!, after !== undefined);
+    }
+  }
+}

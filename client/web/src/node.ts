@@ -1,0 +1,33 @@
+// What only Node can do: "tickwire/node".
+import { connect } from "node:net";
+import { TickwireError } from "./error.js";
+import type { Transport } from "./transport.js";
+
+/** Connects to `tcp://host:port` and `host:port` addresses. */
+export const tcpTransport: Transport = (address, events) => {
+  if (address.protocol !== "tcp:" || address.port === "") {
+    throw new TickwireError(`cannot connect to ${address.href}: it is not tcp://host:port`);
+  }
+  const host = address.hostname.replace(/^\[|\]$/g, "");
+  const socket = connect({ host, port: Number(address.port), noDelay: true });
+  let reason = "the connection was lost";
+  socket.on("connect", () => {
+    events.opened();
+  });
+  socket.on("data", (bytes) => {
+    events.received(bytes);
+  });
+  socket.on("error", (error) => {
+    reason = error.message || `cannot connect to ${address.host}`;
+  });
+  socket.on("close", () => {
+    events.closed(reason);
+  });
+  return {
+    send: (bytes) => socket.write(bytes),
+    close: () => {
+      if (socket.connecting) socket.destroy();
+      else socket.destroySoon();
+    },
+  };
+};
