@@ -5,6 +5,8 @@ option(TICKWIRE_BUILD_PROGRAMS "Build tickwire-server, tickwire-client and the e
        ${PROJECT_IS_TOP_LEVEL})
 option(TICKWIRE_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(TICKWIRE_BUILD_BENCHMARKS "Build the benchmarks" OFF)
+option(TICKWIRE_HTTP "Build HTTP and WebSocket, on Boost.Beast" ON)
+option(TICKWIRE_VIEWER "Build the viewer into the server, if Node.js and npm are found" ON)
 option(TICKWIRE_WERROR "Treat warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -18,6 +20,8 @@ endmacro()
 include(GNUInstallDirs)
 include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)
+include(cmake/page.cmake)
+include(cmake/viewer.cmake)
 
 foreach(module proto common/ecs common/schema common/replication common/recording common/net
                common/cli server client harness examples)

@@ -11,6 +11,7 @@ write_basic_package_version_file(tickwire-config-version.cmake COMPATIBILITY Sam
 
 install(EXPORT tickwire NAMESPACE tickwire:: FILE tickwire-targets.cmake
         DESTINATION ${package_folder})
-install(FILES cmake/dependencies.cmake ${PROJECT_BINARY_DIR}/tickwire-config.cmake
+install(FILES cmake/dependencies.cmake cmake/page.cmake cmake/embed_page.cmake
+              ${PROJECT_BINARY_DIR}/tickwire-config.cmake
               ${PROJECT_BINARY_DIR}/tickwire-config-version.cmake
         DESTINATION ${package_folder})

@@ -51,3 +51,17 @@ function(tickwire_library name)
   tickwire_use_internals(${target} ${ARG_INTERNALS})
   install(TARGETS ${target} EXPORT tickwire)
 endfunction()
+
+# Adds a module's one source file that compiles Beast, or the one that stands in for it.
+function(tickwire_http_source target source)
+  if(NOT TICKWIRE_HTTP)
+    target_sources(${target} PRIVATE src/http/absent.cpp)
+    return()
+  endif()
+  target_sources(${target} PRIVATE ${source})
+  set_source_files_properties(${source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+    # Its time goes to system calls, and Beast is slow to optimize.
+    set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+  endif()
+endfunction()

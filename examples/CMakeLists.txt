@@ -15,6 +15,7 @@ endforeach()
 add_executable(tickwire-server stock/main.cpp)
 tickwire_defaults(tickwire-server)
 target_link_libraries(tickwire-server PRIVATE ${games})
+tickwire_embed_page(tickwire-server arena_page arena/web)
 install(TARGETS tickwire-server)
 
 if(UNIX)

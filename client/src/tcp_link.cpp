@@ -1,5 +1,6 @@
-// Links over TCP. A connection lives on the thread that runs its io_context. Its link reaches it by
-// posting, and through an inbox, which is the only thing that has a lock.
+// Links over TCP, bare or in a WebSocket. A connection lives on the thread that runs its
+// io_context. Its link reaches it by posting, and through an inbox, which is the only thing that
+// has a lock.
 #include "tcp_link.hpp"
 
 #include <boost/asio/connect.hpp>
@@ -17,6 +18,7 @@
 
 #include "address.hpp"
 #include "tickwire/error.hpp"
+#include "web_socket_layer.hpp"
 
 namespace tickwire::detail {
 namespace {
@@ -85,7 +87,9 @@ class LinkConnection : public std::enable_shared_from_this<LinkConnection> {
         resolver_(executor),
         socket_(executor),
         timer_(executor),
-        queued_(std::move(hello)) {}
+        queued_(std::move(hello)) {
+    if (address_.transport == Transport::ws) web_socket_ = make_web_socket_layer(socket_);
+  }
 
   LinkInbox& inbox() { return inbox_; }
 
@@ -105,11 +109,12 @@ class LinkConnection : public std::enable_shared_from_this<LinkConnection> {
 
   void read() {
     if (phase_ == Phase::closed || std::exchange(reading_, true)) return;
-    socket_.async_read_some(asio::buffer(buffer_),
-                            [this, self = shared_from_this()](error_code error, std::size_t size) {
-                              reading_ = false;
-                              received(error, size);
-                            });
+    auto done = [this, self = shared_from_this()](error_code error, std::size_t size) {
+      reading_ = false;
+      received(error, size);
+    };
+    if (web_socket_) return web_socket_->read_some(asio::buffer(buffer_), std::move(done));
+    socket_.async_read_some(asio::buffer(buffer_), std::move(done));
   }
 
   // To close with bytes unread would reset the connection, and the server could lose our last
@@ -138,11 +143,23 @@ class LinkConnection : public std::enable_shared_from_this<LinkConnection> {
             return lose("cannot connect to " + address_.authority() + ": " + error.message());
           }
           if (phase_ != Phase::opening) return;
-          phase_ = Phase::open;
           std::ignore = socket_.set_option(Tcp::no_delay(true), error);
-          beat();
-          read();
+          if (web_socket_) return upgrade();
+          begin();
         });
+  }
+
+  void upgrade() {
+    web_socket_->open(address_, [this, self = shared_from_this()](std::string failure) {
+      if (!failure.empty()) return lose(std::move(failure));
+      if (phase_ == Phase::opening) begin();
+    });
+  }
+
+  void begin() {
+    phase_ = Phase::open;
+    beat();
+    read();
   }
 
   void beat() {
@@ -156,18 +173,23 @@ class LinkConnection : public std::enable_shared_from_this<LinkConnection> {
   void write() {
     if (phase_ == Phase::opening || phase_ == Phase::closed || !writing_.empty()) return;
     if (queued_.empty()) {
-      error_code ignored;
-      if (phase_ == Phase::parting)
-        std::ignore = socket_.shutdown(Tcp::socket::shutdown_send, ignored);
+      if (phase_ == Phase::parting) end_writing();
       return;
     }
     writing_.swap(queued_);
     // A failure is left for the reading side to report, after the server's reason for it.
-    asio::async_write(socket_, asio::buffer(writing_),
-                      [this, self = shared_from_this()](error_code, std::size_t) {
-                        writing_.clear();
-                        write();
-                      });
+    auto done = [this, self = shared_from_this()](error_code, std::size_t) {
+      writing_.clear();
+      write();
+    };
+    if (web_socket_) return web_socket_->write(asio::buffer(writing_), std::move(done));
+    asio::async_write(socket_, asio::buffer(writing_), std::move(done));
+  }
+
+  void end_writing() {
+    if (web_socket_) return web_socket_->end([this, self = shared_from_this()] { close(); });
+    error_code ignored;
+    std::ignore = socket_.shutdown(Tcp::socket::shutdown_send, ignored);
   }
 
   void received(error_code error, std::size_t size) {
@@ -175,7 +197,7 @@ class LinkConnection : public std::enable_shared_from_this<LinkConnection> {
     if (error) {
       return lose("lost the connection to " + address_.authority() + ": " + error.message());
     }
-    if (phase_ != Phase::open) return read();
+    if (phase_ != Phase::open || size == 0) return read();
     const bool room = report({false, buffer_.substr(0, size), LinkClock::now()});
     if (size == buffer_.size() && size < largest_read_bytes) buffer_.resize(2 * size);
     if (room) read();
@@ -204,7 +226,8 @@ class LinkConnection : public std::enable_shared_from_this<LinkConnection> {
   std::weak_ptr<std::function<void()>> on_event_;
   LinkInbox inbox_;
   Tcp::resolver resolver_;
-  asio::basic_stream_socket<Tcp, LinkExecutor> socket_;
+  LinkSocket socket_;
+  std::unique_ptr<WebSocketLayer> web_socket_;
   asio::steady_timer timer_;
   Phase phase_ = Phase::opening;
   std::string queued_;
@@ -219,8 +242,12 @@ class TcpLink : public Link {
  public:
   TcpLink(asio::io_context& context, const Address& address, std::function<void()> on_event)
       : context_(context), address_(address) {
-    if (address.transport != Transport::tcp) {
-      throw Error("cannot reach " + address.url() + ": this build connects only over tcp://");
+    if (address.transport == Transport::tls || address.transport == Transport::wss) {
+      throw Error("cannot reach " + address.url() + ": this build has no TLS; use tcp:// or ws://");
+    }
+    if (address.transport == Transport::ws && !web_sockets_are_built()) {
+      throw Error("cannot reach " + address.url() +
+                  ": this build has no WebSocket; use tcp://, or build with -DTICKWIRE_HTTP=ON");
     }
     if (on_event) on_event_ = std::make_shared<std::function<void()>>(std::move(on_event));
   }

@@ -3,11 +3,14 @@
 
 #include "archery.hpp"
 #include "arena.hpp"
+#include "arena_page.hpp"
 #include "orbits.hpp"
 #include "swarm.hpp"
 
 int main(int argc, char** argv) {
+  tickwire::Simulation playable_arena = arena::simulation();
+  playable_arena.page = arena_page();
   return tickwire::server_main(
       argc, argv,
-      {archery::simulation(), arena::simulation(), orbits::simulation(), swarm::simulation()});
+      {archery::simulation(), playable_arena, orbits::simulation(), swarm::simulation()});
 }

@@ -10,6 +10,7 @@
 #include <exception>
 #include <vector>
 
+#include "http_connection.hpp"
 #include "tcp_connection.hpp"
 #include "tickwire/error.hpp"
 
@@ -42,55 +43,121 @@ tcp::acceptor listen_on(asio::io_context& io, const Address& address) {
   }
 }
 
+struct ListeningPort {
+  explicit ListeningPort(asio::io_context& io) : acceptor(io) {}
+
+  void bind(asio::io_context& io, const std::string& where) {
+    if (where == "off") return;
+    acceptor = listen_on(io, Address::parse_listener(where));
+    address = address_of(acceptor.local_endpoint());
+  }
+
+  void close() {
+    boost::system::error_code ignored;
+    std::ignore = acceptor.close(ignored);
+    arrived.reset();
+  }
+
+  tcp::acceptor acceptor;
+  std::optional<Address> address;
+  bool accepting = false;
+  // It waits here if the other port has meanwhile taken the last place.
+  std::optional<tcp::socket> arrived;
+  tcp::endpoint peer;
+};
+
 }  // namespace
 
 class Network::State {
  public:
-  State(const ServerOptions& options, Logger logger)
+  State(const ServerOptions& options, Page game_page, ServerStatus& shared, Logger logger)
       : log(std::move(logger)),
+        status(shared),
         most_connections(options.limits.connections),
         limits{.frame_bytes = options.limits.message_bytes,
                .send_queue_bytes = options.room.send_queue_bytes,
                .handshake_time = options.limits.handshake_time,
                .idle_time = options.limits.idle_time,
                .drain_time = options.limits.drain_time} {
-    if (options.listen == "off") return;
-    acceptor = listen_on(io, Address::parse_listener(options.listen));
-    address = address_of(acceptor.local_endpoint());
+    if (options.http != "off") site.emplace(options, game_page, status);
+    tcp_port.bind(io, options.listen);
+    http_port.bind(io, options.http);
   }
+
+  void open(Feed& served) {
+    feed = &served;
+    if (site) {
+      web.emplace(HttpPort{
+          .site = *site,
+          .feed = served,
+          .limits = limits,
+          .log = log,
+          .disk = [this](std::function<void()> job) { asio::post(disk(), std::move(job)); },
+          .on_request_closed = [this] { vacate(open_requests); },
+          .on_upgrade = [this](const auto& connection) { add_client(connection); },
+          .on_web_socket_closed = [this] { vacate(status.clients); }});
+    }
+    accept();
+  }
+
+  std::size_t open_connections() const { return status.clients + open_requests; }
 
   void accept() {
-    if (accepting || !acceptor.is_open()) return;
-    if (open_connections >= most_connections) {
-      return warn_of_pause("the limit of connections is reached");
-    }
-    accepting = true;
-    acceptor.async_accept(peer, [this](boost::system::error_code error, tcp::socket socket) {
-      accepting = false;
-      if (!acceptor.is_open()) return;
-      // Retrying at once would spin, for instance while the process is out of descriptors.
-      if (error) return warn_of_pause(error.message());
-      add(std::move(socket));
-      accept();
-    });
+    accept(tcp_port);
+    accept(http_port);
   }
 
-  void add(tcp::socket socket) {
-    const auto on_closed = [this] {
-      --open_connections;
-      accept();
-    };
-    connections.push_back(std::make_shared<TcpConnection>(std::move(socket), *feed, limits, log,
-                                                          address_of(peer).authority(), on_closed));
-    ++open_connections;
-    connections.back()->start();
+  void accept(ListeningPort& port) {
+    if (port.accepting || !port.acceptor.is_open()) return;
+    if (port.arrived && open_connections() < most_connections) admit(port);
+    if (open_connections() >= most_connections) {
+      return warn_of_pause("the limit of connections is reached");
+    }
+    port.accepting = true;
+    port.acceptor.async_accept(port.peer,
+                               [this, &port](boost::system::error_code error, tcp::socket socket) {
+                                 port.accepting = false;
+                                 if (!port.acceptor.is_open()) return;
+                                 // Retrying at once would spin, for instance while the process is
+                                 // out of descriptors.
+                                 if (error) return warn_of_pause(error.message());
+                                 port.arrived.emplace(std::move(socket));
+                                 accept(port);
+                               });
   }
+
+  void admit(ListeningPort& port) {
+    tcp::socket socket = std::move(*port.arrived);
+    port.arrived.reset();
+    const std::string peer = address_of(port.peer).authority();
+    if (&port == &tcp_port) {
+      return add_client(std::make_shared<TcpConnection>(std::move(socket), *feed, limits, log, peer,
+                                                        [this] { vacate(status.clients); }));
+    }
+    ++open_requests;
+    requests.emplace_back(make_http_connection(std::move(socket), peer, *web))->start();
+  }
+
+  void add_client(const std::shared_ptr<Connection>& connection) {
+    ++status.clients;
+    connections.push_back(connection);
+    connection->start();
+  }
+
+  // Accepting is put off, since the caller may be walking the list that it would add to.
+  void vacate(std::size_t& count) {
+    --count;
+    if (!tcp_port.accepting || (site && !http_port.accepting)) asio::post(io, [this] { accept(); });
+  }
+
+  // Apart from the worker, so that a slow disk holds up no snapshot.
+  asio::thread_pool& disk() { return disk_thread ? *disk_thread : disk_thread.emplace(1); }
 
   void warn_of_pause(const std::string& cause) {
     const TimePoint now = std::chrono::steady_clock::now();
     if (now < next_accept_warning) return;
     next_accept_warning = now + accept_warning_interval;
-    log->warn("new clients have to wait, with {} connections open: {}", open_connections, cause);
+    log->warn("new clients have to wait, with {} connections open: {}", open_connections(), cause);
   }
 
   void flush() {
@@ -119,55 +186,56 @@ class Network::State {
   }
 
   Logger log;
+  ServerStatus& status;
   std::size_t most_connections;
   SessionLimits limits;
   Feed* feed = nullptr;
+  std::optional<WebSite> site;
+  std::optional<HttpPort> web;
 
   asio::io_context io{1};
   asio::executor_work_guard<asio::io_context::executor_type> work{io.get_executor()};
   asio::steady_timer timer{io};
   bool timer_is_set = false;
 
-  tcp::acceptor acceptor{io};
-  std::optional<Address> address;
-  tcp::endpoint peer;
-  bool accepting = false;
+  ListeningPort tcp_port{io};
+  ListeningPort http_port{io};
   TimePoint next_accept_warning;
 
   // Closed ones stay until the next check of time.
-  std::vector<std::shared_ptr<TcpConnection>> connections;
-  std::size_t open_connections = 0;
+  std::vector<std::shared_ptr<Connection>> connections;
+  std::vector<std::shared_ptr<Connection>> requests;
+  std::size_t open_requests = 0;
 
   asio::thread_pool worker{1};
+  std::optional<asio::thread_pool> disk_thread;
 };
 
-Network::Network(const ServerOptions& options, Logger log)
-    : state_(std::make_unique<State>(options, std::move(log))) {}
+Network::Network(const ServerOptions& options, Page game_page, ServerStatus& status, Logger log)
+    : state_(std::make_unique<State>(options, game_page, status, std::move(log))) {}
 
 Network::~Network() = default;
 
-const std::optional<Address>& Network::address() const { return state_->address; }
+const std::optional<Address>& Network::address() const { return state_->tcp_port.address; }
+
+const std::optional<Address>& Network::http_address() const { return state_->http_port.address; }
 
 Executor Network::executor() {
   return [this](std::function<void()> job) { state_->run_on_worker(std::move(job)); };
 }
 
-std::size_t Network::connections() const { return state_->open_connections; }
+void Network::open(Feed& feed) { state_->open(feed); }
 
-void Network::open(Feed& feed) {
-  state_->feed = &feed;
-  state_->accept();
-}
-
-void Network::stop_accepting() {
-  boost::system::error_code ignored;
-  state_->acceptor.close(ignored);
-}
+void Network::stop_accepting() { state_->tcp_port.close(); }
 
 void Network::close() {
-  stop_accepting();
-  for (const auto& connection : state_->connections) connection->close();
-  state_->connections.clear();
+  state_->tcp_port.close();
+  state_->http_port.close();
+  for (auto* list : {&state_->connections, &state_->requests}) {
+    for (const auto& connection : *list) connection->close();
+    list->clear();
+  }
+  state_->disk_thread.reset();
   state_->worker.stop();
   state_->worker.join();
 }
@@ -189,8 +257,10 @@ void Network::wake() {
 void Network::flush() { state_->flush(); }
 
 void Network::check_time(TimePoint now) {
-  for (const auto& connection : state_->connections) connection->check_time(now);
-  std::erase_if(state_->connections, [](const auto& connection) { return connection->closed(); });
+  for (auto* list : {&state_->connections, &state_->requests}) {
+    for (const auto& connection : *list) connection->check_time(now);
+    std::erase_if(*list, [](const auto& connection) { return connection->closed(); });
+  }
   state_->accept();
 }
 

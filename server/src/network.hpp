@@ -1,4 +1,4 @@
-// A server's listener, connections and worker thread, behind a header that is free of Asio.
+// A server's listeners, connections and worker thread, behind a header that is free of Asio.
 #pragma once
 
 #include <cstddef>
@@ -6,8 +6,10 @@
 #include <optional>
 
 #include "address.hpp"
+#include "server_status.hpp"
 #include "session.hpp"
 #include "tick_writer.hpp"
+#include "tickwire/page.hpp"
 #include "tickwire/server_options.hpp"
 
 namespace tickwire::detail {
@@ -15,20 +17,21 @@ namespace tickwire::detail {
 /// Sockets are served only inside `wait_until` and `poll`. Only `wake` is thread-safe.
 class Network {
  public:
-  /// Binds and listens, or throws.
-  Network(const ServerOptions& options, Logger log);
+  /// Binds and listens, or throws. It counts the clients in `status`, which must outlast it.
+  Network(const ServerOptions& options, Page game_page, ServerStatus& status, Logger log);
   Network(const Network&) = delete;
   Network& operator=(const Network&) = delete;
   ~Network();
 
   /// With the real port. Nothing if it does not listen.
   const std::optional<Address>& address() const;
+  const std::optional<Address>& http_address() const;
   /// Runs each job on the worker thread, and then sends what the job has made ready.
   Executor executor();
-  std::size_t connections() const;
 
   /// Starts to accept connections, as sessions of this feed.
   void open(Feed& feed);
+  /// Closes the TCP port. The HTTP port stays open, to tell probes that the server is stopping.
   void stop_accepting();
   /// Drops every connection and ends the worker. Call it before the feed is destroyed.
   void close();

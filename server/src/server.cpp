@@ -10,7 +10,7 @@ namespace tickwire {
 struct Server::State {
   State(Simulation game, const ServerOptions& options, const detail::Logger& log)
       : simulation(std::move(game)),
-        loop(options, log),
+        loop(options, log, simulation.page),
         feed(simulation, options.room, log, loop.executor()) {}
 
   Simulation simulation;
@@ -31,6 +31,16 @@ std::string Server::address() const {
 
 std::uint16_t Server::port() const {
   const auto& address = state_->loop.address();
+  return address ? address->port : std::uint16_t{0};
+}
+
+std::string Server::http_address() const {
+  const auto& address = state_->loop.http_address();
+  return address ? "http://" + address->authority() : std::string();
+}
+
+std::uint16_t Server::http_port() const {
+  const auto& address = state_->loop.http_address();
   return address ? address->port : std::uint16_t{0};
 }
 

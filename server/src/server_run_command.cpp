@@ -65,8 +65,9 @@ int run_simulation(const ServerProgram& program, RunArguments& arguments, Logger
   read_settings(program, arguments);
   const Simulation& simulation = program.simulation(arguments.simulation);
   const RoomOptions& options = arguments.options.room;
-  if (arguments.options.listen == "off" && options.wait_for > 0) {
-    throw UsageError("--wait-for would wait for ever, since no client can come with --listen off");
+  if (arguments.options.listen == "off" && arguments.options.http == "off" &&
+      options.wait_for > 0) {
+    throw UsageError("--wait-for would wait for ever, with both --listen and --http off");
   }
 
   const Room* room = nullptr;
@@ -83,7 +84,7 @@ int run_simulation(const ServerProgram& program, RunArguments& arguments, Logger
     return feed;
   };
   try {
-    serve(arguments.options, log, make_feed, after_tick);
+    serve(arguments.options, log, make_feed, after_tick, simulation.page);
   } catch (const OptionError& error) {
     throw UsageError(error.what());
   }
@@ -151,7 +152,7 @@ void add_run_command(CommandLine& line, const ServerProgram& program) {
   CLI::App& run = line.command(
       "run", "Host a simulation",
       {start, start + " --listen 0.0.0.0:7777 --save world.save",
-       start + " --listen off --fast --ticks 600 --record match.tickwire"},
+       start + " --listen off --http off --fast --ticks 600 --record match.tickwire"},
       [&line, &program, arguments] { return run_simulation(program, *arguments, line.logger()); });
 
   run.add_option("SIMULATION", arguments->simulation, list_simulations(program))->type_name("");

@@ -10,6 +10,7 @@
 
 #include "process_signals.hpp"
 #include "tick_loop.hpp"
+#include "web_site.hpp"
 
 namespace tickwire::detail {
 namespace {
@@ -24,7 +25,24 @@ std::string check_listen_flag(const std::string& text) {
 }
 
 std::string check_http_flag(const std::string& text) {
-  return text == "off" ? "" : "this server has no HTTP listener, so the only value is off";
+  return text == "off" || http_is_built() ? check_listen_flag(text) : http_is_missing;
+}
+
+void add_allowing_flag(CLI::App& command, const char* flag, const char* type,
+                       std::vector<std::string>& list, std::string (*read)(std::string_view),
+                       const char* help) {
+  command.add_option(flag, list, help)
+      ->type_name(type)
+      ->allow_extra_args(false)
+      ->delimiter(',')
+      ->check([read](const std::string& text) -> std::string {
+        try {
+          read(text);
+          return {};
+        } catch (const Error& error) {
+          return error.what();
+        }
+      });
 }
 
 // Returns how many connections leave enough descriptors for saves and the game's own files.
@@ -45,7 +63,20 @@ void add_listening_flags(CLI::App& command, ServerOptions& options) {
       ->type_name("HOST:PORT|off")
       ->capture_default_str()
       ->check(check_listen_flag);
-  command.add_option("--http", "Only off is available")->type_name("off")->check(check_http_flag);
+  options.http = http_is_built() ? "127.0.0.1:7778" : "off";
+  command.add_option("--http", options.http, "The viewer, WebSocket clients, /healthz and /stats")
+      ->type_name("HOST:PORT|off")
+      ->capture_default_str()
+      ->check(check_http_flag);
+  add_allowing_flag(command, "--allow-host", "NAME", options.allowed_hosts, canonical_host,
+                    "A name of this server, besides localhost and IP addresses; * is any");
+  add_allowing_flag(command, "--allow-origin", "URL", options.allowed_origins, canonical_origin,
+                    "Another site whose pages may connect; * is any");
+  command.add_option("--page", options.page_folder, "Serve this folder's files under /play/")
+      ->type_name("FOLDER")
+      ->check([](const std::string& name) {
+        return std::string(name.empty() ? "the folder's name is empty" : "");
+      });
 }
 
 void add_flag_variables(CLI::App& command) {
@@ -62,16 +93,23 @@ void add_flag_variables(CLI::App& command) {
 
 void serve(ServerOptions options, const Logger& log,
            const std::function<std::unique_ptr<Feed>(Executor)>& make_feed,
-           const std::function<void()>& after_tick) {
+           const std::function<void()>& after_tick, Page game_page) {
+  if (options.http == "off" && !options.page_folder.empty()) {
+    throw UsageError("--page cannot be served with --http off");
+  }
   // A closed log pipe or a limit on file size is an error to report, not a reason to die unsaved.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
   options.limits.connections = std::min(options.limits.connections, raise_descriptor_limit());
 
-  TickLoop loop{options, log};
+  TickLoop loop{options, log, game_page};
   const ProcessSignals signals{log, [&loop] { loop.stop(); }};
   const std::unique_ptr<Feed> feed = make_feed(loop.executor());
-  if (loop.address()) std::cout << "listening on " << loop.address()->url() << '\n' << std::flush;
+  if (loop.address()) std::cout << "listening on " << loop.address()->url() << '\n';
+  if (const auto& http = loop.http_address()) {
+    std::cout << "listening on http://" << http->authority() << '\n';
+  }
+  std::cout << std::flush;
   loop.run(*feed, after_tick);
 }
 

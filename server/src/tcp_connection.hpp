@@ -4,21 +4,18 @@
 
 #include <algorithm>
 #include <array>
-#include <boost/asio/ip/tcp.hpp>
 #include <functional>
 #include <memory>
 #include <optional>
 #include <span>
 #include <utility>
 
-#include "session.hpp"
+#include "connection.hpp"
 
 namespace tickwire::detail {
 
-class TcpConnection : public std::enable_shared_from_this<TcpConnection> {
+class TcpConnection final : public Connection, public std::enable_shared_from_this<TcpConnection> {
  public:
-  using Socket = boost::asio::ip::tcp::socket;
-
   /// `on_closed` runs once, as the socket closes.
   TcpConnection(Socket socket, Feed& feed, const SessionLimits& limits, const Logger& log,
                 const std::string& peer, std::function<void()> on_closed)
@@ -27,30 +24,21 @@ class TcpConnection : public std::enable_shared_from_this<TcpConnection> {
         linger_time_(limits.drain_time),
         on_closed_(std::move(on_closed)) {}
 
-  bool closed() const { return !socket_.is_open(); }
+  bool closed() const override { return !socket_.is_open(); }
 
-  void start() {
-    ErrorCode error;
-    socket_.non_blocking(true, error);
-    if (!error) socket_.set_option(boost::asio::ip::tcp::no_delay{true}, error);
-    if (error) return close();
-#ifdef TCP_NOTSENT_LOWAT
-    // Without it the kernel hides minutes of backlog from the session's cap. It is only an aid, so
-    // a kernel that refuses it is no reason to refuse the client.
-    ::setsockopt(socket_.native_handle(), IPPROTO_TCP, TCP_NOTSENT_LOWAT, &unsent_bytes,
-                 sizeof unsent_bytes);
-#endif
+  void start() override {
+    if (!prepare(socket_)) return close();
     read();
   }
 
   /// Writes once, if there is something to write and the socket is not known to be full.
-  void flush() {
+  void flush() override {
     if (!session_ || !writable_) return;
     if (!session_->outbox().empty()) write();
     if (session_ && session_->done()) linger();
   }
 
-  void check_time(TimePoint now) {
+  void check_time(TimePoint now) override {
     if (!session_) {
       if (now >= linger_until_) close();
       return;
@@ -60,7 +48,7 @@ class TcpConnection : public std::enable_shared_from_this<TcpConnection> {
     flush();
   }
 
-  void close() {
+  void close() override {
     if (closed()) return;
     ErrorCode ignored;
     socket_.close(ignored);
@@ -69,9 +57,6 @@ class TcpConnection : public std::enable_shared_from_this<TcpConnection> {
   }
 
  private:
-  using ErrorCode = boost::system::error_code;
-
-  static constexpr int unsent_bytes = 128 << 10;
   // So that a quick reader of a large snapshot cannot keep the thread to itself.
   static constexpr std::size_t most_bytes_per_write = std::size_t{4} << 20U;
   static constexpr std::size_t most_buffers_per_write = 16;

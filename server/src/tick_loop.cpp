@@ -17,8 +17,8 @@ constexpr std::chrono::microseconds shortest_held_wait{200};
 
 }  // namespace
 
-TickLoop::TickLoop(const ServerOptions& options, Logger log)
-    : log_(std::move(log)), limits_(options.limits), network_(options, log_) {}
+TickLoop::TickLoop(const ServerOptions& options, Logger log, Page game_page)
+    : log_(std::move(log)), limits_(options.limits), network_(options, game_page, status_, log_) {}
 
 void TickLoop::stop() {
   stopping_ = true;
@@ -30,6 +30,7 @@ void TickLoop::run(Feed& feed, const std::function<void()>& after_tick) {
   try {
     network_.open(feed);
     tick_until_end(feed, after_tick);
+    status_.phase = ServerStatus::Phase::stopping;
     if (!feed.ended()) feed.stop();
     drain();
   } catch (...) {
@@ -47,6 +48,7 @@ void TickLoop::tick_until_end(Feed& feed, const std::function<void()>& after_tic
     feed.tick();
     network_.flush();
     last_tick_took_ = Clock::now() - begin;
+    status_.count_tick(last_tick_took_);
     if (after_tick) after_tick();
   }
 }
@@ -56,7 +58,8 @@ bool TickLoop::wait_for_turn(Feed& feed) {
   const auto goes_on = [&] { return !stopping_ && !feed.ended(); };
   while (goes_on()) {
     const TimePoint now = Clock::now();
-    pacer_.set_rate(feed.pace(), now);
+    status_.tick_rate = feed.pace();
+    pacer_.set_rate(status_.tick_rate, now);
     if (now >= pacer_.due()) break;
     wait_until(pacer_.due());
   }
@@ -65,12 +68,14 @@ bool TickLoop::wait_for_turn(Feed& feed) {
 
   // Messages and drained sockets end a wait at once. A disk that has caught up gives no sign, so
   // the feed is also asked again, ever more rarely.
+  status_.phase = ServerStatus::Phase::held;
   const TimePoint held_since = Clock::now();
   for (network_.flush(); goes_on() && !feed.ready(); network_.flush()) {
     const TimePoint now = Clock::now();
     wait_until(now + shortest_held_wait + (now - held_since) / 4);
     serve_arrivals();
   }
+  status_.phase = ServerStatus::Phase::running;
   pacer_.restart(Clock::now());
   return goes_on();
 }
@@ -89,12 +94,12 @@ void TickLoop::drain() {
   network_.stop_accepting();
   network_.flush();
   TimePoint deadline = Clock::now() + std::max(limits_.idle_time, limits_.drain_time);
-  while (network_.connections() > 0) {
+  while (status_.clients > 0) {
     const TimePoint now = Clock::now();
     if (stopping_) deadline = std::min(deadline, now + limits_.drain_time);
     if (now >= deadline) {
       log_->warn("{} of the clients did not close in time, and may have missed the end",
-                 network_.connections());
+                 status_.clients);
       return;
     }
     wait_until(deadline);

@@ -12,10 +12,11 @@ namespace tickwire::detail {
 
 class TickLoop {
  public:
-  /// Opens the port, or throws. Make the feed afterwards, so that a port in use touches no file.
-  TickLoop(const ServerOptions& options, Logger log);
+  /// Opens the ports, or throws. Make the feed afterwards, so that a port in use touches no file.
+  TickLoop(const ServerOptions& options, Logger log, Page game_page = {});
 
   const std::optional<Address>& address() const { return network_.address(); }
+  const std::optional<Address>& http_address() const { return network_.http_address(); }
   /// For the feed's long jobs.
   Executor executor() { return network_.executor(); }
 
@@ -37,6 +38,7 @@ class TickLoop {
 
   Logger log_;
   ServerLimits limits_;
+  ServerStatus status_;
   Network network_;
   Pacer pacer_;
   std::atomic<bool> stopping_ = false;

@@ -40,7 +40,7 @@ TEST_F(ServerCommandLine, WrongUsageIsOneLineThatNamesTheCause) {
       {{"archery", "--seed", "1.5"}, {"--seed"}},
       {{"archery", "--listen", "7777"}, {"--listen"}},
       {{"archery", "--listen", "127.0.0.1:70000"}, {"--listen"}},
-      {{"archery", "--http", "127.0.0.1:0"}, {"--http", "off"}},
+      {{"archery", "--http", "7778"}, {"--http"}},
       {{"archery", "--listen", "off", "--wait-for", "1"}, {"--wait-for"}},
       {{"archery", "--save", ""}, {"--save"}},
       {{"archery", "--save", "one", "--record", "./one"}, {"both the save and the recording"}},

@@ -62,6 +62,7 @@ std::vector<std::string> variables_for(const ProcessOptions& options) {
   for (const auto& [name, value] : options.environment) {
     variables.emplace_back(name).append("=").append(value);
   }
+  if (!options.environment.contains("TICKWIRE_HTTP")) variables.emplace_back("TICKWIRE_HTTP=off");
   return variables;
 }
 

@@ -13,6 +13,7 @@ namespace tickwire::test {
 
 struct ProcessOptions {
   /// Added to this process's variables, of which those named TICKWIRE_* are left out.
+  /// TICKWIRE_HTTP is off unless it is given, so that no server takes the default port.
   std::map<std::string, std::string> environment;
   /// Its working directory, if not this process's.
   std::filesystem::path folder;

@@ -14,6 +14,7 @@
 #include "tickwire/audience.hpp"
 #include "tickwire/detail/parameter_of.hpp"
 #include "tickwire/ecs.hpp"
+#include "tickwire/page.hpp"
 #include "tickwire/player.hpp"
 #include "tickwire/random.hpp"
 #include "tickwire/schema.hpp"
@@ -172,6 +173,8 @@ struct Simulation {
   std::function<void(Room&)> set_up;
   /// One line for `--help`.
   std::string summary;
+  /// The game's own web page, which a server offers under `/play/`.
+  Page page;
 };
 
 }  // namespace tickwire

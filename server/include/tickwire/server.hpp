@@ -12,10 +12,11 @@
 
 namespace tickwire {
 
-/// Hosts one room over TCP, for a program with its own `main`. It installs no signal handlers.
+/// Hosts one room over TCP and WebSocket, for a program with its own `main`. It installs no signal
+/// handlers.
 class Server {
  public:
-  /// Opens the port, and only then starts or resumes the room. Throws if either fails. Clients can
+  /// Opens the ports, and only then starts or resumes the room. Throws if either fails. Clients can
   /// connect from now on, and are answered once `run` is called.
   explicit Server(Simulation simulation, const ServerOptions& options = {});
   Server(const Server&) = delete;
@@ -27,6 +28,10 @@ class Server {
   std::string address() const;
   /// 0 if it does not listen.
   std::uint16_t port() const;
+  /// `http://host:port`, with the real port. Empty if HTTP is off.
+  std::string http_address() const;
+  /// The port of the viewer and of `ws://` clients. 0 if HTTP is off.
+  std::uint16_t http_port() const;
   /// While `run` is running, other threads may use the room only to `post`.
   Room& room();
 

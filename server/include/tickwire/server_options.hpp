@@ -6,6 +6,7 @@
 #include <limits>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "tickwire/room_options.hpp"
 
@@ -17,7 +18,7 @@ struct ServerLimits {
   std::size_t connections = std::numeric_limits<std::size_t>::max();
   /// The largest message that a client may send.
   std::size_t message_bytes = std::size_t{1} << 20U;
-  /// How long a new connection has to say hello.
+  /// How long a new connection has to say hello, or to make its HTTP request.
   std::chrono::milliseconds handshake_time{10'000};
   /// How long a client may show no sign of life.
   std::chrono::milliseconds idle_time{30'000};
@@ -29,6 +30,15 @@ struct ServerLimits {
 struct ServerOptions {
   /// `host:port`, where port 0 picks a free one, or `off`.
   std::string listen = "127.0.0.1:7777";
+  /// The same, for HTTP: the viewer, WebSocket clients, `/healthz` and `/stats`.
+  std::string http = "off";
+  /// Names by which HTTP clients may know the server, besides localhost, IP addresses and the name
+  /// in `http`. `*` is any.
+  std::vector<std::string> allowed_hosts;
+  /// Other sites whose pages may connect, such as `https://example.com`. `*` is any.
+  std::vector<std::string> allowed_origins;
+  /// Served under `/play/` in place of the simulation's page, and read anew for each request.
+  std::string page_folder;
   RoomOptions room;
   ServerLimits limits;
   /// trace, debug, info, warning, error, critical or off.
