@@ -1,6 +1,6 @@
 // The swarm through @colyseus/schema with a StateView for each client, and no network.
 //
-//   node colyseus_views.mjs N CLIENTS TICKS [encoding] [map|array]
+//   node colyseus_views.mjs N CLIENTS TICKS [encoding]
 //
 // A client sees the 512 x 512 square around an entity, and at most one unit more. Only Colyseus's
 // own calls are timed: working out who sees what is free. A tick costs the lesser of its wall time
@@ -13,13 +13,12 @@ import { MOTIONS, WARMUP_TICKS, WORLD, makeSwarm } from "./swarm.mjs";
 const REACH = 256;
 const CHECKED_CLIENTS = 10;
 
-const [encodingName = "float32", container = "map"] = process.argv.slice(5);
+const encodingName = process.argv[5] ?? "float32";
 const [n, clients, ticks] = [2, 3, 4].map((i) => Number(process.argv[i]));
 const encoding = ENCODINGS[encodingName];
-if (![n, clients, ticks].every((v) => Number.isInteger(v) && v > 0) || !encoding ||
-    !["map", "array"].includes(container)) {
+if (![n, clients, ticks].every((v) => Number.isInteger(v) && v > 0) || !encoding) {
   console.error("usage: node colyseus_views.mjs N CLIENTS TICKS " +
-    `[${Object.keys(ENCODINGS).join("|")}] [map|array]`);
+    `[${Object.keys(ENCODINGS).join("|")}]`);
   process.exit(2);
 }
 
@@ -63,9 +62,9 @@ function crossings(replaced) {
   return { entered, left };
 }
 
-// The replicated state.
+// The replicated state. With an array, replacing an element in place leaves the clients wrong.
 const Entity = schema({ ...encoding.fields(), hp: t.uint8() }, "Entity");
-const State = schema({ entities: t[container](Entity).view() }, "State");
+const State = schema({ entities: t.map(Entity).view() }, "State");
 Encoder.BUFFER_SIZE = 64 * n + 16384; // never overflows, so nothing is encoded twice
 const state = new State();
 const encoder = new Encoder(state);
@@ -77,7 +76,6 @@ function create(i) {
   const e = entities[i] = new Entity();
   encoding.write(e, x[i], y[i]);
   e.hp = hp[i];
-  if (container === "array") { state.entities[i] = e; return; }
   if (keys[i] !== undefined) state.entities.delete(keys[i]);
   state.entities.set(keys[i] = (nextId++).toString(36), e);
 }
@@ -134,7 +132,7 @@ for (let tick = -WARMUP_TICKS; tick < ticks; tick++) {
 
 console.log(JSON.stringify({
   peer: "@colyseus/schema", node: process.version,
-  n, clients, ticks, encoding: encodingName, container,
+  n, clients, ticks, encoding: encodingName,
   ms_per_tick: milliseconds / ticks,
   bytes_per_client_tick: bytes / ticks / clients,
   verified,

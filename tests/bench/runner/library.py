@@ -28,6 +28,12 @@ def _replication(programs: Path, start: str, labels: dict[str, str]) -> list[Row
     return [Row(row, labels[row], lines[row]["tickwire"], lines[row]["unit"]) for row in labels]
 
 
+def _by_hand(row: Row, peer: float | None) -> Row:
+    """The same figure beside positions packed by hand, which leave the client no `x` and `y`."""
+    name = f"{COLYSEUS}, packed by hand"
+    return replace(row, row=f"{row.row}_by_hand", peer=peer, peer_name=name)
+
+
 def bytes_rows(motion: str, programs: Path) -> list[Row]:
     name = f"bytes_{motion}"
     [row] = _replication(programs, name, {name: f"10k, {motion}: size"})
@@ -35,35 +41,42 @@ def bytes_rows(motion: str, programs: Path) -> list[Row]:
     rows = [replace(row, peer=peer, peer_name=COLYSEUS, target=BYTES_TARGETS[motion], bound="max")]
     if motion == "all":
         packed = _colyseus("colyseus_codec.mjs", 10_000, motion, 60, "packed")
-        by_hand = replace(row, row="bytes_all_by_hand", peer_name=f"{COLYSEUS}, packed by hand")
-        rows.append(replace(by_hand, peer=packed.get("bytes_per_entity_tick")))
+        rows.append(_by_hand(row, packed.get("bytes_per_entity_tick")))
     return rows
 
 
 def codec_rows(programs: Path) -> list[Row]:
     labels = {"encode": "100k, all: find changes and encode", "decode": "100k, all: decode"}
-    rows = _replication(programs, "encode", labels)
+    encode, decode = _replication(programs, "encode", labels)
     entities = 100_000
-    runs = [
-        _colyseus("colyseus_codec.mjs", entities, "all", 30, "float32", container)
-        for container in ("map", "array")
+    *floats, packed = (
+        _colyseus("colyseus_codec.mjs", entities, "all", 30, *form)
+        for form in (("float32", "map"), ("float32", "array"), ("packed", "array"))
+    )
+
+    def best(key: str, *runs: Json) -> float | None:
+        return min((run[key] * 1000 / entities for run in runs if run), default=None)
+
+    encoding, decoding = "mutate_encode_us_per_tick", "decode_us_per_tick"
+    return [
+        replace(encode, peer=best(encoding, *floats), peer_name=COLYSEUS, target=1 / 20),
+        _by_hand(encode, best(encoding, packed)),
+        replace(decode, peer=best(decoding, *floats), peer_name=COLYSEUS, target=1 / 20),
     ]
-
-    def against(row: Row, key: str) -> Row:
-        best = min((run[key] * 1000 / entities for run in runs if run), default=None)
-        return replace(row, peer=best, peer_name=COLYSEUS, target=1 / 20)
-
-    return [against(rows[0], "mutate_encode_us_per_tick"), against(rows[1], "decode_us_per_tick")]
 
 
 def views_rows(programs: Path) -> list[Row]:
     labels = {"views_time": "10k, 500 views: time", "views_bytes": "10k, 500 views: size"}
     time, size = _replication(programs, "views", labels)
-    peer = _colyseus("colyseus_views.mjs", 10_000, 500, 60)
-    peer_size = peer.get("bytes_per_client_tick")
+    floats, packed = (
+        _colyseus("colyseus_views.mjs", 10_000, 500, 30, form) for form in ("float32", "packed")
+    )
+    peer_time = min((run["ms_per_tick"] for run in (floats, packed) if run), default=None)
+    peer_size = floats.get("bytes_per_client_tick")
     return [
-        replace(time, peer=peer.get("ms_per_tick"), peer_name=COLYSEUS, target=1 / 100),
+        replace(time, peer=peer_time, peer_name=COLYSEUS, target=1 / 100),
         replace(size, peer=peer_size, peer_name=COLYSEUS, target=700, bound="max"),
+        _by_hand(size, packed.get("bytes_per_client_tick")),
     ]
 
 
