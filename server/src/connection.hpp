@@ -1,6 +1,7 @@
 #pragma once
 
 #include <boost/asio/ip/tcp.hpp>
+#include <tuple>
 
 #include "session.hpp"
 
@@ -26,8 +27,8 @@ class Connection {
   /// Sets the options that a session's socket needs, and returns false if it cannot.
   static bool prepare(Socket& socket) {
     ErrorCode error;
-    socket.non_blocking(true, error);
-    if (!error) socket.set_option(boost::asio::ip::tcp::no_delay{true}, error);
+    std::ignore = socket.non_blocking(true, error);
+    if (!error) std::ignore = socket.set_option(boost::asio::ip::tcp::no_delay{true}, error);
 #ifdef TCP_NOTSENT_LOWAT
     // Without it the kernel hides minutes of backlog from the session's cap. It is only an aid, so
     // a kernel that refuses it is no reason to refuse the client.

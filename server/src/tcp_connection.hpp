@@ -8,6 +8,7 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <tuple>
 #include <utility>
 
 #include "connection.hpp"
@@ -51,7 +52,7 @@ class TcpConnection final : public Connection, public std::enable_shared_from_th
   void close() override {
     if (closed()) return;
     ErrorCode ignored;
-    socket_.close(ignored);
+    std::ignore = socket_.close(ignored);
     session_.reset();
     on_closed_();
   }
@@ -114,7 +115,7 @@ class TcpConnection final : public Connection, public std::enable_shared_from_th
     session_.reset();
     linger_until_ = std::chrono::steady_clock::now() + linger_time_;
     ErrorCode error;
-    socket_.shutdown(Socket::shutdown_send, error);
+    std::ignore = socket_.shutdown(Socket::shutdown_send, error);
     if (error) close();
   }
 
