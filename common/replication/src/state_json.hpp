@@ -1,4 +1,4 @@
-// States and ticks as JSON, in the forms that docs/cli.md gives.
+// States and ticks as JSON, in the forms that docs/client.md gives.
 #pragma once
 
 #include <cstdint>
