@@ -25,9 +25,7 @@ include(cmake/viewer.cmake)
 
 foreach(module proto common/ecs common/schema common/replication common/recording common/net
                common/cli server client harness examples)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/${module}/CMakeLists.txt)
-    add_subdirectory(${module})
-  endif()
+  add_subdirectory(${module})
 endforeach()
 include(cmake/package.cmake)
 

@@ -73,9 +73,16 @@ void steer(Position& position, Velocity& velocity, Curve& curve, Room& room) {
   move(position, velocity);
 }
 
-// With a `Health&` parameter, every entity would count as written and be compared each tick.
-void change_hp(Entity entity, tickwire::With<Health>, Room& room) {
-  if (room.random().chance(hp_chance)) entity.get<Health>() = draw_health(room);
+// The gaps between independent chances are geometric, so one draw finds the next entity to change.
+// A system with a `Health&` parameter would make every entity count as written, and be compared.
+void change_hp(tickwire::Variable<const Roster> roster, Room& room) {
+  const auto gap = [&] {
+    return static_cast<std::size_t>(std::log1p(-room.random().real()) / std::log1p(-hp_chance));
+  };
+  for (std::size_t place = gap(); place < roster->members.size(); place += 1 + gap()) {
+    const auto entity = room.registry().find(roster->members[place]);
+    if (auto* health = entity ? entity->try_get<Health>() : nullptr) *health = draw_health(room);
+  }
 }
 
 void replace(tickwire::Variable<Roster> roster, Room& room) {

@@ -9,6 +9,7 @@
 #include <bit>
 #include <boost/endian/conversion.hpp>
 #include <cstdint>
+#include <span>
 #include <string_view>
 
 #include "tickwire/error.hpp"
@@ -58,13 +59,43 @@ class BitWriter {
       *this = long_code(*this, value, order);
       return;
     }
-    const std::uint64_t shifted = value + (std::uint64_t{1} << order);
-    const unsigned width = floor_log2(shifted);
-    const unsigned zeros = width - order;
-    bits((((shifted ^ (std::uint64_t{1} << width)) << 1U) | 1U) << zeros, zeros + 1 + width);
+    const Code whole = short_code(value, order);
+    bits(whole.bits, whole.length);
+  }
+
+  void codes(std::span<const std::uint64_t> values, unsigned order) {
+    BitWriter out = *this;
+    std::size_t i = 0;
+    // Four small codes fit in one store.
+    for (; i + 4 <= values.size(); i += 4) {
+      if (order > 6 || (values[i] | values[i + 1] | values[i + 2] | values[i + 3]) >= 64) {
+        for (std::size_t j = i; j < i + 4; ++j) out.code(values[j], order);
+        continue;
+      }
+      Code joined = short_code(values[i], order);
+      for (std::size_t j = i + 1; j < i + 4; ++j) {
+        const Code next = short_code(values[j], order);
+        joined = {joined.bits | (next.bits << joined.length), joined.length + next.length};
+      }
+      out.bits(joined.bits, joined.length);
+    }
+    for (; i < values.size(); ++i) out.code(values[i], order);
+    *this = out;
   }
 
  private:
+  struct Code {
+    std::uint64_t bits;
+    unsigned length;
+  };
+
+  static Code short_code(std::uint64_t value, unsigned order) {
+    const std::uint64_t shifted = value + (std::uint64_t{1} << order);
+    const unsigned width = floor_log2(shifted);
+    const unsigned zeros = width - order;
+    return {(((shifted ^ (std::uint64_t{1} << width)) << 1U) | 1U) << zeros, zeros + 1 + width};
+  }
+
   void wide_bits(std::uint64_t value, unsigned count) {
     const unsigned first = std::min(count, 32U);
     bits(low_bits(value, first), first);
@@ -107,18 +138,30 @@ class BitReader {
 
   /// `order` must be below 64.
   std::uint64_t code(unsigned order) {
-    const std::uint64_t word = peek();
-    const auto zeros = static_cast<unsigned>(std::countr_zero(word | (std::uint64_t{1} << 63U)));
-    const unsigned width = zeros + order;
-    if (zeros + 1 + width > word_bits) [[unlikely]] {
-      BitReader copy = *this;
-      const std::uint64_t value = copy.long_code(order);
-      position_ = copy.position_;
-      return value;
+    std::uint64_t value = 0;
+    codes({&value, 1}, order);
+    return value;
+  }
+
+  void codes(std::span<std::uint64_t> values, unsigned order) {
+    const std::uint64_t bias = std::uint64_t{1} << order;
+    for (auto next = values.begin(); next != values.end();) {
+      // As many codes as one load holds.
+      std::uint64_t word = peek();
+      unsigned used = 0;
+      for (; next != values.end(); ++next) {
+        const auto zeros =
+            static_cast<unsigned>(std::countr_zero(word | (std::uint64_t{1} << 63U)));
+        const unsigned length = 2 * zeros + 1 + order;
+        if (used + length > word_bits) break;
+        const std::uint64_t top = bias << zeros;
+        *next = (((word >> (zeros + 1)) & (top - 1)) | top) - bias;
+        word >>= length;
+        used += length;
+      }
+      position_ += used;
+      if (used == 0) *next++ = long_code(order);
     }
-    position_ += zeros + 1 + width;
-    return (low_bits(word >> (zeros + 1), width) | (std::uint64_t{1} << width)) -
-           (std::uint64_t{1} << order);
   }
 
  private:

@@ -55,6 +55,7 @@ class ColumnReader {
  private:
   std::size_t block_bits_ = 0;
   std::vector<Slot> slots_;
+  std::vector<std::uint64_t> residuals_;
   std::vector<std::int64_t*> rows_;
 };
 

@@ -27,25 +27,21 @@ void read_slots(BitReader& in, const Table& table, Slot next, std::vector<Slot>&
   const unsigned order = as_runs ? 0 : read_order(in);
   slots.clear();
   for (std::uint64_t i = 0; i < count; ++i) {
-    Slot slot = next + static_cast<Slot>(read_below(in, order, Table::no_slot - next, no_row));
-    if (!table.contains(slot)) refuse_column(no_row);
-    slots.push_back(slot);
-    if (as_runs) {
-      if (slots.size() > max_block_rows) refuse_column(too_many);
-      const std::uint64_t limit = max_block_rows - slots.size() + 1;
-      for (auto left = read_below(in, run_length_order, limit, too_many); left > 0; --left) {
-        slot = table.contains(slot + 1) ? slot + 1 : table.first_from(slot + 1);
-        if (slot == Table::no_slot) refuse_column(no_row);
-        slots.push_back(slot);
-      }
+    const Slot slot =
+        next + static_cast<Slot>(read_below(in, order, Table::no_slot - next, no_row));
+    const std::size_t first = slots.size();
+    const std::size_t length =
+        as_runs ? read_below(in, run_length_order, max_block_rows - first, too_many) + 1 : 1;
+    slots.resize(first + length);
+    if (!table.contains(slot) || !table.list_from(slot, std::span(slots).subspan(first))) {
+      refuse_column(no_row);
     }
-    next = slot + 1;
+    next = slots.back() + 1;
   }
 }
 
-void read_column(BitReader& reader, std::span<std::int64_t* const> rows, std::size_t lane,
-                 std::size_t lanes) {
-  BitReader in = reader;
+void read_column(BitReader& in, std::span<std::int64_t* const> rows, std::size_t lane,
+                 std::size_t lanes, std::span<std::uint64_t> residuals) {
   const bool changed = in.flag();
   const std::int64_t kept_step = changed && in.flag() ? -1 : 0;
   const bool dense = changed && !in.flag();
@@ -56,9 +52,8 @@ void read_column(BitReader& reader, std::span<std::int64_t* const> rows, std::si
   };
   if (dense) {
     const unsigned order = read_order(in);
-    BitReader hot = in;
-    for (std::int64_t* row : rows) advance(row, unfold_sign(hot.code(order)));
-    reader = hot;
+    in.codes(residuals, order);
+    for (std::size_t i = 0; i < rows.size(); ++i) advance(rows[i], unfold_sign(residuals[i]));
     return;
   }
   for (std::int64_t* row : rows) advance(row, 0);
@@ -75,7 +70,6 @@ void read_column(BitReader& reader, std::span<std::int64_t* const> rows, std::si
       cell[lanes] = wrapping_add(cell[lanes], residual);
     }
   }
-  reader = in;
 }
 
 }  // namespace
@@ -93,9 +87,10 @@ void ColumnReader::read(std::string_view bytes, std::span<Table> tables, const O
     next = slots_.back() + 1;
 
     rows_.resize(slots_.size());
-    for (std::size_t i = 0; i < slots_.size(); ++i) rows_[i] = table.edit(slots_[i]);
+    residuals_.resize(slots_.size());
+    table.edit_rows(slots_, rows_.data());
     for (std::size_t lane = 0; lane < table.lanes(); ++lane) {
-      read_column(in, rows_, lane, table.lanes());
+      read_column(in, rows_, lane, table.lanes(), residuals_);
     }
     if (in.overrun()) refuse_column("is cut short");
     block_bits_ = in.position() - start;

@@ -15,7 +15,7 @@ class Sample {
  public:
   static constexpr std::size_t capacity = 64;
 
-  static std::size_t stride(std::size_t count) { return count / (24 + count / 128) + 1; }
+  static std::size_t stride(std::size_t count) { return count / (12 + count / 32) + 1; }
 
   Sample() = default;
   explicit Sample(Numbers all) {
@@ -23,25 +23,24 @@ class Sample {
   }
 
   void add(std::uint64_t value) {
-    if (size_ < capacity) values_[size_++] = value;
+    if (size_ == capacity) return;
+    values_[size_++] = value;
+    width_ += floor_log2(value) + (value != 0 ? 1 : 0);
   }
+  /// The sum of the values' bit widths.
+  std::size_t width() const { return width_; }
   Numbers values() const { return {values_.data(), size_}; }
 
  private:
   std::array<std::uint64_t, capacity> values_;
   std::size_t size_ = 0;
+  std::size_t width_ = 0;
 };
 
 struct Order {
   unsigned order = 0;
   std::size_t bits = 0;
 };
-
-std::size_t total_width(Numbers values) {
-  std::size_t total = 0;
-  for (const std::uint64_t value : values) total += floor_log2(value) + (value != 0 ? 1 : 0);
-  return total;
-}
 
 Order cost_at(Numbers values, unsigned order) {
   std::size_t zeros = 0;
@@ -50,9 +49,10 @@ Order cost_at(Numbers values, unsigned order) {
 }
 
 // The cost is close to convex in the order, so walk downhill from the mean width.
-Order best_order(Numbers values) {
+Order best_order(const Sample& sample) {
+  const Numbers values = sample.values();
   if (values.empty()) return {};
-  const auto start = std::min(static_cast<unsigned>(total_width(values) / values.size()), 63U);
+  const auto start = std::min(static_cast<unsigned>(sample.width() / values.size()), 63U);
   Order best = cost_at(values, start);
   while (best.order > 0) {
     const Order lower = cost_at(values, best.order - 1);
@@ -67,12 +67,10 @@ Order best_order(Numbers values) {
   return best;
 }
 
-void write_dense(BitWriter& writer, Numbers residuals, unsigned order) {
-  BitWriter out = writer;
+void write_dense(BitWriter& out, Numbers residuals, unsigned order) {
   out.flag(false);
   out.code(order, 0);
-  for (const std::uint64_t residual : residuals) out.code(residual, order);
-  writer = out;
+  out.codes(residuals, order);
 }
 
 void write_sparse(BitWriter& out, Numbers residuals, std::size_t nonzero) {
@@ -83,7 +81,7 @@ void write_sparse(BitWriter& out, Numbers residuals, std::size_t nonzero) {
   for (std::size_t i = 0; i < residuals.size() && sample.values().size() < 32; ++i) {
     if (residuals[i] != 0) sample.add(residuals[i] - 1);
   }
-  const unsigned order = best_order(sample.values()).order;
+  const unsigned order = best_order(sample).order;
   const unsigned gap_order = sparse_gap_order(residuals.size(), nonzero);
   out.code(order, 0);
   for (std::size_t i = 0, next = 0; i < residuals.size(); ++i) {
@@ -96,7 +94,7 @@ void write_sparse(BitWriter& out, Numbers residuals, std::size_t nonzero) {
 
 void write_column(BitWriter& out, Numbers residuals, std::size_t nonzero, const Sample& sample) {
   if (nonzero * 5 <= residuals.size()) return write_sparse(out, residuals, nonzero);
-  const Order dense = best_order(sample.values());
+  const Order dense = best_order(sample);
   // Leaving zeros out costs about 1 bit a value and 2 a zero, so it pays only among long values.
   if (nonzero < residuals.size() && dense.bits > 3 * sample.values().size()) {
     Sample rest;
@@ -104,7 +102,7 @@ void write_column(BitWriter& out, Numbers residuals, std::size_t nonzero, const 
       if (value != 0) rest.add(value - 1);
     }
     const std::size_t gaps = 2 * sample.values().size() - rest.values().size();
-    if (best_order(rest.values()).bits + gaps + 8 < dense.bits) {
+    if (best_order(rest).bits + gaps + 8 < dense.bits) {
       return write_sparse(out, residuals, nonzero);
     }
   }
@@ -112,19 +110,21 @@ void write_column(BitWriter& out, Numbers residuals, std::size_t nonzero, const 
 }
 
 void write_slots(BitWriter& out, const Table& table, std::span<const Slot> slots, Slot next) {
-  std::size_t runs = 1;
-  for (std::size_t i = 1; i < slots.size(); ++i) {
-    runs += table.adjacent(slots[i - 1], slots[i]) ? 0 : 1;
+  // Runs pay while they have four rows on average.
+  std::array<std::uint16_t, max_block_rows / 4 + 1> ends;
+  std::size_t runs = 0;
+  for (std::size_t i = 1; i < slots.size() && runs * 4 < slots.size(); ++i) {
+    if (!table.adjacent(slots[i - 1], slots[i])) ends[runs++] = static_cast<std::uint16_t>(i);
   }
+  ends[runs++] = static_cast<std::uint16_t>(slots.size());
   const bool as_runs = runs * 4 <= slots.size();
   out.flag(as_runs);
   out.code((as_runs ? runs : slots.size()) - 1, 0);
   if (as_runs) {
-    for (std::size_t begin = 0, end = 0; begin < slots.size(); begin = end) {
-      for (++end; end < slots.size() && table.adjacent(slots[end - 1], slots[end]);) ++end;
+    for (std::size_t run = 0, begin = 0; run < runs; begin = ends[run++]) {
       out.code(slots[begin] - next, 0);
-      out.code(end - begin - 1, run_length_order);
-      next = slots[end - 1] + 1;
+      out.code(ends[run] - begin - 1, run_length_order);
+      next = slots[ends[run] - 1] + 1;
     }
     return;
   }
@@ -132,7 +132,7 @@ void write_slots(BitWriter& out, const Table& table, std::span<const Slot> slots
   for (std::size_t i = 0, step = Sample::stride(slots.size()); i < slots.size(); i += step) {
     gaps.add(slots[i] - (i == 0 ? next : slots[i - 1] + 1));
   }
-  const unsigned order = best_order(gaps.values()).order;
+  const unsigned order = best_order(gaps).order;
   out.code(order, 0);
   for (const Slot slot : slots) {
     out.code(slot - next, order);
@@ -175,7 +175,7 @@ void ColumnWriter::write(Table& table, std::size_t position, std::span<const Slo
   std::int64_t** const rows = rows_.data();
   std::uint64_t* const plain = plain_residuals_.data();
   std::uint64_t* const stepped = step_residuals_.data();
-  for (std::size_t i = 0; i < count; ++i) rows[i] = table.edit(slots[i]);
+  table.edit_rows(slots, rows);
   for (std::size_t lane = 0; lane < lanes; ++lane) {
     std::size_t plain_nonzero = 0;
     std::size_t stepped_nonzero = 0;
@@ -196,11 +196,9 @@ void ColumnWriter::write(Table& table, std::size_t position, std::span<const Slo
 
     const Sample plain_sample({plain, count});
     const Sample stepped_sample({stepped, count});
-    const auto score = [count](const Sample& sample, std::size_t nonzero) {
-      return total_width(sample.values()) * count / sample.values().size() + nonzero;
-    };
-    const bool use_step =
-        score(stepped_sample, stepped_nonzero) < score(plain_sample, plain_nonzero);
+    const std::size_t sampled = plain_sample.values().size();
+    const bool use_step = stepped_sample.width() * count + stepped_nonzero * sampled <
+                          plain_sample.width() * count + plain_nonzero * sampled;
     out.flag(use_step);
     if (use_step) {
       write_column(out, {stepped, count}, stepped_nonzero, stepped_sample);

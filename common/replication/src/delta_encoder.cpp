@@ -66,11 +66,10 @@ void DeltaEncoder::scan_table(Group& group, std::size_t position) {
   const Pool& pool = routes_.pool(table.part());
   block_slots_.resize(block_rows + batch_rows);
   block_lanes_.resize(std::max(block_lanes_.size(), block_slots_.size() * table.lanes()));
-  marked_.clear();
-  table.take_marks(marked_);
-  for (std::size_t first = 0; first < marked_.size(); first += batch_rows) {
+  const std::span<const Slot> marked = table.take_marks(marked_);
+  for (std::size_t first = 0; first < marked.size(); first += batch_rows) {
     scan_rows(group, table, pool,
-              std::span(marked_).subspan(first, std::min(batch_rows, marked_.size() - first)));
+              marked.subspan(first, std::min(batch_rows, marked.size() - first)));
     if (block_size_ >= block_rows) write_block(table, position);
   }
   if (block_size_ > 0) write_block(table, position);
@@ -82,31 +81,34 @@ void DeltaEncoder::scan_rows(Group& group, Table& table, const Pool& pool,
   const std::size_t lanes = table.lanes();
   const EntityId* const ids = group.ids().data();
   std::array<const void*, batch_rows> objects;
-  for (std::size_t i = 0; i < slots.size(); ++i) objects[i] = pool.find(ids[slots[i]].index());
+  std::array<const std::int64_t*, batch_rows> rows;
+  table.find_rows(slots, rows.data());
+  for (std::size_t i = 0; i < slots.size(); ++i) {
+    objects[i] = pool.find(ids[slots[i]].index());
+    fetch_early(objects[i]);
+  }
   std::int64_t* kept = block_lanes_.data() + block_size_ * lanes;
   encoder.read_lanes(objects.data(), slots.size(), kept);
+
+  // A row whose rest has changed is sent whole, and so has nothing left for the columns.
+  for (std::size_t i = 0; table.has_rest() && i < slots.size(); ++i) {
+    rest_.clear();
+    encoder.write_rest(objects[i], rest_);
+    if (rest_ == table.rest(slots[i])) continue;
+    table.set(slots[i], kept + i * lanes, rest_);
+    to_each_writer([&](SectionWriter& out) { out.changed(slots[i], table); });
+    changed_ = true;
+  }
 
   const std::int64_t* fresh = kept;
   Slot* kept_slot = block_slots_.data() + block_size_;
   for (std::size_t i = 0; i < slots.size(); ++i, fresh += lanes) {
-    const Slot slot = slots[i];
-    if (table.has_rest()) {
-      rest_.clear();
-      encoder.write_rest(objects[i], rest_);
-      if (rest_ != table.rest(slot)) {
-        table.set(slot, fresh, rest_);
-        to_each_writer([&](SectionWriter& out) { out.changed(slot, table); });
-        changed_ = true;
-        continue;
-      }
-    }
-    const std::int64_t* row = table.row(slot);
     std::size_t same = 0;
-    while (same < lanes && row[same] == fresh[same]) ++same;
+    while (same < lanes && rows[i][same] == fresh[same]) ++same;
     if (same == lanes) continue;
-    if (kept != fresh) std::copy_n(fresh, lanes, kept);
+    for (std::size_t lane = 0; kept != fresh && lane < lanes; ++lane) kept[lane] = fresh[lane];
     kept += lanes;
-    *kept_slot++ = slot;
+    *kept_slot++ = slots[i];
   }
   block_size_ = static_cast<std::size_t>(kept_slot - block_slots_.data());
 }

@@ -62,8 +62,7 @@ GroupKey Placement::owner_key(EntityId id, Cell cell) const {
   return key;
 }
 
-void Placement::find_movers(const Changes& changes,
-                            const std::function<Cell(std::uint32_t)>& cell_of,
+void Placement::find_movers(const Changes& changes, std::span<const Cell> cells,
                             std::vector<EntityId>& movers) {
   const std::size_t first = movers.size();
   const auto written = [](const PoolChanges& change) {
@@ -87,7 +86,7 @@ void Placement::find_movers(const Changes& changes,
   for (const PoolChanges& change : changes.pools) {
     const auto positions = std::ranges::find(positions_, change.pool, &Positions::pool);
     if (positions == positions_.end()) continue;
-    find_strays(*positions, written(change), cell_of, movers);
+    find_strays(*positions, written(change), cells, movers);
     movers.insert(movers.end(), change.removed.begin(), change.removed.end());
   }
 }
@@ -102,10 +101,14 @@ void Placement::add_heirs(std::size_t first, std::vector<EntityId>& movers) cons
 }
 
 void Placement::find_strays(const Positions& positions, std::span<const std::uint32_t> indices,
-                            const std::function<Cell(std::uint32_t)>& cell_of,
-                            std::vector<EntityId>& movers) {
+                            std::span<const Cell> cells, std::vector<EntityId>& movers) {
   constexpr std::size_t batch = 256;
-  const std::size_t width = routes_.schema().wire().types()[positions.type].lanes.size();
+  const WireType& type = routes_.schema().wire().types()[positions.type];
+  const std::size_t width = type.lanes.size();
+  const auto [x_lane, y_lane] = *type.position;
+  const Scalar x = type.lanes[x_lane];
+  const Scalar y = type.lanes[y_lane];
+  const Grid grid = *grid_;
   lanes_.resize(batch * width);
   std::array<const void*, batch> objects;
   for (; !indices.empty(); indices = indices.subspan(std::min(batch, indices.size()))) {
@@ -113,8 +116,10 @@ void Placement::find_strays(const Positions& positions, std::span<const std::uin
     for (std::size_t i = 0; i < count; ++i) objects[i] = positions.pool->find(indices[i]);
     routes_.encoder(positions.type).read_lanes(objects.data(), count, lanes_.data());
     for (std::size_t i = 0; i < count; ++i) {
-      const Cell cell = cell_of(indices[i]);
-      if (cell == Cell() || !grid_->keeps(cell, point_of(positions.type, &lanes_[i * width]))) {
+      const Cell cell = indices[i] < cells.size() ? cells[indices[i]] : Cell();
+      const std::int64_t* row = &lanes_[i * width];
+      if (cell == Cell() ||
+          !grid.keeps(cell, {x.to_double(row[x_lane]), y.to_double(row[y_lane])})) {
         movers.push_back(Access::id_at(registry_, indices[i]));
       }
     }

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <optional>
 #include <span>
 #include <vector>
@@ -25,9 +24,9 @@ class Placement {
   /// The key of the group of its owner-only components.
   GroupKey owner_key(EntityId id, Cell cell) const;
 
-  /// Appends the entities whose keys `changes` may have changed. `cell_of` gives the present cell
-  /// of the entity with an index.
-  void find_movers(const Changes& changes, const std::function<Cell(std::uint32_t)>& cell_of,
+  /// Appends the entities whose keys `changes` may have changed. `cells` has the present cell
+  /// of each entity, by index, as far as it goes.
+  void find_movers(const Changes& changes, std::span<const Cell> cells,
                    std::vector<EntityId>& movers);
 
  private:
@@ -39,8 +38,7 @@ class Placement {
   Point point_of(TypeNumber type, const std::int64_t* lanes) const;
   void add_heirs(std::size_t first, std::vector<EntityId>& movers) const;
   void find_strays(const Positions& positions, std::span<const std::uint32_t> indices,
-                   const std::function<Cell(std::uint32_t)>& cell_of,
-                   std::vector<EntityId>& movers);
+                   std::span<const Cell> cells, std::vector<EntityId>& movers);
 
   const Registry& registry_;
   const Routes& routes_;

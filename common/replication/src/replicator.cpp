@@ -35,9 +35,10 @@ void Replicator::update(Demand demand) {
   dead_.clear();
 
   unsettled_.push_back(EntityId::global());
-  placement_.find_movers(
-      changes, [this](std::uint32_t index) { return cell_at(index); }, unsettled_);
+  placement_.find_movers(changes, cells_, unsettled_);
   find_new_owner_parts(changes);
+  // The lowest index takes the lowest slot, so that a scan by slot reads the registry in order.
+  std::ranges::sort(unsettled_, {}, &EntityId::index);
   for (const EntityId id : unsettled_) {
     if (registry_.find(id)) settle(id);
   }
@@ -57,7 +58,8 @@ void Replicator::update(Demand demand) {
 
 GroupKey Replicator::key_of(EntityId id) const {
   const Place place = place_of(Layer::main, id);
-  if (registry_.find(id)) return placement_.main_key(id, place ? cell_at(id.index()) : Cell());
+  if (registry_.find(id))
+    return placement_.main_key(id, place ? channels_[place.group].key.cell : Cell());
   return place ? channels_[place.group].key : GroupKey();
 }
 
@@ -70,11 +72,6 @@ Replicator::Place Replicator::place_at(Layer layer, std::uint32_t index) const {
 Replicator::Place Replicator::place_of(Layer layer, EntityId id) const {
   const Place place = place_at(layer, id.index());
   return place && channels_[place.group].group.ids()[place.slot] == id ? place : Place();
-}
-
-Cell Replicator::cell_at(std::uint32_t index) const {
-  const Place place = place_at(Layer::main, index);
-  return place ? channels_[place.group].key.cell : Cell();
 }
 
 // Calls `visit(part, object)` for all of an entity's parts in one layer.
@@ -133,6 +130,10 @@ void Replicator::move(EntityId id, Layer layer, const GroupKey& key) {
   if (layer == Layer::main) {
     if (id.index() >= main_places_.size()) main_places_.resize(id.index() + 1);
     main_places_[id.index()] = place;
+    if (placement_.grid()) {
+      cells_.resize(main_places_.size());
+      cells_[id.index()] = key.cell;
+    }
   } else {
     owner_places_[id.index()] = place;
   }

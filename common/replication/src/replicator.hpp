@@ -54,7 +54,6 @@ class Replicator {
 
   Place place_at(Layer layer, std::uint32_t index) const;
   Place place_of(Layer layer, EntityId id) const;
-  Cell cell_at(std::uint32_t index) const;
   template <class Visit>
   void visit_parts(EntityId id, Layer layer, const Visit& visit);
   bool has_parts(EntityId id, Layer layer);
@@ -77,8 +76,9 @@ class Replicator {
   std::uint64_t updates_ = 0;
   std::array<Hook, 2> hooks_;
 
-  // By entity index.
+  // By entity index. The cells repeat those of the groups, for the check of every moving entity.
   std::vector<Place> main_places_;
+  std::vector<Cell> cells_;
   boost::unordered_flat_map<std::uint32_t, Place> owner_places_;
   // Entities that may belong somewhere else than they are: the newborn, and then the movers.
   std::vector<EntityId> unsettled_;

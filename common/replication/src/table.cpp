@@ -19,6 +19,41 @@ Slot Table::first_from(Slot slot) const {
   return no_slot;
 }
 
+bool Table::list_from(Slot slot, std::span<Slot> slots) const {
+  auto next = slots.begin();
+  std::uint64_t wanted = ~(bit(slot) - 1);
+  for (Slot page = slot / page_slots; page < pages_.size(); ++page, wanted = ~std::uint64_t{0}) {
+    for (std::uint64_t left = pages_[page].present & wanted; left != 0; left &= left - 1) {
+      *next = page * page_slots + static_cast<Slot>(std::countr_zero(left));
+      if (++next == slots.end()) return true;
+    }
+  }
+  return false;
+}
+
+template <class Self, class Row>
+void Table::locate(Self& table, std::span<const Slot> slots, Row* rows) {
+  const std::size_t width = 2 * table.lanes_;
+  for (std::size_t i = 0; i < slots.size();) {
+    const Slot number = slots[i] / page_slots;
+    auto& page = table.pages_[number];
+    if constexpr (!std::is_const_v<Self>) page.hash.reset();
+    const Row first = page.rows.data();
+    for (; i < slots.size() && slots[i] / page_slots == number; ++i) {
+      rows[i] = first + page.rank(slots[i]) * width;
+      fetch_early(rows[i]);
+    }
+  }
+}
+
+void Table::find_rows(std::span<const Slot> slots, const std::int64_t** rows) const {
+  locate(*this, slots, rows);
+}
+
+void Table::edit_rows(std::span<const Slot> slots, std::int64_t** rows) {
+  locate(*this, slots, rows);
+}
+
 std::string_view Table::rest(Slot slot) const {
   if (!has_rest_) return {};
   const Page& page = pages_[slot / page_slots];
@@ -89,16 +124,19 @@ void Table::mark_all() {
   }
 }
 
-void Table::take_marks(std::vector<Slot>& slots) {
+std::span<const Slot> Table::take_marks(std::vector<Slot>& buffer) {
   if (!std::ranges::is_sorted(marked_pages_)) std::ranges::sort(marked_pages_);
+  buffer.resize(std::max(buffer.size(), marked_pages_.size() * page_slots));
+  Slot* next = buffer.data();
   for (const std::uint32_t number : marked_pages_) {
     Page& page = pages_[number];
     for (std::uint64_t left = page.marked & page.present; left != 0; left &= left - 1) {
-      slots.push_back(number * page_slots + static_cast<Slot>(std::countr_zero(left)));
+      *next++ = number * page_slots + static_cast<Slot>(std::countr_zero(left));
     }
     page.marked = 0;
   }
   marked_pages_.clear();
+  return {buffer.data(), next};
 }
 
 }  // namespace tickwire::detail

@@ -19,6 +19,12 @@ namespace tickwire::detail {
 
 using Slot = std::uint32_t;
 
+inline void fetch_early([[maybe_unused]] const void* address) {
+#ifdef __GNUC__
+  __builtin_prefetch(address);
+#endif
+}
+
 class Table {
  public:
   static constexpr Slot page_slots = 64;
@@ -56,6 +62,11 @@ class Table {
     page.hash.reset();
     return page.rows.data() + page.rank(slot) * 2 * lanes_;
   }
+  /// `row` and `edit` for rising slots. They also start to fetch the rows into the cache.
+  void find_rows(std::span<const Slot> slots, const std::int64_t** rows) const;
+  void edit_rows(std::span<const Slot> slots, std::int64_t** rows);
+  /// Fills `slots` with those of the rows from `slot` on. Returns false if there are too few.
+  bool list_from(Slot slot, std::span<Slot> slots) const;
   std::string_view rest(Slot slot) const;
 
   /// Adds or overwrites a row, with steps of 0.
@@ -74,8 +85,8 @@ class Table {
   }
   void mark_all();
   bool has_marks() const { return !marked_pages_.empty(); }
-  /// Appends the marked slots that have a row, in order, and clears the marks.
-  void take_marks(std::vector<Slot>& slots);
+  /// Lists in `buffer` the marked slots that have a row, in order, and clears the marks.
+  std::span<const Slot> take_marks(std::vector<Slot>& buffer);
 
  private:
   struct Page {
@@ -86,13 +97,20 @@ class Table {
     mutable std::optional<std::uint64_t> hash;
 
     std::size_t rank(Slot slot) const {
-      // Portable builds have no popcount instruction, and most pages have no holes.
-      const std::uint64_t holes = ~present & (bit(slot) - 1);
-      return slot % page_slots - (holes == 0 ? 0 : static_cast<Slot>(std::popcount(holes)));
+      // Most pages have no holes, and in a portable build std::popcount is a function call.
+      std::uint64_t holes = ~present & (bit(slot) - 1);
+      if (holes == 0) return slot % page_slots;
+      holes -= (holes >> 1U) & 0x5555555555555555U;
+      holes = (holes & 0x3333333333333333U) + ((holes >> 2U) & 0x3333333333333333U);
+      holes = (holes + (holes >> 4U)) & 0x0f0f0f0f0f0f0f0fU;
+      return slot % page_slots - ((holes * 0x0101010101010101U) >> 56U);
     }
   };
 
   static std::uint64_t bit(Slot slot) { return std::uint64_t{1} << (slot % page_slots); }
+
+  template <class Self, class Row>
+  static void locate(Self& table, std::span<const Slot> slots, Row* rows);
 
   Part part_;
   std::size_t lanes_;

@@ -44,7 +44,7 @@ void TickWriter::begin_snapshot(Outbox& out, std::uint64_t tick, bool complete, 
 }
 
 void TickWriter::add(const Sections& sections) {
-  add_fields(sections.fields);
+  if (!sections.fields.empty()) add_fields(sections.fields);
   if (!sections.parcel) return;
   if (!fields_.empty()) send(true);
   out_->push(sections.parcel);
