@@ -1,1 +1,1 @@
-tickwire_tests(saves INTERNALS recording schema)
+tickwire_tests(saves LIBRARIES tickwire_proto INTERNALS recording schema)
