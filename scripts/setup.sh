@@ -30,6 +30,9 @@ is_installed() {
   if [[ $1 == libboost-dev ]]; then
     dpkg-query -W -f '${db:Status-Status} ${Version}\n' 'libboost1.*[0-9]-dev' 2>/dev/null |
       awk -F '[ .]' '$1 == "installed" && $3 >= 81 { found = 1 } END { exit !found }'
+  elif [[ $1 == nodejs || $1 == npm || $1 == chromium ]]; then
+    # These often come from elsewhere than apt, and Debian's would then clash with them.
+    command -v "${1/nodejs/node}" >/dev/null || [[ $1 == chromium && -n ${CHROMIUM:-} ]]
   else
     [[ $(dpkg-query -W -f '${db:Status-Status} ' "$1" 2>/dev/null) =~ (^| )installed ]]
   fi

@@ -1,6 +1,6 @@
 import { fromUtf8, noBytes } from "./bytes.js";
 import { Checksummer } from "./checksum.js";
-import { closeCodes } from "./client_types.js";
+import { serverCloseCodes } from "./client_types.js";
 import type * as types from "./client_types.js";
 import { CommandQueue } from "./command_queue.js";
 import { Connection } from "./connection.js";
@@ -201,11 +201,8 @@ export class Client<Types = AnyTypes> {
     } else if (kind?.$case === "credentials") {
       this.#hello.secret = kind.value.secret.slice();
     } else if (kind?.$case === "close") {
-      const known = kind.value.code < closeCodes.indexOf("lost");
-      this.#end(
-        (known && closeCodes[kind.value.code]) || "unspecified",
-        fromUtf8(kind.value.reason),
-      );
+      const { code, reason } = kind.value;
+      this.#end(serverCloseCodes[code] ?? "unspecified", fromUtf8(reason));
     } else if (kind?.$case === "tick") {
       const tick = this.#follower.join(kind.value);
       if (tick) this.#receiveTick(tick);

@@ -21,14 +21,17 @@ export interface ClientOptions {
   timeoutMs?: number | undefined;
 }
 
-/** In the order of `Close.Code`, and then the two that the client finds by itself. */
+/** In the order of `Close.Code` in session.proto. */
 // prettier-ignore
-export const closeCodes = [
+const codes = [
   "unspecified", "finished", "stopped", "restarting", "failed", "refused", "protocol", "idle",
-  "expired", "replaced", "kicked", "left", "lost", "damaged",
+  "expired", "replaced", "kicked", "left",
 ] as const;
 
-export type CloseCode = (typeof closeCodes)[number];
+/** The server's codes, and the two that the client finds by itself. */
+export type CloseCode = (typeof codes)[number] | "lost" | "damaged";
+
+export const serverCloseCodes: readonly CloseCode[] = codes;
 
 /** "connected" begins with a connection's first tick. "closed" lasts, unless `reopen` is called. */
 export type Status =

@@ -33,7 +33,7 @@ export interface Entity<Types = AnyTypes> {
   readonly alive: boolean;
 
   /** A component's value, which never changes: a later tick makes a new one. */
-  get<Name extends keyof Types & string>(type: Name, name?: Key): Types[Name] | undefined;
+  get<Name extends keyof Types & string>(type: Name, name?: Key): Readonly<Types[Name]> | undefined;
   has(type: keyof Types & string, name?: Key): boolean;
   /** One number of its own unnamed component, by its index in `Type.lanes`. Allocates nothing. */
   lane(type: keyof Types & string, index: number): number | undefined;

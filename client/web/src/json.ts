@@ -15,7 +15,7 @@ export function valueJson(type: Type, value: Value): Json {
   return messageJson(type.message, value, true);
 }
 
-/** The whole state. The same JSON as `tickwire-client state` prints, which `--scene` reads. */
+/** The whole state, in the JSON that `tickwire-client state` prints and `--scene` reads. */
 export function stateJson<Types>(mirror: Mirror<Types>): string {
   const entities = [...mirror, mirror.global]
     .sort((a, b) => a.id - b.id)
@@ -39,11 +39,16 @@ export function jsonText(value: Value): string {
   return `{${members.join()}}`;
 }
 
-/** As in `Body`, `int:hp` or `int:["slot",1]`. */
+/** As in `Body`, `int:hp` or `int:["slot", 1]`. */
 export function componentLabel({ type, name }: Pick<Component, "type" | "name">): string {
   if (name === undefined) return type.name;
   const bare = typeof name === "string" && /^[^-\d"[{]/.test(name);
-  return `${type.name}:${bare ? name : jsonText(keyJson(name))}`;
+  return `${type.name}:${bare ? name : nameText(name)}`;
+}
+
+function nameText(name: Key): string {
+  if (typeof name === "object") return `[${name.map(nameText).join(", ")}]`;
+  return typeof name === "string" ? JSON.stringify(name) : String(name);
 }
 
 function entityJson<Types>(entity: Entity<Types>): Record<string, Json> {
@@ -106,7 +111,15 @@ function itemJson(field: Field, value: Value): Json {
   if (field.message) return messageJson(field.message, value, field.shape === "optional");
   if (typeof value === "bigint") return numberJson(value);
   if (typeof value !== "number") return value as Json;
-  return numberJson(field.kind === "float" ? shortestFloat(value) : value);
+  if (field.kind === "float") return numberJson(shortestFloat(value));
+  return numberJson(field.precision > 0 ? nearestDecimal(value, field.precision) : value);
+}
+
+/** 3248 steps of 0.01 print as 32.48, though their product is 32.480000000000004. */
+function nearestDecimal(value: number, precision: number): number {
+  const steps = Math.round(value / precision);
+  const perUnit = 1 / precision;
+  return Number.isInteger(perUnit) && Math.abs(steps) < 2 ** 53 ? steps / perUnit : value;
 }
 
 function numberJson(value: number | bigint): number | string {

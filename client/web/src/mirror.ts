@@ -34,14 +34,14 @@ export interface Mirror<Types = AnyTypes> extends Iterable<Entity<Types>> {
   /** Each entity that has or inherits all of these unnamed components, with their values. */
   each<Names extends (keyof Types & string)[]>(
     ...types: Names
-  ): Generator<[Entity<Types>, ...{ [I in keyof Names]: Types[Names[I]] }]>;
+  ): Generator<[Entity<Types>, ...{ [I in keyof Names]: Readonly<Types[Names[I]]> }]>;
 
   onCreate(listener: (entity: Entity<Types>) => void): Unsubscribe;
   onRemove(listener: (entity: Entity<Types>, cause: RemoveCause) => void): Unsubscribe;
   /** For components of this type under any name, but not those on relations. */
   onChange<Name extends keyof Types & string>(
     type: Name,
-    listener: (change: Change<Types[Name], Types>) => void,
+    listener: (change: Change<Readonly<Types[Name]>, Types>) => void,
   ): Unsubscribe;
   onTag(listener: (entity: Entity<Types>, tag: Key, present: boolean) => void): Unsubscribe;
   /** Also runs, with `present`, when the component that a relation carries changes. */

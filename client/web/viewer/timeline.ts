@@ -1,0 +1,72 @@
+// The controls of a served recording.
+import type { Client } from "tickwire";
+import { byId, setText, showText } from "./dom.js";
+
+export class Timeline {
+  readonly #slider = byId("seek", HTMLInputElement);
+  readonly #pause = byId("pause", HTMLButtonElement);
+  /** One seek is under way at a time, so dragging does not queue up snapshots. */
+  #asked: number | undefined;
+  #wanted: number | undefined;
+  #dragging = false;
+
+  constructor(private readonly client: Client) {
+    const speed = byId("speed", HTMLSelectElement);
+    speed.addEventListener("change", () => {
+      client.setPlayback({ speed: Number(speed.value) });
+    });
+    this.#pause.addEventListener("click", () => {
+      const { firstTick, lastTick } = client.room!.recording!;
+      const atEnd = client.mirror.tick === lastTick;
+      if (atEnd) this.#seek(firstTick);
+      client.setPlayback({ paused: !atEnd && !client.playback.paused });
+      this.refresh();
+    });
+    byId("back", HTMLElement).addEventListener("click", this.#step.bind(this, -1));
+    byId("step", HTMLElement).addEventListener("click", this.#step.bind(this, 1));
+    this.#slider.addEventListener("input", () => {
+      this.#seek(Number(this.#slider.value));
+    });
+    this.#slider.addEventListener("pointerdown", () => (this.#dragging = true));
+    for (const name of ["pointerup", "pointercancel"]) {
+      addEventListener(name, () => (this.#dragging = false));
+    }
+    client.onStatus(() => (this.#asked = this.#wanted = undefined));
+    client.onTick(({ snapshot }) => {
+      if (!snapshot) return;
+      const next = this.#wanted === this.#asked ? undefined : this.#wanted;
+      this.#asked = this.#wanted = undefined;
+      if (next !== undefined) this.#seek(next);
+    });
+  }
+
+  refresh(): void {
+    const { room, mirror, playback } = this.client;
+    byId("timeline", HTMLElement).hidden = !room?.recording;
+    if (!room?.recording) return;
+    const { firstTick, lastTick } = room.recording;
+    const tick = this.#wanted ?? mirror.tick ?? firstTick;
+    const clock = (at: number) => clockText((at - firstTick) / room.tickRate);
+    this.#slider.min = String(firstTick);
+    this.#slider.max = String(lastTick);
+    if (!this.#dragging) this.#slider.value = String(tick);
+    setText(this.#pause, playback.paused || tick === lastTick ? "Play" : "Pause");
+    showText("time", `${clock(tick)} / ${clock(lastTick)}`);
+  }
+
+  #step(ticks: number): void {
+    this.client.setPlayback({ paused: true });
+    this.#seek((this.#wanted ?? this.client.mirror.tick ?? 0) + ticks);
+  }
+
+  #seek(tick: number): void {
+    const { firstTick, lastTick } = this.client.room!.recording!;
+    this.#wanted = Math.min(Math.max(tick, firstTick), lastTick);
+    if (this.#asked === undefined) this.client.seek((this.#asked = this.#wanted));
+  }
+}
+
+function clockText(seconds: number): string {
+  const tenths = Math.floor(seconds * 10);
+  return `${Math.floor(tenths / 600)}:${((tenths % 600) / 10).toFixed(1).padStart(4, "0")}`;
+}

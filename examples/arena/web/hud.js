@@ -1,0 +1,102 @@
+// The score, the news and the player's gear. Names reach the page only as text.
+import { fullHealth, fullQuiver } from "./game.js";
+
+const mostNews = 4;
+const mostArchers = 5;
+const newsLastsMs = 6000;
+const resultLastsMs = 4000;
+
+/**
+ * @template {Element} T
+ * @param {string} id
+ * @param {new () => T} kind
+ */
+export function element(id, kind) {
+  const found = document.getElementById(id);
+  if (!(found instanceof kind)) throw new Error(`the page has no #${id}`);
+  return found;
+}
+
+/** @type {(id: string, text: string | number) => void} */
+function showText(id, text) {
+  const target = element(id, HTMLElement);
+  if (target.textContent !== String(text)) target.textContent = String(text);
+}
+
+/** @type {(id: string, tag: string, items: {text?: string, className?: string}[]) => void} */
+function showItems(id, tag, items) {
+  const list = element(id, HTMLElement);
+  while (list.children.length > items.length) list.lastChild?.remove();
+  items.forEach(({ text = "", className = "" }, i) => {
+    const item = list.children[i] ?? list.appendChild(document.createElement(tag));
+    if (item.textContent !== text) item.textContent = text;
+    if (item.className !== className) item.className = className;
+  });
+}
+
+/** @type {(id: string, count: number, most: number) => void} */
+function showPips(id, count, most) {
+  const pips = Array.from({ length: most }, (_, i) => ({ className: i < count ? "full" : "" }));
+  showItems(id, "i", pips);
+  element(id, HTMLElement).ariaLabel = `${id}: ${count} of ${most}`;
+}
+
+export class Hud {
+  #client;
+  /** @type {{text: string, until: number}[]} */
+  #news = [];
+  #result = { text: "", until: 0 };
+
+  /** @param {import("./game.js").Client} client */
+  constructor(client) {
+    this.#client = client;
+    client.onEvent("Kill", ({ archer, victim }) => {
+      const item = { text: `${archer} felled ${victim}`, until: performance.now() + newsLastsMs };
+      this.#news = [item, ...this.#news].slice(0, mostNews);
+    });
+    client.onEvent("RoundOver", ({ round, red, blue }) => {
+      const outcome = red === blue ? "is a draw" : `goes to ${red > blue ? "red" : "blue"}`;
+      const text = `Round ${round} ${outcome}, ${red} to ${blue}`;
+      this.#result = { text, until: performance.now() + resultLastsMs };
+    });
+  }
+
+  refresh() {
+    const { mirror, me, room } = this.#client;
+    const match = mirror.global.get("Match");
+    showText("notice", this.#notice());
+    element("hud", HTMLElement).hidden = !match;
+    if (!match || !room) return;
+
+    const ticksLeft = Math.max(0, Number(match.ends_at) - (mirror.tick ?? 0));
+    const seconds = Math.ceil(ticksLeft / room.tickRate);
+    showText("clock", `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`);
+    showText("round", `Round ${match.round}`);
+    showText("red", match.red);
+    showText("blue", match.blue);
+    showPips("health", me?.get("Archer")?.health ?? 0, fullHealth);
+    showPips("quiver", me?.get("Quiver")?.arrows ?? 0, fullQuiver);
+
+    const side = me?.get("Archer")?.side;
+    const team = [...mirror.each("Archer")]
+      .filter(([, archer]) => archer.side === side)
+      .sort(([, a], [, b]) => b.kills - a.kills)
+      .slice(0, mostArchers)
+      .map(([entity, { name, kills }]) => ({
+        text: `${kills}   ${name}`,
+        className: `${side ?? ""} ${entity === me ? "me" : ""}`,
+      }));
+    const news = this.#news.filter(({ until }) => until > performance.now());
+    showItems("archers", "li", team);
+    showItems("news", "li", news);
+  }
+
+  #notice() {
+    const { status, me } = this.#client;
+    if (status.state === "closed") return status.reason || "The game is over";
+    if (status.state === "reconnecting") return "The server was lost. Reconnecting…";
+    if (status.state === "connecting") return "Connecting…";
+    if (this.#result.until > performance.now()) return this.#result.text;
+    return me && !me.has("Body") ? "You fell. Back in a moment…" : "";
+  }
+}

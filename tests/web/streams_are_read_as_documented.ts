@@ -1,0 +1,162 @@
+// Streams made by hand: the examples of docs/protocol.md, and streams that break its rules.
+import assert from "node:assert/strict";
+import { test, type TestContext } from "node:test";
+import { setImmediate } from "node:timers/promises";
+import { Client, stateJson, type LinkEvents } from "tickwire";
+import { Checksummer } from "tickwire-internals/checksum.js";
+import { frame, FrameReader } from "tickwire-internals/framing.js";
+import { FieldType_Kind, Schema } from "tickwire-internals/generated/tickwire/v1/schema.js";
+import {
+  ClientMessage,
+  ServerMessage,
+  Welcome,
+} from "tickwire-internals/generated/tickwire/v1/session.js";
+import { Part as WirePart, Tick } from "tickwire-internals/generated/tickwire/v1/tick.js";
+import { Part, PartName } from "tickwire-internals/part.js";
+import { readSchema } from "tickwire-internals/schema_reader.js";
+
+const hex = (text: string) => Uint8Array.from(Buffer.from(text, "hex"));
+const text = (value: string) => ({
+  kind: { $case: "text", value: Uint8Array.from(Buffer.from(value)) } as const,
+});
+const schema = Schema.create({
+  types: ["Pair", "Second", "Third"].map((name) => ({ name, laneFields: [1, 2] })),
+  messages: [{ fields: ["a", "b"].map((name) => ({ name, kind: FieldType_Kind.INT64 })) }],
+});
+const threePairs = {
+  snapshot: {},
+  sections: [
+    { entered: [0, 1, 2].map((slot) => ({ id: BigInt(slot + 1), slot, parts: [{ type: 0 }] })) },
+  ],
+};
+
+/** A client whose server is the test, which has welcomed it. */
+async function scripted(t: TestContext) {
+  const sent: string[] = [];
+  const frames = new FrameReader();
+  let opened: (events: LinkEvents) => void;
+  const opening = new Promise<LinkEvents>((resolve) => (opened = resolve));
+  const client = new Client<{ Pair: { a: bigint; b: bigint } }>("script:1", {
+    transport(_, events) {
+      opened(events);
+      return {
+        send(bytes) {
+          for (const each of frames.read(bytes)) sent.push(ClientMessage.decode(each).kind!.$case);
+        },
+        close: () => undefined,
+      };
+    },
+  });
+  t.after(client.close.bind(client));
+  const link = await opening;
+  await setImmediate();
+  const say = (kind: ServerMessage["kind"]) => {
+    for (const byte of frame(ServerMessage.encode({ kind }).finish()))
+      link.received(Uint8Array.of(byte));
+  };
+  const tick = (fields: Loose<Tick>) => {
+    say({ $case: "tick", value: Tick.create(fields) });
+  };
+  const desyncs: string[] = [];
+  client.onDesync((reason) => desyncs.push(reason));
+  link.opened();
+  say({ $case: "welcome", value: Welcome.create({ version: 1, schema }) });
+  return { client, link, tick, sent, desyncs };
+}
+
+type Loose<T> = T extends Uint8Array | bigint
+  ? T
+  : T extends (infer Item)[]
+    ? Loose<Item>[]
+    : { [Name in keyof T]?: Loose<T[Name]> };
+
+test("the hashes equal the test vectors", async () => {
+  const checksummer = await Checksummer.create();
+  const ofPart = (wire: WirePart) =>
+    checksummer.ofPart(Part.read(new PartName(readSchema(schema), wire), 5, 0, wire));
+  assert.equal(checksummer.ofEntity(5, undefined), 0x89be0b2dd5c2593dn);
+  assert.equal(checksummer.ofEntity(5, text("moon")), 0xdf64c606c6110fban);
+  assert.equal(
+    ofPart(WirePart.create({ type: 0, value: hex("08d08603100d") })),
+    0x609d4661c5886890n,
+  );
+  assert.equal(ofPart(WirePart.create({ key: text("ship") })), 0xa28e626ddf968b3dn);
+  assert.equal(
+    ofPart(WirePart.create({ type: 2, key: text("hp"), target: 9n, value: hex("0814") })),
+    0x0a9fad0be8d85371n,
+  );
+});
+
+test("the example of packed columns applies, also where the tick passes 2^32", async (t) => {
+  const { client, tick } = await scripted(t);
+  tick({ ...threePairs, tick: 2n ** 32n - 1n });
+  tick({ tick: 2n ** 32n, sections: [{ packed: hex("d34a0b") }] });
+  assert.equal(client.mirror.tick, 2 ** 32);
+  assert.deepEqual(
+    [...client.mirror.each("Pair")].map(([, { a }]) => a),
+    [1n, 0n, -1n],
+  );
+});
+
+test("nothing shows until a tick's last piece", async (t) => {
+  const { client, tick } = await scripted(t);
+  tick({ ...threePairs, tick: 7n, more: true });
+  assert.deepEqual([client.mirror.tick, client.mirror.size], [undefined, 0]);
+  tick({ sections: [{ entered: [{ id: 4n, slot: 3 }] }] });
+  assert.deepEqual([client.mirror.tick, client.mirror.size], [7, 4]);
+});
+
+const wrongTicks: [string, Loose<Tick>, RegExp][] = [
+  ["a wrong checksum", { sections: [{ checksum: 1 }] }, /checksum of group 0/],
+  ["a missing tick", { tick: 5n }, /tick 5 came in place of 1/],
+  ["a slot in use", { sections: [{ entered: [{ id: 9n, slot: 1 }] }] }, /slot 1 .* not free/],
+  ["an unknown entity", { sections: [{ changed: [{ id: 9n }] }] }, /entity 9 is not in group/],
+  ["an unknown type", { sections: [{ changed: [{ id: 1n, parts: [{ type: 7 }] }] }] }, /no type 7/],
+  ["cut columns", { sections: [{ packed: hex("d34a") }] }, /packed/],
+];
+for (const [what, wrong, reason] of wrongTicks) {
+  test(`${what} is reported, and a snapshot mends it without needless hooks`, async (t) => {
+    const { client, tick, sent, desyncs } = await scripted(t);
+    tick(threePairs);
+    const state = stateJson(client.mirror);
+    client.mirror.onCreate(() => assert.fail("created"));
+    client.mirror.onRemove(() => assert.fail("removed"));
+    tick({ tick: 1n, ...wrong });
+    tick({ tick: 2n, sections: [{ destroyed: [1n] }] });
+    tick(threePairs);
+    assert.match(desyncs.join(), reason);
+    assert.deepEqual([sent, desyncs.length], [["hello", "resync"], 1]);
+    assert.equal(stateJson(client.mirror), state);
+  });
+}
+
+test("random columns never leave a mirror that a snapshot cannot mend", async (t) => {
+  const { client, tick, desyncs } = await scripted(t);
+  tick(threePairs);
+  const state = stateJson(client.mirror);
+  let seed = 1;
+  for (let round = 0; round < 2000; round++) {
+    const packed = Uint8Array.from(
+      { length: 1 + (round % 24) },
+      () => (seed = (seed * 48271) % 0x7fffffff),
+    );
+    tick({ tick: 1n, sections: [{ packed: packed.fill(0xd3, 0, round % 2) }] });
+    tick(threePairs);
+    assert.equal(stateJson(client.mirror), state);
+  }
+  assert.ok(desyncs.length > 100 && desyncs.every((reason) => reason.includes("packed")));
+});
+
+test("a stream that cannot be mended closes the client", async (t) => {
+  for (const bytes of ["ffffffff7f", "020a05"]) {
+    const { client, link } = await scripted(t);
+    link.received(hex(bytes));
+    assert.deepEqual(
+      { ...client.status, reason: "" },
+      { state: "closed", code: "damaged", reason: "" },
+    );
+  }
+  const { client, tick } = await scripted(t);
+  for (let i = 0; i < 5; i++) tick({ snapshot: {}, sections: [{ checksum: 1 }] });
+  assert.equal(client.status.state, "closed");
+});

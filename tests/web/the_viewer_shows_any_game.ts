@@ -1,0 +1,210 @@
+import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import { test, type TestContext } from "node:test";
+import type { Page } from "playwright-core";
+import { eventually, middleOf, open, phone, shows } from "./support/browser.js";
+import { assertSameEntities } from "./support/clients.js";
+import { run, scratchFile, serve } from "./support/programs.js";
+
+/** The first colour of the palette. */
+const teal: [number, number, number] = [0x5e, 0xea, 0xd4];
+
+function stateOf(page: Page): Promise<string> {
+  return page.evaluate(async (library) => {
+    const { stateJson } = (await import(library)) as typeof import("tickwire");
+    return stateJson(client.mirror);
+  }, "/tickwire.js");
+}
+
+async function choose(page: Page, name: string): Promise<void> {
+  await page.getByLabel("Search entities").fill(name);
+  await page.locator("#rows button", { hasText: name }).first().click();
+}
+
+function serveScene(t: TestContext, command: string, entities: object[]) {
+  const scene = scratchFile(t, "scene.json");
+  writeFileSync(scene, JSON.stringify({ entities }));
+  return serve(t, `${command} --wait-for 2 --scene`, scene);
+}
+
+test("it watches archery to its end", async (t) => {
+  const file = scratchFile(t, "archery.tickwire");
+  const flags = "--wait-for 1 --ticks 300 --tick-rate 200";
+  const server = await serve(t, `tickwire-server run archery ${flags} --record`, file);
+  const page = await open(t, server.http);
+  await shows(page, "#tick", "300");
+  await shows(page, "#game", "archery");
+  await server.exited;
+  await shows(page, "#status", "Finished");
+  assertSameEntities(await stateOf(page), run("tickwire-client state", file), "the end");
+});
+
+test("the canvas pans, zooms, colours and selects", async (t) => {
+  const at = (x: number) => ({ Collider: { x, y: x, radius: 0 } });
+  const server = await serveScene(t, "tickwire-server run archery", [
+    { uid: "near", tags: ["marked"], components: at(0) },
+    { uid: "far", components: at(100) },
+  ]);
+  const page = await open(t, server.http);
+  await page.getByLabel("Colour by").selectOption("Components");
+  await shows(page, "#legend li", "Collider2");
+  const both = await eventually(page, () => middleOf(page, teal));
+  await page.getByLabel("Colour by").selectOption("Tags");
+  await shows(page, "#legend li", "marked1");
+  const movedFrom = ({ x }: { x: number }) =>
+    eventually(page, async () => {
+      const now = await middleOf(page, teal);
+      return now && Math.abs(now.x - x) > 10 && now;
+    });
+  const near = await movedFrom(both);
+
+  await page.mouse.move(both.x, both.y);
+  await page.mouse.down();
+  await page.mouse.move(both.x + 150, both.y + 100);
+  await page.mouse.up();
+  const panned = await movedFrom(near);
+  assert.ok(Math.hypot(panned.x - near.x - 150, panned.y - near.y - 100) < 2);
+
+  await page.mouse.wheel(0, 300);
+  const zoomed = await movedFrom(panned);
+  assert.ok(zoomed.x > panned.x && zoomed.x < both.x + 150, "it closes in on the pointer");
+  await page.mouse.click(zoomed.x, zoomed.y);
+  await shows(page, "#subject", "near");
+});
+
+test("values are live, relations are links, and the graphs fill", async (t) => {
+  const page = await open(t, (await serve(t, "tickwire-server run orbits")).http);
+  await choose(page, "haven");
+  const first = await page.locator("#fields").innerText();
+  await eventually(page, async () => (await page.locator("#fields").innerText()) !== first);
+
+  const link = page.locator("#fields button:visible").first();
+  const name = await link.innerText();
+  await link.click();
+  await shows(page, "#subject", name);
+  await shows(page, "#fields span", "Related from");
+
+  await shows(page, "#byte-legend li", /^Position[1-9].*B\/s$/);
+  await shows(page, "#tick-legend li", /^p99\d.* ms$/);
+  for (const chart of ["#tick-chart", "#byte-chart"]) {
+    await page.locator(`${chart} path`).first().waitFor({ state: "attached" });
+  }
+});
+
+test("a world without positions is listed and inspected, and its text stays text", async (t) => {
+  const markup = '<img src="//elsewhere.invalid/" onerror="alert(1)"><b>';
+  const components = {
+    [`string:${markup}`]: markup,
+    Numbers: { u64: "18446744073709551615", f32: "NaN" },
+  };
+  const server = await serveScene(t, "medley-server", [
+    { uid: markup, tags: [markup], components, relations: [{ tag: markup, target: markup }] },
+    { uid: "other" },
+  ]);
+  const page = await open(t, server.http, phone);
+  await page.locator("#unplaced").waitFor();
+  await choose(page, "<img");
+  assert.equal(await page.locator("#rows button").count(), 1);
+  await shows(page, "#subject", markup);
+  for (const text of [JSON.stringify(markup), "18446744073709551615", "NaN"]) {
+    await shows(page, "#fields code", text);
+  }
+  assert.equal(await page.locator("section img, section b, main img").count(), 0);
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 390);
+});
+
+test("a lost server shows, and the page finds the next one, even of another game", async (t) => {
+  let server = await serve(t, "tickwire-server run orbits");
+  const page = await open(t, server.http);
+  await shows(page, "#status", "Live");
+  for (const [signal, game] of [
+    ["SIGKILL", "archery"],
+    ["SIGTERM", "arena"],
+  ] as const) {
+    await server.stop(signal);
+    await shows(page, "#status", "Disconnected");
+    server = await serve(t, `tickwire-server run ${game} --wait-for 2`, ...server.samePorts);
+    await shows(page, "#game", game);
+    await shows(page, "#status", "Live");
+    assertSameEntities(await stateOf(page), run("tickwire-client state", server.tcp), game);
+  }
+});
+
+test("a page that gets no frames keeps its mirror and does not grow", async (t) => {
+  const server = await serve(
+    t,
+    "tickwire-server run arena --fast --lockstep --wait-for 1 --set round_seconds=5",
+  );
+  const page = await open(t, server.http);
+  // This is what a browser does to a tab in the background.
+  await page.evaluate(() => (globalThis.requestAnimationFrame = () => 0));
+  const devtools = await page.context().newCDPSession(page);
+  const heapAfter = async (ticks: number) => {
+    await page.evaluate(
+      (left) =>
+        new Promise<void>((resolve) =>
+          client.onTick(() => {
+            if (--left === 0) resolve();
+          }),
+        ),
+      ticks,
+    );
+    await devtools.send("HeapProfiler.collectGarbage");
+    return (await devtools.send("Runtime.getHeapUsage")).usedSize;
+  };
+  const early = await heapAfter(2000);
+  const growth = (await heapAfter(4000)) - early;
+  t.diagnostic(`the heap grew by ${growth} bytes`);
+  assert.ok(growth < 300_000, `the heap grew by ${growth} bytes`);
+});
+
+test("with 10,000 moving entities it draws, searches and inspects", async (t) => {
+  const page = await open(
+    t,
+    (await serve(t, "tickwire-server run swarm --set entities=10000 motion=all")).http,
+  );
+  await shows(page, "#count", /^10,00\d$/);
+  await eventually(page, async () => ((await middleOf(page, teal))?.pixels ?? 0) > 5000);
+  assert.ok((await page.locator("*").count()) < 500, "only the rows in sight are in the page");
+  // The swarm replaces some entities on every tick, so the chosen one may not last.
+  const places = new Set<string>();
+  await eventually(page, async () => {
+    await choose(page, "#9876");
+    await shows(page, "#subject", /^#9876/);
+    return places.add(await page.locator("#fields").innerText()).size > 2;
+  });
+});
+
+test("a replay pauses, seeks, steps, speeds up, and can be rewound from its end", async (t) => {
+  const file = scratchFile(t, "orbits.tickwire");
+  run("tickwire-server run orbits --listen off --http off --fast --ticks 3000 --record", file);
+  const page = await open(t, (await serve(t, "tickwire-server replay", file)).http);
+  const isAt = async (tick: number) => {
+    await shows(page, "#tick", tick.toLocaleString("en"));
+    assertSameEntities(
+      await stateOf(page),
+      run(`tickwire-client state --tick ${tick}`, file),
+      `tick ${tick}`,
+    );
+  };
+  const press = (name: string) => page.getByRole("button", { name, exact: true }).click();
+
+  await press("Pause");
+  for (const tick of [2900, 700]) {
+    await page.locator("#seek").fill(String(tick));
+    await isAt(tick);
+  }
+  await press("One tick forward");
+  await isAt(701);
+  await press("One tick back");
+  await press("One tick back");
+  await isAt(699);
+
+  await page.getByLabel("Speed").selectOption("16");
+  await press("Play");
+  await isAt(3000);
+  await page.waitForFunction(() => client.status.state === "closed");
+  await page.locator("#seek").fill("1234");
+  await isAt(1234);
+  assert.deepEqual(await page.evaluate(() => client.playback), { paused: true, speed: 16 });
+});
