@@ -9,9 +9,9 @@ namespace tickwire::detail {
 
 void RecordingReport::note_damage() {
   for (const RecordingDamage& damage : playback_.take_damage()) {
+    if (std::exchange(last_damage_, damage.message) == damage.message) continue;
     flush_output();
     log_->error("{}", damage.message);
-    damaged_ = true;
   }
 }
 
@@ -42,7 +42,7 @@ void RecordingReport::seek_exactly(std::uint64_t tick) {
                           reached, playback_.tick()));
 }
 
-int RecordingReport::exit_status() const { return damaged_ ? exit_failed : exit_done; }
+int RecordingReport::exit_status() const { return last_damage_.empty() ? exit_done : exit_failed; }
 
 std::string ending_text(const v1::Close& close) {
   if (close.code() == v1::Close::CODE_FAILED) return "the game failed: " + close.reason();

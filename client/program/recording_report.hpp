@@ -25,7 +25,8 @@ class RecordingReport {
  private:
   Playback& playback_;
   Logger log_;
-  bool damaged_ = false;
+  // Two seeks can pass the same damage.
+  std::string last_damage_;
 };
 
 /// How the room or the client's connection ended, for a person.

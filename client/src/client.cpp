@@ -3,6 +3,7 @@
 #include "address.hpp"
 #include "client_session.hpp"
 #include "encoder.hpp"
+#include "playback_speed.hpp"
 #include "tickwire/v1/session.pb.h"
 #include "typed_mirror.hpp"
 
@@ -135,6 +136,16 @@ std::optional<ConstEntity> Client::entity() const { return registry().find(sessi
 std::chrono::microseconds Client::round_trip_time() const { return session().clock().round_trip(); }
 double Client::server_time() const { return session().clock().server_time(session().link().now()); }
 double Client::render_time() const { return session().clock().render_time(session().link().now()); }
+
+std::optional<TickRange> Client::playback() const {
+  const v1::Welcome& welcome = session().welcome();
+  if (!welcome.has_playback()) return std::nullopt;
+  return TickRange{welcome.playback().first_tick(), welcome.playback().last_tick()};
+}
+
+void Client::pause(bool paused) { session().steer({.paused = paused}); }
+void Client::seek(std::uint64_t tick) { session().steer({.seek = tick}); }
+void Client::set_speed(double speed) { session().steer({.speed = detail::checked_speed(speed)}); }
 
 Hook Client::on_state(std::function<void(ClientState)> fn) {
   return state_->state_hooks.add(std::move(fn));

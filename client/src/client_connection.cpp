@@ -59,6 +59,7 @@ void ClientSession::connect() {
   if (options_.join) hello.set_join(*options_.join);
   hello.set_join_json(options_.join_json);
   hello.set_secret(secret_);
+  if (welcome_->has_playback()) write_steering(*hello.mutable_playback(), true);
   if (!options_.client.name.empty()) hello.set_run(run_seen_);
 
   frames_ = FrameReader(max_server_frame_bytes);

@@ -60,6 +60,7 @@ void ClientSession::handle_welcome(const v1::Welcome& welcome) {
   welcomed_ = awaits_snapshot_ = true;
   mid_tick_ = false;
   sent_ = 0;
+  send_steering();
 }
 
 void ClientSession::note_rollback(const v1::Welcome& welcome) {

@@ -18,6 +18,7 @@
 namespace tickwire::v1 {
 class ClientMessage;
 class Close;
+class PlaybackControl;
 class ServerMessage;
 class Welcome;
 }  // namespace tickwire::v1
@@ -52,6 +53,13 @@ struct Arrival {
   std::optional<Rollback> rollback;
 };
 
+/// What a client asks of its playback of a served recording. What is not set stays as it is.
+struct Steering {
+  std::optional<bool> paused;
+  std::optional<std::uint64_t> seek;
+  std::optional<double> speed;
+};
+
 struct ClientCounters {
   std::uint64_t bytes = 0;
   std::uint64_t ticks = 0;
@@ -79,6 +87,8 @@ class ClientSession {
   std::uint64_t send(TypeNumber type, std::string value);
   /// Sends any other message now, if the room has welcomed this connection.
   void send(v1::ClientMessage& message);
+  /// Sends it now, or once the server has welcomed the client.
+  void steer(const Steering& steering);
   void leave();
   /// Closes for good, and tells the room nothing.
   void fail(CloseCode code, std::string text);
@@ -120,6 +130,10 @@ class ClientSession {
   TimePoint deadline() const;
   void lose_connection(CloseCode code, std::string why);
   void handle_close(const v1::Close& close);
+
+  // client_steering.cpp
+  void write_steering(v1::PlaybackControl& control, bool resumes) const;
+  void send_steering();
 
   // client_session.cpp
   bool handle(std::string_view frame);
@@ -174,6 +188,9 @@ class ClientSession {
   EntityId me_;
   std::optional<Rollback> rollback_;
   std::vector<std::string> desyncs_;
+
+  // Its `seek` is kept until it is sent.
+  Steering steering_;
 
   // Commands. The first `sent_` of the pending ones have gone out on this connection.
   std::deque<Pending> pending_;

@@ -32,6 +32,10 @@ Origin origin_of(const RoomOptions& options) {
 
 }  // namespace
 
+std::string last_tick_reason(std::uint64_t tick) {
+  return "the room has reached its last tick, " + std::to_string(tick);
+}
+
 RoomFeed::RoomFeed(const Simulation& simulation, RoomOptions options, Logger log, Executor executor)
     : RoomFeed(simulation, options, log, executor, origin_of(options)) {}
 
@@ -111,8 +115,7 @@ void RoomFeed::tick() {
   if (game_.result()) {
     end(CloseCode::finished, *game_.result());
   } else if (at_last_tick()) {
-    end(CloseCode::finished,
-        "the room has reached its last tick, " + std::to_string(room().tick()));
+    end(CloseCode::finished, last_tick_reason(room().tick()));
   } else if (saver_ && saver_->due(room().tick())) {
     save(false);
   }
@@ -167,22 +170,7 @@ void RoomFeed::update_subscriptions() {
   auto seat_entry = players_.begin();
   for (const auto& [id, player] : game_.players()) {
     while (seat_entry->first != id) ++seat_entry;
-    Seat& seat = seat_entry->second;
-    seat.me = room().registry().find(player.entity) ? player.entity : EntityId();
-    Viewer& viewer = seat.viewer;
-    viewer.members.assign({everyone, member_of(id)});
-    for (const Team team : player.teams) viewer.members.push_back(member_of(team));
-    if (const auto& grid = game_.grid()) {
-      const auto viewpoints = player.viewpoints ? std::span<const EntityId>(*player.viewpoints)
-                                                : std::span<const EntityId>(&player.entity, 1);
-      viewer.ranges.resize(viewpoints.size());
-      for (std::size_t i = 0; i < viewpoints.size(); ++i) {
-        const auto at = replicator_.placement().position(viewpoints[i]);
-        viewer.ranges[i] =
-            at ? grid->cells_around(*at, game_.view_radius(player), viewer.ranges[i]) : CellRange();
-      }
-    }
-    seat.subscription.update(replicator_.channels(), viewer);
+    seat_entry->second.look(game_, player, replicator_);
   }
 }
 

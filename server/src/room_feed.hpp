@@ -24,6 +24,9 @@ namespace tickwire::detail {
 class RoomRecorder;
 class RoomSaver;
 
+/// What takes the place of a result when RoomOptions::last_tick ends a room.
+std::string last_tick_reason(std::uint64_t tick);
+
 class RoomFeed final : public Feed {
  public:
   /// Starts or resumes the room, and only then creates its recording. Throws OptionError for wrong

@@ -12,9 +12,8 @@ namespace {
 
 constexpr std::size_t congested_bytes = std::size_t{16} << 20U;
 
-v1::RecordingHeader header_of(const RoomOptions& options, const Game& game, const Origin& origin) {
+v1::RecordingHeader header_of(const Game& game, const Origin& origin) {
   v1::RecordingHeader header = new_recording_header();
-  if (options.last_tick) header.set_last_tick(*options.last_tick);
   header.set_origin(origin.kind == Origin::Kind::fresh   ? v1::RecordingHeader::ORIGIN_FRESH
                     : origin.kind == Origin::Kind::scene ? v1::RecordingHeader::ORIGIN_SCENE
                                                          : v1::RecordingHeader::ORIGIN_SAVE);
@@ -51,7 +50,7 @@ RoomRecorder::RoomRecorder(const RoomOptions& options, Game& game, const Origin&
     throw OptionError(options.record + ": one file cannot be both the scene and the recording");
   }
   file_ = std::make_unique<RecordingWriter>(
-      path, recording_preamble(header_of(options, game, origin), welcome, origin.contents),
+      path, recording_preamble(header_of(game, origin), welcome, origin.contents),
       recording_options(options.tick_rate, options.overwrite));
   log_->info("recording to {}", path.string());
 }

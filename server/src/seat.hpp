@@ -11,7 +11,10 @@
 
 namespace tickwire::detail {
 
+class Game;
+class Replicator;
 class Session;
+struct PlayerState;
 
 /// A player may have this many commands waiting for one tick, and the room remembers as many
 /// rejections that the client has not confirmed.
@@ -42,6 +45,8 @@ struct Seat {
   std::uint64_t told_acked = 0;
   EntityId told_me;
 
+  /// Brings a player's `me`, viewer and subscription up to the replicator's last update.
+  void look(const Game& game, const PlayerState& state, Replicator& replicator);
   void answer(std::uint64_t sequence, const std::string* rejection);
   /// Forgets the rejections up to this number.
   void confirm(std::uint64_t sequence);

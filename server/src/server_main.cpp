@@ -55,6 +55,8 @@ int server_main(int argc, const char* const* argv, const std::vector<Simulation>
   detail::CommandLine line{
       program.name, detail::describe_program(program), {example, program.name + " run --help"}};
   detail::add_run_command(line, program);
+  detail::add_replay_command(line, program);
+  detail::add_verify_command(line, program);
   return line.run(static_cast<int>(arguments.size()), arguments.data());
 }
 

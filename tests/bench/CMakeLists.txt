@@ -25,3 +25,7 @@ endif()
 
 tickwire_benchmark(replication LIBRARIES metered_room example_swarm)
 tickwire_benchmark(arena LIBRARIES example_arena tickwire::client)
+tickwire_benchmark(recording LIBRARIES example_swarm tickwire_proto
+                   INTERNALS schema replication recording)
+target_sources(bench_recording PRIVATE ../support/scratch_folder.cpp)
+target_include_directories(bench_recording PRIVATE ..)

@@ -11,6 +11,7 @@
 #include "tickwire/audience.hpp"
 #include "tickwire/client_options.hpp"
 #include "tickwire/mirror.hpp"
+#include "tickwire/tick_range.hpp"
 
 namespace tickwire {
 namespace detail {
@@ -65,6 +66,14 @@ class Client : public Mirror {
   /// A time, in ticks, that is far enough behind the newest tick to interpolate at. It advances
   /// smoothly between ticks, and allows for the jitter that has been seen.
   double render_time() const;
+
+  /// The ticks of the recording, once the server has said that it replays one.
+  std::optional<TickRange> playback() const;
+  /// These steer the client's own playback of a served recording, as a Replay's do, once the server
+  /// has heard. They hold across reconnections. A live room ignores them.
+  void pause(bool paused = true);
+  void seek(std::uint64_t tick);
+  void set_speed(double speed);
 
   /// Runs when `state` has changed.
   Hook on_state(std::function<void(ClientState)> fn);

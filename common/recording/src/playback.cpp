@@ -18,16 +18,15 @@ void receive_groups(WireMirror& mirror, std::span<const Group* const> groups) {
   writer.flush();
 }
 
-template <class Numbers>
-std::vector<const Group*> groups_among(const WireState& state, const Numbers& numbers) {
+}  // namespace
+
+std::vector<const Group*> groups_among(const WireState& state, const std::set<GroupId>& numbers) {
   std::vector<const Group*> groups;
   for (const GroupId number : numbers) {
     if (const Group* group = state.find_group(number)) groups.push_back(group);
   }
   return groups;
 }
-
-}  // namespace
 
 void apply_groups(WireMirror& mirror, std::span<const Group* const> groups, std::uint64_t tick,
                   bool complete) {
@@ -116,7 +115,8 @@ void Playback::replace(std::unique_ptr<WireMirror>& mirror) {
 
 bool Playback::step_world() {
   while (std::optional<RecordedTick> tick = file_.next()) {
-    if (!view_ && (!world_->started() || (tick->snapshot && tick->history.number() != history_))) {
+    if (!view_ &&
+        (!world_->started() || (tick->snapshot && tick->history.number() != shown_history_))) {
       replace(world_);
     }
     try {
@@ -186,9 +186,13 @@ std::unique_ptr<WireMirror> Playback::play_with_events(std::uint64_t tick) {
   const std::uint64_t reached = scratch->tick();
   if (!record_.tick().snapshot().keyframe() || reached == 0) return scratch;
   const std::uint32_t history = history_;
-  scratch = play_to(reached - 1, reached);
-  if (scratch->tick() != reached || history_ != history) scratch = play_to(tick, tick);
-  return scratch;
+  try {
+    scratch = play_to(reached - 1, reached);
+    if (scratch->tick() == reached && history_ == history) return scratch;
+  } catch (const Error& error) {
+    damage_.push_back({.ticks_lost = true, .message = error.what()});
+  }
+  return play_to(tick, tick);
 }
 
 void Playback::seek(std::uint64_t tick) {

@@ -19,6 +19,9 @@
 
 namespace tickwire::detail {
 
+/// The groups with these numbers that `state` has.
+std::vector<const Group*> groups_among(const WireState& state, const std::set<GroupId>& numbers);
+
 /// Makes `mirror` hold exactly these groups, as a snapshot of `tick` would.
 void apply_groups(WireMirror& mirror, std::span<const Group* const> groups, std::uint64_t tick,
                   bool complete);

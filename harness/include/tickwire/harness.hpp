@@ -13,6 +13,7 @@
 #include "tickwire/client.hpp"
 #include "tickwire/room.hpp"
 #include "tickwire/room_options.hpp"
+#include "tickwire/verify.hpp"
 
 namespace tickwire {
 namespace detail {

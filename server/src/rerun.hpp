@@ -1,0 +1,50 @@
+// A room that is fed from a recording instead of by sessions.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "game.hpp"
+#include "playback.hpp"
+#include "replicator.hpp"
+#include "seat.hpp"
+#include "state_difference.hpp"
+
+namespace tickwire::detail {
+
+class Rerun {
+ public:
+  /// Starts the game as the recording says that it started, or throws.
+  Rerun(const Simulation& simulation, const RecordingFile& file);
+
+  Game& game() { return game_; }
+
+  /// Runs one tick. Throws what the game throws.
+  void step(const v1::Inputs& recorded);
+  /// How the outcomes of those inputs differ from the recorded ones.
+  std::vector<std::string> compare_outcomes(const v1::Inputs& recorded,
+                                            const RecordedPlayers& players) const;
+  /// How the state, the events and each player's view differ from those of `recorded`.
+  std::vector<std::string> compare(const Playback& recorded);
+  /// Writes the room as a save, with what the recording knows of its players.
+  void save(const std::string& path, const RecordedPlayers& players) const;
+
+ private:
+  void translate(v1::Input& input) const;
+  void look();
+  void compare_events(const Playback& recorded, std::vector<std::string>& lines);
+  void compare_players(const Playback& recorded, bool same, std::vector<std::string>& lines);
+
+  const RecordingFile& file_;
+  Game game_;
+  Replicator replicator_;
+  Subscription everything_;
+  std::map<PlayerId, Seat> seats_;
+  bool same_types_;
+  bool same_posted_types_;
+  StateComparer comparer_;
+  v1::Inputs inputs_;
+};
+
+}  // namespace tickwire::detail
