@@ -115,7 +115,6 @@ void Rerun::step(const v1::Inputs& recorded) {
   game_.take_posted(inputs_);
   inputs_ = recorded;
   for (v1::Input& input : *inputs_.mutable_inputs()) translate(input);
-  game_.events().clear();
   game_.step(inputs_);
   game_.departures().clear();
   replicator_.update({});

@@ -14,8 +14,8 @@ void add_replay_command(CommandLine& line, const ServerProgram& program) {
   CLI::App& replay = line.command(
       "replay", "Serve a recording of any game to ordinary clients",
       {start, start + " --from 600 --speed 0.25 --loop"}, [&line, server, feed] {
-        if (server->listen == "off") {
-          throw UsageError("no client can come to a replay with --listen off");
+        if (server->listen == "off" && server->http == "off") {
+          throw UsageError("no client can come to a replay with --listen off and --http off");
         }
         serve(*server, line.logger(), [&](Executor executor) {
           return std::make_unique<ReplayFeed>(*feed, line.logger(), std::move(executor));

@@ -74,7 +74,8 @@ TEST_F(Verify, AnArenaWithOneConstantChangedFailsWhereItFirstMatters) {
     Simulation game = arena::simulation();
     game.set_up = [stock = game.set_up, health](Room& room) {
       stock(room);
-      room.on_join([health](Player player) { player.entity().get<arena::Archer>().health = health; });
+      room.on_join(
+          [health](Player player) { player.entity().get<arena::Archer>().health = health; });
     };
     game.schema.build("health " + std::to_string(health));
     return game;
@@ -147,7 +148,7 @@ TEST_F(Verify, RunsTheTickThatThrewWithItsInputs) {
   EXPECT_TRUE(same) << same;
   EXPECT_THAT(same.notes, ElementsAre(StartsWith("saved tick 16"),
                                       "the game fails as it did in the recording: tick 17: "
- R"(system "vault": the roof fell in)"));
+                                      R"(system "vault": the roof fell in)"));
   EXPECT_THAT(against({}).differences, ElementsAre(testing::EndsWith("this run does not fail")));
   const Verification sooner = against({.fails_at = 9}, {.save = folder_ / "never.save"});
   EXPECT_EQ(sooner.tick, 9);
@@ -194,8 +195,8 @@ TEST_F(Verify, TheSceneAndTheSettingsComeFromTheRecording) {
       {"swarm", "--set", "entities=30", "motion=steer", "--seed", "9", "--ticks", "20"}};
   for (Words words : runs) {
     words.insert(words.begin(), {TICKWIRE_SERVER, "run"});
-    words.insert(words.end(),
-                 {"--listen", "off", "--fast", "--overwrite", "--record", folder_ / "a.rec"});
+    words.insert(words.end(), {"--listen", "off", "--http", "off", "--fast", "--overwrite",
+                               "--record", folder_ / "a.rec"});
     ASSERT_EQ(run(words).status, 0);
     std::filesystem::remove(scene);
     const Finished verified = run({TICKWIRE_SERVER, "verify", folder_ / "a.rec"});
