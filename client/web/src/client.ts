@@ -40,6 +40,8 @@ export class Client<Types = AnyTypes> {
   #room: types.RoomInfo | undefined;
   #me = 0;
   #playback: Partial<types.Playback> = {};
+  /** The tick at which a served recording would go on, on a new connection. */
+  #resumeAt: bigint | undefined;
   #earlierBytes = 0;
   #desyncs = 0;
   #retryMs = firstRetryMs;
@@ -111,22 +113,24 @@ export class Client<Types = AnyTypes> {
 
   /** Pauses, plays or changes the speed of a served recording, for this client alone. */
   setPlayback(change: Partial<types.Playback>): void {
-    if (change.speed !== undefined && !(change.speed > 0 && change.speed < Infinity)) {
-      throw new TickwireError(`a speed must be above 0, not ${change.speed}`);
+    if (change.speed !== undefined && !(change.speed >= 0.001 && change.speed <= 1e6)) {
+      throw new TickwireError(`a speed must be from 0.001 to 1,000,000, not ${change.speed}`);
     }
     this.#steer(change);
     this.#playback = { ...this.#playback, ...change };
   }
 
-  /** Goes to a tick of a served recording, or to the nearest one that it has. */
+  /** Goes to a tick of a served recording: now, or else when the client next connects. */
   seek(tick: number): void {
-    this.#steer({ seek: BigInt(Math.max(0, Math.round(tick))) });
+    const seek = BigInt(Math.max(0, Math.round(tick)));
+    this.#steer({ seek });
+    this.#resumeAt = seek;
   }
 
   /** Ends the connection. A player leaves for good, and so gives up its entity. */
   close(): void {
     if (this.#status.state === "closed") return;
-    if (this.#welcome) this.#connection?.send({ $case: "leave", value: {} });
+    this.#connection?.send({ $case: "leave", value: {} });
     this.#hello.secret = noBytes;
     this.#end("left", "the client left");
   }
@@ -176,8 +180,7 @@ export class Client<Types = AnyTypes> {
         const { transport = webSocketTransport(), timeoutMs = 10_000 } = this.#options;
         this.#connection = new Connection(transport, this.#address, timeoutMs, {
           opened: () => {
-            const run = this.#hello.secret.length > 0 ? (this.#follower.run ?? 0n) : 0n;
-            this.#connection?.send({ $case: "hello", value: { ...this.#hello, run } });
+            this.#greet();
           },
           message: (message) => {
             this.#receive(message, checksummer);
@@ -193,6 +196,12 @@ export class Client<Types = AnyTypes> {
       .catch((error: unknown) => {
         this.#end("refused", messageOf(error));
       });
+  }
+
+  #greet(): void {
+    const run = this.#hello.secret.length > 0 ? (this.#follower.run ?? 0n) : 0n;
+    const playback = this.#room?.recording && { ...this.#playback, seek: this.#resumeAt };
+    this.#connection?.send({ $case: "hello", value: { ...this.#hello, run, playback } });
   }
 
   #receive({ kind }: ServerMessage, checksummer: Checksummer): void {
@@ -219,13 +228,7 @@ export class Client<Types = AnyTypes> {
     if (this.#follower.rolledBack) {
       this.#rollbackHooks.fire(this.#commands.lose(welcome.received, "the room was rolled back"));
     }
-    const { tick } = this.mirror;
-    if (welcome.playback && tick !== undefined) {
-      this.#steer({
-        ...this.#playback,
-        seek: this.#follower.rolledBack ? undefined : BigInt(tick),
-      });
-    }
+    if (welcome.playback) this.#playback = { speed: welcome.playback.speed, ...this.#playback };
   }
 
   #receiveTick(tick: Tick): void {
@@ -245,6 +248,7 @@ export class Client<Types = AnyTypes> {
       if (++this.#desyncs >= mostDesyncs) throw new TickwireError(shown);
       connection.send({ $case: "resync", value: {} });
     } else if (shown) {
+      this.#resumeAt = tick.tick;
       this.#desyncs = 0;
       this.#retryMs = firstRetryMs;
       if (this.#status.state !== "connected") this.#setStatus({ state: "connected" });
@@ -262,9 +266,9 @@ export class Client<Types = AnyTypes> {
     });
   }
 
-  #steer(control: Partial<types.Playback> & { seek?: bigint | undefined }): void {
+  #steer(control: Partial<types.Playback> & { seek?: bigint }): void {
     if (!this.#room?.recording) throw new TickwireError("the server is not playing a recording");
-    if (this.#welcome) this.#connection?.send({ $case: "playback", value: control });
+    this.#connection?.send({ $case: "playback", value: control });
   }
 
   #end(code: types.CloseCode, reason: string): void {

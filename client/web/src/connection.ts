@@ -23,6 +23,7 @@ export class Connection {
   readonly #frames = new FrameReader();
   readonly #timer: ReturnType<typeof setInterval>;
   #open = true;
+  #reached = false;
   #heard = false;
   #lastPingAt = performance.now();
   /** Counted in beats, not by the clock, so that a page that was asleep does not blame the server. */
@@ -36,6 +37,7 @@ export class Connection {
   ) {
     this.#link = transport(address, {
       opened: () => {
+        this.#reached = true;
         if (this.#open) events.opened();
       },
       received: (bytes) => {
@@ -53,8 +55,9 @@ export class Connection {
     }, beatMs);
   }
 
+  /** Does nothing before `opened`, so that the hello is always first. */
   send(kind: ClientMessage["kind"]): void {
-    if (!this.#open) return;
+    if (!this.#open || !this.#reached) return;
     this.#link.send(frame(ClientMessage.encode({ kind, confirmed: this.confirmed }).finish()));
   }
 

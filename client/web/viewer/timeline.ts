@@ -5,15 +5,15 @@ import { byId, setText, showText } from "./dom.js";
 export class Timeline {
   readonly #slider = byId("seek", HTMLInputElement);
   readonly #pause = byId("pause", HTMLButtonElement);
+  readonly #speed = byId("speed", HTMLSelectElement);
   /** One seek is under way at a time, so dragging does not queue up snapshots. */
   #asked: number | undefined;
   #wanted: number | undefined;
   #dragging = false;
 
   constructor(private readonly client: Client) {
-    const speed = byId("speed", HTMLSelectElement);
-    speed.addEventListener("change", () => {
-      client.setPlayback({ speed: Number(speed.value) });
+    this.#speed.addEventListener("change", () => {
+      client.setPlayback({ speed: Number(this.#speed.value) });
     });
     this.#pause.addEventListener("click", () => {
       const { firstTick, lastTick } = client.room!.recording!;
@@ -31,7 +31,13 @@ export class Timeline {
     for (const name of ["pointerup", "pointercancel"]) {
       addEventListener(name, () => (this.#dragging = false));
     }
-    client.onStatus(() => (this.#asked = this.#wanted = undefined));
+    client.onStatus((status) => {
+      if (!("code" in status) || !client.room?.recording) return;
+      if (status.code === "finished") client.setPlayback({ paused: true });
+      // A seek that was under way has gone with the connection.
+      this.#asked = undefined;
+      if (this.#wanted !== undefined) this.#seek(this.#wanted);
+    });
     client.onTick(({ snapshot }) => {
       if (!snapshot) return;
       const next = this.#wanted === this.#asked ? undefined : this.#wanted;
@@ -45,6 +51,8 @@ export class Timeline {
     byId("timeline", HTMLElement).hidden = !room?.recording;
     if (!room?.recording) return;
     const { firstTick, lastTick } = room.recording;
+    if (document.activeElement !== this.#speed) this.#speed.value = String(playback.speed);
+    if (this.#speed.selectedIndex < 0) this.#speed.add(new Option(`${playback.speed}×`, String(playback.speed)));
     const tick = this.#wanted ?? mirror.tick ?? firstTick;
     const clock = (at: number) => clockText((at - firstTick) / room.tickRate);
     this.#slider.min = String(firstTick);
@@ -63,6 +71,9 @@ export class Timeline {
     const { firstTick, lastTick } = this.client.room!.recording!;
     this.#wanted = Math.min(Math.max(tick, firstTick), lastTick);
     if (this.#asked === undefined) this.client.seek((this.#asked = this.#wanted));
+    // The server closes a connection that has played to the end.
+    const { status } = this.client;
+    if (status.state === "closed" && status.code === "finished") this.client.reopen();
   }
 }
 
