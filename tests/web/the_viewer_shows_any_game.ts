@@ -166,6 +166,15 @@ test("with 10,000 moving entities it draws, searches and inspects", async (t) =>
   await shows(page, "#count", /^10,00\d$/);
   await eventually(page, async () => ((await middleOf(page, teal))?.pixels ?? 0) > 5000);
   assert.ok((await page.locator("*").count()) < 500, "only the rows in sight are in the page");
+  // Reported, not asserted: it depends on the machine.
+  const pace = await page.evaluate(async () => {
+    const [start, firstTick] = [performance.now(), client.mirror.tick!];
+    for (let frames = 0; frames < 120; frames++) await new Promise(requestAnimationFrame);
+    const seconds = (performance.now() - start) / 1000;
+    return [120 / seconds, (client.mirror.tick! - firstTick) / seconds].map(Math.round);
+  });
+  t.diagnostic(`${pace[0]!} frames and ${pace[1]!} ticks a second`);
+
   // The swarm replaces some entities on every tick, so the chosen one may not last.
   const places = new Set<string>();
   await eventually(page, async () => {

@@ -52,7 +52,8 @@ export class Timeline {
     if (!room?.recording) return;
     const { firstTick, lastTick } = room.recording;
     if (document.activeElement !== this.#speed) this.#speed.value = String(playback.speed);
-    if (this.#speed.selectedIndex < 0) this.#speed.add(new Option(`${playback.speed}×`, String(playback.speed)));
+    if (this.#speed.selectedIndex < 0)
+      this.#speed.add(new Option(`${playback.speed}×`, String(playback.speed)));
     const tick = this.#wanted ?? mirror.tick ?? firstTick;
     const clock = (at: number) => clockText((at - firstTick) / room.tickRate);
     this.#slider.min = String(firstTick);
