@@ -2,7 +2,8 @@ import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { test } from "node:test";
 import { componentLabel, jsonText, stateJson } from "tickwire";
-import type { Client, Entity, Key, Relation, Value } from "tickwire";
+import type { Client, Entity, Key, Link, Relation, Value } from "tickwire";
+import { tcpTransport } from "tickwire/node";
 import { assertSameEntities, connect, until, untilClosed } from "./support/clients.js";
 import { run, scratchFile, serve } from "./support/programs.js";
 
@@ -65,10 +66,20 @@ test("a late joiner takes a large snapshot with its steps, and stays equal", asy
   assert.equal(stateJson(early.mirror), stateJson(late.mirror));
 });
 
-test("hooks alone are enough to rebuild what a player sees", async (t) => {
+test("hooks alone are enough to rebuild what a player sees, through snapshots too", async (t) => {
   const server = await serve(t, "medley-server --lockstep --fast --wait-for 1 --ticks 250");
-  const client = connect(t, server.tcp, { name: "ann" });
+  let wire: Link;
+  const client = connect(t, server.tcp, {
+    name: "ann",
+    transport: (address, events) => (wire = tcpTransport(address, events)),
+  });
   const { mirror } = client;
+  let snapshots = 0;
+  client.onTick(({ tick, snapshot }) => {
+    const resync = Uint8Array.of(0x02, 0x2a, 0x00);
+    if (snapshot) snapshots++;
+    if (tick % 60 === 0) wire.send(resync);
+  });
   const told = new Map<string, string>();
   const causes = new Set<string>();
   const tell = (what: string, now: Value | undefined) => {
@@ -126,6 +137,7 @@ test("hooks alone are enough to rebuild what a player sees", async (t) => {
   });
   await untilClosed(client);
   assert.equal(mirror.tick, 250);
+  assert.ok(snapshots > 1);
   assert.deepEqual([...causes].sort(), ["destroyed", "hidden"]);
 });
 

@@ -56,7 +56,8 @@ export function paint(
       "#b6c2d4",
     );
   }
-  for (const [colour, batch] of byColour) {
+  // The rarer a colour, the later it is drawn, so that a crowd does not hide it.
+  for (const [colour, batch] of [...byColour].sort((a, b) => b[1].length - a[1].length)) {
     context.fillStyle = context.strokeStyle = colour;
     for (const sprite of batch) paintSprite(context, camera, sprite, dot);
   }
@@ -66,7 +67,7 @@ export function paint(
     context.lineWidth = 1.5;
     context.stroke();
   }
-  paintNames(context, camera, chosen ? [chosen, ...few] : few, chosen);
+  paintNames(context, camera, [...new Set(chosen ? [chosen, ...few] : few)], chosen);
 }
 
 function paintGrid(context: Context, camera: Camera): void {
@@ -134,9 +135,13 @@ function paintRelations(
   context.stroke();
 }
 
-/** A name that would cover an earlier one is left out. */
+/** A name that would cover a dot or an earlier name is left out. */
 function paintNames(context: Context, camera: Camera, sprites: Sprite[], chosen?: Sprite): void {
-  const taken: { x: number; y: number; half: number }[] = [];
+  const taken = sprites.map(({ x, y }) => ({
+    x: camera.screenX(x),
+    y: camera.screenY(y) + 4,
+    half: 5,
+  }));
   context.font = `11px ${font}`;
   context.textAlign = "center";
   for (const sprite of sprites) {
@@ -145,8 +150,10 @@ function paintNames(context: Context, camera: Camera, sprites: Sprite[], chosen?
     const x = camera.screenX(sprite.x);
     const y = camera.screenY(sprite.y) - Math.max(sprite.radius * camera.scale, 5) - 9;
     const half = context.measureText(name).width / 2 + 2;
-    if (taken.some((at) => Math.abs(at.x - x) < at.half + half && Math.abs(at.y - y) < 12))
-      continue;
+    const covers = taken.some(
+      (at) => Math.abs(at.x - x) < at.half + half && Math.abs(at.y - y) < 12,
+    );
+    if (covers && sprite !== chosen) continue;
     taken.push({ x, y, half });
     context.fillStyle = sprite === chosen ? "#fff" : "#b6c2d4";
     context.fillText(name, x, y);

@@ -1,5 +1,5 @@
 // How entities, keys and figures read.
-import { componentLabel, jsonText, type Entity, type Key } from "tickwire";
+import { componentLabel, type Entity, type Key } from "tickwire";
 
 const longestText = 300;
 const wholeNumbers = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
@@ -9,7 +9,7 @@ export function clipped(text: string): string {
 }
 
 export function keyText(key: Key): string {
-  return clipped(typeof key === "string" ? key : jsonText(key));
+  return clipped(typeof key === "object" ? `(${key.map(keyText).join(", ")})` : String(key));
 }
 
 /** The index, and the generation if the index has been used before. */
