@@ -106,6 +106,7 @@ void print_info_bytes(const RecordingFile& file, const RecordingFacts& facts) {
   }
   print_info_row("size", size + "; before compression:");
   std::vector<std::pair<std::uint64_t, std::string>> rows;
+  rows.reserve(facts.component_bytes.size() + facts.other_bytes.size());
   std::uint64_t total = 0;
   for (const auto& [name, bytes] : facts.component_bytes) rows.emplace_back(bytes, name);
   for (const auto& [name, bytes] : facts.other_bytes) {

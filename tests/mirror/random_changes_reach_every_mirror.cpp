@@ -52,7 +52,7 @@ class Chaos {
     if (kind == 6)
       e.set_named(std::array<Key, 3>{"hp", Key("slot", 1), "seed"}[up_to(2)], up_to(2));
     if (kind == 7 || kind == 8) {
-      for_each_sample_component([&]<class T>(T, const Key& name, const char*) {
+      for_each_sample_component([&]<class T>(const T&, const Key& name, const char*) {
         if (e.alive() && up_to(2) == 0) e.remove<T>(name);
       });
     }
@@ -136,7 +136,7 @@ class Auditor {
       EXPECT_EQ(created_.erase(e), 1U);
       EXPECT_EQ(thing_of(e).facts, last_[e].facts);
     });
-    for_each_sample_component([&]<class T>(T, const Key& name, const char* label) {
+    for_each_sample_component([&]<class T>(const T&, const Key& name, const char* label) {
       client.on_change<T>(name, [this, label](ConstEntity e, const T* before, const T* after) {
         hear(e, label, before ? text_of(*before) : "", after ? text_of(*after) : "");
       });

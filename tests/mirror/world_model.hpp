@@ -65,7 +65,7 @@ struct Thing {
 inline Thing thing_of(ConstEntity entity) {
   Thing thing;
   if (!entity.uid().empty()) thing.facts["uid"] = entity.uid().to_string();
-  for_each_sample_component([&]<class T>(T, const Key& name, const char* label) {
+  for_each_sample_component([&]<class T>(const T&, const Key& name, const char* label) {
     if (entity.owns<T>(name)) thing.facts[label] = text_of(entity.get<T>(name));
   });
   for (const Key& tag : entity.tags()) thing.facts["tag " + tag.to_string()] = "yes";

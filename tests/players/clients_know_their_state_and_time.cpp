@@ -65,7 +65,7 @@ TEST(Clock, KnowsTheRoundTripAndTheServersTime) {
   EXPECT_EQ(ann.tick_rate(), 60);
 
   ann.network() = {.latency = 10ms, .jitter = 20ms};
-  game.tick(20 * 60);
+  game.tick(std::size_t{20} * 60);
   EXPECT_NEAR(static_cast<double>(ann.round_trip_time().count()), 40'000, 12'000);
   EXPECT_NEAR(ann.server_time(), static_cast<double>(game.room().tick()), 0.75);
 }

@@ -36,7 +36,7 @@ class SessionTest : public testing::Test {
   detail::Logger log = detail::make_logger("off");
   std::vector<std::function<void()>> jobs;
   detail::RoomFeed feed{
-      {spot_schema(), [](Room&) {}}, {}, log, [this](auto job) { jobs.push_back(job); }};
+      {spot_schema(), [](Room&) {}}, {}, log, [this](const auto& job) { jobs.push_back(job); }};
 };
 
 TEST_F(SessionTest, ABadFirstMessageIsRefusedWithItsCause) {

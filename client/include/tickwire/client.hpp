@@ -25,7 +25,7 @@ class Predictor;
 /// changes its registry and runs hooks only inside `poll`. Use it from one thread at a time.
 class Client : public Mirror {
  public:
-  /// `address` is `host:port` or `tcp://host:port`, with an optional `/room`. Throws if the address
+  /// `address` is `host:port`, or a `tcp://` or `ws://` URL, with an optional `/room`. Throws if it
   /// or an option is malformed; a failure to connect shows in `state`.
   Client(const Schema& schema, std::string_view address, const ClientOptions& options = {});
   /// Leaves.

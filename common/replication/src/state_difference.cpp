@@ -33,9 +33,9 @@ Fields fields_of(const WireState& state, EntityId id) {
     }
     std::string json;
     state.schema().to_json(part.type, value, json);
-    const std::string label = component_label(state.schema().types()[part.type].name, part.key);
-    add_fields(part.target ? "(" + label + target + ")" : label, nlohmann::json::parse(json),
-               fields);
+    const std::string label =
+        component_label(state.schema().types()[part.type].name, part.key) + target;
+    add_fields(part.target ? "(" + label + ")" : label, nlohmann::json::parse(json), fields);
   }
   return fields;
 }
