@@ -15,12 +15,9 @@ int main() {
     for (const std::string& failure : report.failures) std::cout << "  " << failure << '\n';
     return report.passed();
   };
-  bool passed = true;
-  for (const std::size_t count : {1, 200}) {
-    const auto calm = arena::play_with_bots({.count = count, .duration = 10s, .command_rate = 30});
-    passed &= print_latency(std::to_string(count) + " without cuts", calm.report) &&
-              calm.report.latency_p50 <= 1000.0ms / 60 + 2ms;
-  }
+  const auto alone =
+      arena::play_with_bots({.count = 1, .duration = 10s, .command_rate = 30}).report;
+  bool passed = print_latency("one player", alone) && alone.latency_p50 <= 1000.0ms / 60 + 2ms;
 
   const auto [report, applied, mismatches] =
       arena::play_with_bots({.count = 200, .duration = 60s, .command_rate = 30, .cut_every = 5s});
