@@ -36,6 +36,8 @@ struct RoomOptions {
   /// Written at intervals of game time and on exit. If it exists, the room resumes from it.
   std::string save;
   std::chrono::duration<double> save_interval{30};
+  /// A NATS URL, to which all that a spectator receives is published for relays. Empty for none.
+  std::string publish;
 
   /// A client with more than this many bytes waiting gets no deltas, and then a snapshot.
   std::size_t send_queue_bytes = std::size_t{2} << 20U;
