@@ -28,7 +28,8 @@ bool parse_tick_frame(std::string_view body, bool with_sections, v1::ServerMessa
     for (std::size_t start = position(); start < body.size(); start = position()) {
       const std::uint32_t tag = input.ReadTag();
       if (!WireFormatLite::SkipField(&input, tag)) return false;
-      if (tag != tag_of(v1::Tick::kSectionsFieldNumber)) kept += body.substr(start, position() - start);
+      if (tag != tag_of(v1::Tick::kSectionsFieldNumber))
+        kept += body.substr(start, position() - start);
     }
     fields = kept;
   }
@@ -37,8 +38,8 @@ bool parse_tick_frame(std::string_view body, bool with_sections, v1::ServerMessa
 
 }  // namespace
 
-// Parsing the whole message would free the last tick's tree and allocate it again, since the tick is
-// in a oneof. The pong of each heartbeat still frees it, so a large tick's memory is not kept.
+// Parsing the whole message would free the last tick's tree and allocate it again, since the tick
+// is in a oneof. The pong of each heartbeat still frees it, so a large tick's memory is not kept.
 void parse_server_frame(std::string_view body, bool with_sections, v1::ServerMessage& message) {
   if (!parse_tick_frame(body, with_sections, message)) parse_frame(body, message);
 }

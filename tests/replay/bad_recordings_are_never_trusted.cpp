@@ -22,7 +22,8 @@ class BadRecording : public testing::Test {
     v1::RecordingHeader header = file.header();
     header.set_version(version);
     detail::RecordingReader reader(path_, {.all_keyframes = true});
-    detail::RecordingWriter writer(folder_ / "new.rec", detail::recording_preamble(header, file.welcome()),
+    detail::RecordingWriter writer(folder_ / "new.rec",
+                                   detail::recording_preamble(header, file.welcome()),
                                    {.overwrite = true});
     using Kind = detail::RecordingEntry::Kind;
     while (auto entry = reader.next()) {

@@ -97,7 +97,8 @@ TEST(WatchedArchery, EverySceneOfTheOriginalPassesThroughBothEncodingsAndARecord
     SCOPED_TRACE(scene["name"]);
     const ScratchFolder folder;
     StockServer server{{"archery", "--fast", "--wait-for", "2", "--ticks", scene["ticks"].dump(),
-                        "--scene", folder.write("scene.json", as_state(scene).dump()), "--record", folder / "run.tickwire"}};
+                        "--scene", folder.write("scene.json", as_state(scene).dump()), "--record",
+                        folder / "run.tickwire"}};
     Process plain{client({"watch", server.address, "--json", "--encoding", "plain"})};
     const Finished packed = run(client({"watch", server.address, "--json"}));
     ASSERT_EQ(packed.status, 0) << packed.err;

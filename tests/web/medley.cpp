@@ -145,7 +145,8 @@ T draw(Random& random, int depth) {
   } else if constexpr (std::same_as<T, EntityId>) {
     return EntityId{random.integer(1U, 99U), random.integer(0U, 2U)};
   } else if constexpr (std::same_as<T, std::string>) {
-    return pick(random, std::array{"", "a", "__proto__", "\xef\xbb\xbfmark", "\"\n", "é😀", "\xff"});
+    return pick(random,
+                std::array{"", "a", "__proto__", "\xef\xbb\xbfmark", "\"\n", "é😀", "\xff"});
   } else {
     T value{};
     fill(random, value, depth + 1);
@@ -161,13 +162,27 @@ Key draw_key(Random& random) {
 
 void change_component(Random& random, Entity entity) {
   switch (random() % 10) {
-    case 0: entity.set(draw<Numbers>(random)); break;
-    case 1: entity.set(draw<Rounded>(random)); break;
-    case 2: entity.set(draw<Everything>(random)); break;
-    case 3: entity.set(draw<Count>(random), draw<std::optional<int>>(random)); break;
-    case 4: entity.set(draw<std::string>(random), Empty{}); break;
-    case 5: entity.remove<Numbers>().remove<Count>().remove<Everything>(); break;
-    case 6: entity.remove<int>(draw_key(random)); break;
+    case 0:
+      entity.set(draw<Numbers>(random));
+      break;
+    case 1:
+      entity.set(draw<Rounded>(random));
+      break;
+    case 2:
+      entity.set(draw<Everything>(random));
+      break;
+    case 3:
+      entity.set(draw<Count>(random), draw<std::optional<int>>(random));
+      break;
+    case 4:
+      entity.set(draw<std::string>(random), Empty{});
+      break;
+    case 5:
+      entity.remove<Numbers>().remove<Count>().remove<Everything>();
+      break;
+    case 6:
+      entity.remove<int>(draw_key(random));
+      break;
     case 7:
       if (auto* all = entity.try_get<Everything>()) all->numbers = draw<Numbers>(random);
       break;
@@ -182,16 +197,35 @@ void change_entity(Random& random, Entity entity, EntityId other) {
   const Key key = draw_key(random);
   const tickwire::Team team{random.integer(1U, 2U)};
   switch (random() % 20) {
-    case 0: entity.add_tag(key); break;
-    case 1: entity.remove_tag(key); break;
-    case 2: entity.add_relation(key, other); break;
-    case 3: entity.remove_relation(key); break;
-    case 4: entity.set_link(other, draw<Numbers>(random)); break;
-    case 5: entity.set_link(other, draw<int>(random), key); break;
-    case 6: entity.set(tickwire::owned_by(team)); break;
-    case 7: entity.set(tickwire::visible_to(team)); break;
-    case 8: entity.remove<tickwire::Audience>(); break;
-    default: change_component(random, entity);
+    case 0:
+      entity.add_tag(key);
+      break;
+    case 1:
+      entity.remove_tag(key);
+      break;
+    case 2:
+      entity.add_relation(key, other);
+      break;
+    case 3:
+      entity.remove_relation(key);
+      break;
+    case 4:
+      entity.set_link(other, draw<Numbers>(random));
+      break;
+    case 5:
+      entity.set_link(other, draw<int>(random), key);
+      break;
+    case 6:
+      entity.set(tickwire::owned_by(team));
+      break;
+    case 7:
+      entity.set(tickwire::visible_to(team));
+      break;
+    case 8:
+      entity.remove<tickwire::Audience>();
+      break;
+    default:
+      change_component(random, entity);
   }
 }
 
@@ -237,8 +271,10 @@ void set_up(tickwire::Room& room) {
   room.on_command([](tickwire::Player player, const Rounded& value) { player.send(value); });
   room.on_command([](tickwire::Player player, const Count& count) {
     int& total = player.entity().get<Count>().number;
-    if (count.number == total + 1) total = count.number;
-    else player.reject("after " + std::to_string(total) + " comes " + std::to_string(total + 1));
+    if (count.number == total + 1)
+      total = count.number;
+    else
+      player.reject("after " + std::to_string(total) + " comes " + std::to_string(total + 1));
   });
 }
 

@@ -69,8 +69,7 @@ void Pool::grow(std::uint32_t capacity) {
   std::byte* values = nullptr;
   std::uint32_t moved = 0;
   if (can_realloc(type_)) {
-    values = static_cast<std::byte*>(std::realloc(values_, capacity * type_.size));
-    if (values == nullptr) throw std::bad_alloc();
+    values = static_cast<std::byte*>(grow_array(values_, capacity * type_.size));
     moved = std::min(count, capacity_);
   } else {
     values = allocate_values(type_, capacity);

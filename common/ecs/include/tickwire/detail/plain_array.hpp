@@ -3,10 +3,12 @@
 #include <cstdint>
 #include <cstdlib>
 #include <cstring>
-#include <new>
 #include <type_traits>
 
 namespace tickwire::detail {
+
+/// `realloc` for an array that is read in random order. It throws if there is no memory.
+void* grow_array(void* array, std::size_t bytes);
 
 /// A vector of integers that grows with realloc, which need not copy a large array or touch its
 /// pages again.
@@ -44,9 +46,7 @@ class PlainArray {
  private:
   void grow(std::size_t least) {
     const std::size_t capacity = least > 2 * capacity_ ? least : 2 * capacity_;
-    void* grown = std::realloc(items_, capacity * sizeof(T));
-    if (grown == nullptr) throw std::bad_alloc();
-    items_ = static_cast<T*>(grown);
+    items_ = static_cast<T*>(grow_array(items_, capacity * sizeof(T)));
     capacity_ = capacity;
   }
 
