@@ -46,6 +46,14 @@ struct Row {
 #endif
 
 template <class World>
+Result readd_same(std::size_t size) {
+  return remove_and_add<World, false>(size);
+}
+template <class World>
+Result readd_shuffled(std::size_t size) {
+  return remove_and_add<World, true>(size);
+}
+template <class World>
 Result three_still(std::size_t size) {
   return three_systems<World, 0>(size);
 }
@@ -98,7 +106,9 @@ std::vector<Row> rows() {
       {"1% churn, then iterate", churn<Tickwire>, ENTT_PEERS(churn), 1},
       {"create", create<Tickwire>, ENTT_PEERS(create), 1},
       {"destroy, random order", destroy<Tickwire>, ENTT_PEERS(destroy), 1},
-      {"remove and add", remove_and_add<Tickwire>, ENTT_PEERS(remove_and_add), 1},
+      {"remove and add", readd_same<Tickwire>, ENTT_PEERS(readd_same), 1},
+      {"remove and add, new order each round", readd_shuffled<Tickwire>, ENTT_PEERS(readd_shuffled),
+       1},
       {"random checked get", random_get<Tickwire>, ENTT_PEERS(random_get), 1.5},
       {"three systems that share a component", three_still<Tickwire>, ENTT_PEERS(three_still), 1},
       {"three systems with 1% churn", three_churning<Tickwire>, ENTT_PEERS(three_churning), 1},

@@ -128,10 +128,11 @@ Result destroy(std::size_t size) {
   return result;
 }
 
-template <class World>
+/// Without `Reshuffle`, a pool that no system sorts holds its second round in the order of the ids.
+template <class World, bool Reshuffle>
 Result remove_and_add(std::size_t size) {
   World world;
-  const auto ids = populate_and_shuffle(world, size);
+  auto ids = populate_and_shuffle(world, size);
   Result result;
   for (int round = 0; round < 2; ++round) {
     result.measure(size, [&] {
@@ -139,6 +140,7 @@ Result remove_and_add(std::size_t size) {
       for (const auto id : ids) world.add(id, Velocity{3, 1});
     });
     world.tick();
+    if (Reshuffle) std::shuffle(ids.begin(), ids.end(), std::mt19937(2));
   }
   result.checksum = world.checksum();
   return result;

@@ -30,6 +30,38 @@ constexpr unsigned floor_log2(std::uint64_t value) {
   return 63U ^ static_cast<unsigned>(std::countl_zero(value | 1U));
 }
 
+struct BitCode {
+  std::uint64_t bits;
+  unsigned length;
+};
+
+/// The code of a value below 2^26, in an order up to 26.
+constexpr BitCode short_code(std::uint64_t value, unsigned order) {
+  const std::uint64_t shifted = value + (std::uint64_t{1} << order);
+  const unsigned width = floor_log2(shifted);
+  const unsigned zeros = width - order;
+  return {(((shifted ^ (std::uint64_t{1} << width)) << 1U) | 1U) << zeros, zeros + 1 + width};
+}
+
+struct SmallCode {
+  std::uint16_t bits;
+  std::uint16_t length;
+};
+
+inline constexpr std::size_t small_values = 64;
+/// By order and value. None is longer than 13 bits.
+inline constexpr auto small_codes = [] {
+  std::array<std::array<SmallCode, small_values>, 7> table{};
+  for (unsigned order = 0; order < table.size(); ++order) {
+    for (std::size_t value = 0; value < small_values; ++value) {
+      const BitCode code = short_code(value, order);
+      table[order][value] = {static_cast<std::uint16_t>(code.bits),
+                             static_cast<std::uint16_t>(code.length)};
+    }
+  }
+  return table;
+}();
+
 /// Writes to memory that has 8 bytes to spare past the last bit.
 class BitWriter {
  public:
@@ -59,7 +91,7 @@ class BitWriter {
       *this = long_code(*this, value, order);
       return;
     }
-    const Code whole = short_code(value, order);
+    const BitCode whole = short_code(value, order);
     bits(whole.bits, whole.length);
   }
 
@@ -68,14 +100,16 @@ class BitWriter {
     std::size_t i = 0;
     // Four small codes fit in one store.
     for (; i + 4 <= values.size(); i += 4) {
-      if (order > 6 || (values[i] | values[i + 1] | values[i + 2] | values[i + 3]) >= 64) {
+      if (order >= small_codes.size() ||
+          (values[i] | values[i + 1] | values[i + 2] | values[i + 3]) >= small_values) {
         for (std::size_t j = i; j < i + 4; ++j) out.code(values[j], order);
         continue;
       }
-      Code joined = short_code(values[i], order);
-      for (std::size_t j = i + 1; j < i + 4; ++j) {
-        const Code next = short_code(values[j], order);
-        joined = {joined.bits | (next.bits << joined.length), joined.length + next.length};
+      BitCode joined{};
+      for (std::size_t j = i; j < i + 4; ++j) {
+        const SmallCode next = small_codes[order][values[j]];
+        joined = {joined.bits | (std::uint64_t{next.bits} << joined.length),
+                  joined.length + next.length};
       }
       out.bits(joined.bits, joined.length);
     }
@@ -84,18 +118,6 @@ class BitWriter {
   }
 
  private:
-  struct Code {
-    std::uint64_t bits;
-    unsigned length;
-  };
-
-  static Code short_code(std::uint64_t value, unsigned order) {
-    const std::uint64_t shifted = value + (std::uint64_t{1} << order);
-    const unsigned width = floor_log2(shifted);
-    const unsigned zeros = width - order;
-    return {(((shifted ^ (std::uint64_t{1} << width)) << 1U) | 1U) << zeros, zeros + 1 + width};
-  }
-
   void wide_bits(std::uint64_t value, unsigned count) {
     const unsigned first = std::min(count, 32U);
     bits(low_bits(value, first), first);

@@ -113,7 +113,8 @@ void write_slots(BitWriter& out, const Table& table, std::span<const Slot> slots
   // Runs pay while they have four rows on average.
   std::array<std::uint16_t, max_block_rows / 4 + 1> ends;
   std::size_t runs = 0;
-  for (std::size_t i = 1; i < slots.size() && runs * 4 < slots.size(); ++i) {
+  const bool unbroken = slots.back() - slots.front() == slots.size() - 1;
+  for (std::size_t i = 1; !unbroken && i < slots.size() && runs * 4 < slots.size(); ++i) {
     if (!table.adjacent(slots[i - 1], slots[i])) ends[runs++] = static_cast<std::uint16_t>(i);
   }
   ends[runs++] = static_cast<std::uint16_t>(slots.size());
@@ -140,6 +141,31 @@ void write_slots(BitWriter& out, const Table& table, std::span<const Slot> slots
   }
 }
 
+// Moves rows to their new values, and leaves both kinds of residual, a column for each lane.
+template <class Count>
+void take_residuals(std::span<std::int64_t* const> rows, const std::int64_t* __restrict values,
+                    Count lanes, std::uint64_t* __restrict plain,
+                    std::uint64_t* __restrict stepped) {
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    std::int64_t* __restrict const row = rows[i];
+    for (std::size_t lane = 0; lane < lanes; ++lane) {
+      const std::int64_t value = values[i * lanes + lane];
+      const std::int64_t step = wrapping_subtract(value, row[lane]);
+      plain[lane * rows.size() + i] = fold_sign(step);
+      stepped[lane * rows.size() + i] = fold_sign(wrapping_subtract(step, row[lanes + lane]));
+      row[lane] = value;
+      row[lanes + lane] = step;
+    }
+  }
+}
+
+// Without a comparison, which the portable vector instructions lack for 64 bits.
+std::size_t count_nonzero(Numbers values) {
+  std::uint64_t count = 0;
+  for (const std::uint64_t value : values) count += (value | (0 - value)) >> 63U;
+  return count;
+}
+
 }  // namespace
 
 void advance_rows(Table& table, std::span<const Slot> slots, const std::int64_t* values) {
@@ -159,10 +185,10 @@ void ColumnWriter::write(Table& table, std::size_t position, std::span<const Slo
   const std::size_t lanes = table.lanes();
   const std::size_t room = bits_ / 8 + (count + 4) * (lanes + 1) * 2 * longest_code_bytes;
   if (bytes_.size() < room) bytes_.resize(room);
-  if (rows_.size() < count) {
-    rows_.resize(count);
-    plain_residuals_.resize(count);
-    step_residuals_.resize(count);
+  if (rows_.size() < count) rows_.resize(count);
+  if (plain_residuals_.size() < count * lanes) {
+    plain_residuals_.resize(count * lanes);
+    step_residuals_.resize(count * lanes);
   }
 
   BitWriter out(bytes_.data(), bits_);
@@ -172,25 +198,16 @@ void ColumnWriter::write(Table& table, std::size_t position, std::span<const Slo
   position_ = position;
   next_slot_ = slots.back() + 1;
 
-  std::int64_t** const rows = rows_.data();
-  std::uint64_t* const plain = plain_residuals_.data();
-  std::uint64_t* const stepped = step_residuals_.data();
-  table.edit_rows(slots, rows);
+  table.edit_rows(slots, rows_.data());
+  with_lane_count(lanes, [&](auto each) {
+    take_residuals(std::span{rows_.data(), count}, values, each, plain_residuals_.data(),
+                   step_residuals_.data());
+  });
   for (std::size_t lane = 0; lane < lanes; ++lane) {
-    std::size_t plain_nonzero = 0;
-    std::size_t stepped_nonzero = 0;
-    for (std::size_t i = 0; i < count; ++i) {
-      std::int64_t* cell = rows[i] + lane;
-      const std::int64_t value = values[i * lanes + lane];
-      const std::int64_t step = wrapping_subtract(value, cell[0]);
-      const std::int64_t surprise = wrapping_subtract(step, cell[lanes]);
-      cell[0] = value;
-      cell[lanes] = step;
-      plain[i] = fold_sign(step);
-      stepped[i] = fold_sign(surprise);
-      plain_nonzero += step != 0 ? 1 : 0;
-      stepped_nonzero += surprise != 0 ? 1 : 0;
-    }
+    const std::uint64_t* const plain = plain_residuals_.data() + lane * count;
+    const std::uint64_t* const stepped = step_residuals_.data() + lane * count;
+    const std::size_t plain_nonzero = count_nonzero({plain, count});
+    const std::size_t stepped_nonzero = plain_nonzero == 0 ? 0 : count_nonzero({stepped, count});
     out.flag(plain_nonzero != 0);
     if (plain_nonzero == 0) continue;
 

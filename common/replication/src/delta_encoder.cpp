@@ -20,6 +20,24 @@ void clear_list(std::vector<Item>& list) {
   if (list.capacity() > 16384) list.shrink_to_fit();
 }
 
+// Closes up `values` over the rows that are as they were, lists the others' slots and counts them.
+template <class Count>
+std::size_t keep_changed(std::span<const Slot> slots, const std::int64_t* const* rows, Count lanes,
+                         std::int64_t* values, Slot* kept_slots) {
+  std::size_t kept = 0;
+  for (std::size_t i = 0; i < slots.size(); ++i) {
+    const std::int64_t* fresh = values + i * lanes;
+    std::size_t same = 0;
+    while (same < lanes && rows[i][same] == fresh[same]) ++same;
+    if (same == lanes) continue;
+    for (std::size_t lane = 0; kept != i && lane < lanes; ++lane) {
+      values[kept * lanes + lane] = fresh[lane];
+    }
+    kept_slots[kept++] = slots[i];
+  }
+  return kept;
+}
+
 }  // namespace
 
 template <class Write>
@@ -83,10 +101,8 @@ void DeltaEncoder::scan_rows(Group& group, Table& table, const Pool& pool,
   std::array<const void*, batch_rows> objects;
   std::array<const std::int64_t*, batch_rows> rows;
   table.find_rows(slots, rows.data());
-  for (std::size_t i = 0; i < slots.size(); ++i) {
-    objects[i] = pool.find(ids[slots[i]].index());
-    fetch_early(objects[i]);
-  }
+  for (std::size_t i = 0; i < slots.size(); ++i) objects[i] = pool.find(ids[slots[i]].index());
+  for (std::size_t i = 0; i < slots.size(); ++i) fetch_early(objects[i]);
   std::int64_t* kept = block_lanes_.data() + block_size_ * lanes;
   encoder.read_lanes(objects.data(), slots.size(), kept);
 
@@ -100,17 +116,9 @@ void DeltaEncoder::scan_rows(Group& group, Table& table, const Pool& pool,
     changed_ = true;
   }
 
-  const std::int64_t* fresh = kept;
-  Slot* kept_slot = block_slots_.data() + block_size_;
-  for (std::size_t i = 0; i < slots.size(); ++i, fresh += lanes) {
-    std::size_t same = 0;
-    while (same < lanes && rows[i][same] == fresh[same]) ++same;
-    if (same == lanes) continue;
-    for (std::size_t lane = 0; kept != fresh && lane < lanes; ++lane) kept[lane] = fresh[lane];
-    kept += lanes;
-    *kept_slot++ = slots[i];
-  }
-  block_size_ = static_cast<std::size_t>(kept_slot - block_slots_.data());
+  block_size_ += with_lane_count(lanes, [&](auto count) {
+    return keep_changed(slots, rows.data(), count, kept, block_slots_.data() + block_size_);
+  });
 }
 
 void DeltaEncoder::write_block(Table& table, std::size_t position) {

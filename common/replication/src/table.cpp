@@ -1,6 +1,8 @@
 #include "table.hpp"
 
 #include <algorithm>
+#include <numeric>
+#include <utility>
 
 #include "checksum.hpp"
 
@@ -39,6 +41,16 @@ void Table::locate(Self& table, std::span<const Slot> slots, Row* rows) {
     auto& page = table.pages_[number];
     if constexpr (!std::is_const_v<Self>) page.hash.reset();
     const Row first = page.rows.data();
+    // Where much moves, the rest of a page is usually wanted whole.
+    const std::size_t run =
+        std::min<std::size_t>(slots.size() - i, page_slots - slots[i] % page_slots);
+    if (slots[i + run - 1] - slots[i] == run - 1) {
+      const Row from = first + page.rank(slots[i]) * width;
+      for (std::size_t word = 0; word < run * width; word += 8) fetch_early(from + word);
+      for (std::size_t k = 0; k < run; ++k) rows[i + k] = from + k * width;
+      i += run;
+      continue;
+    }
     for (; i < slots.size() && slots[i] / page_slots == number; ++i) {
       rows[i] = first + page.rank(slots[i]) * width;
       fetch_early(rows[i]);
@@ -130,10 +142,15 @@ std::span<const Slot> Table::take_marks(std::vector<Slot>& buffer) {
   Slot* next = buffer.data();
   for (const std::uint32_t number : marked_pages_) {
     Page& page = pages_[number];
-    for (std::uint64_t left = page.marked & page.present; left != 0; left &= left - 1) {
+    std::uint64_t left = std::exchange(page.marked, 0) & page.present;
+    if (left == ~std::uint64_t{0}) {
+      std::iota(next, next + page_slots, number * page_slots);
+      next += page_slots;
+      continue;
+    }
+    for (; left != 0; left &= left - 1) {
       *next++ = number * page_slots + static_cast<Slot>(std::countr_zero(left));
     }
-    page.marked = 0;
   }
   marked_pages_.clear();
   return {buffer.data(), next};

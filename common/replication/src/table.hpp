@@ -11,6 +11,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <vector>
 
 #include "part.hpp"
@@ -23,6 +24,15 @@ inline void fetch_early([[maybe_unused]] const void* address) {
 #ifdef __GNUC__
   __builtin_prefetch(address);
 #endif
+}
+
+/// Calls `fn(lanes)`, with a constant for the commonest counts, so that its loops are unrolled.
+template <class Fn>
+auto with_lane_count(std::size_t lanes, const Fn& fn) {
+  if (lanes == 1) return fn(std::integral_constant<std::size_t, 1>());
+  if (lanes == 2) return fn(std::integral_constant<std::size_t, 2>());
+  if (lanes == 3) return fn(std::integral_constant<std::size_t, 3>());
+  return fn(lanes);
 }
 
 class Table {
