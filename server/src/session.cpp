@@ -61,8 +61,7 @@ void Session::handle(std::string_view frame) {
     sends_heartbeats_ = true;
     v1::ServerMessage pong;
     pong.mutable_pong()->set_stamp(message.ping().stamp());
-    // Nothing may precede the welcome, for which a relay's spectator may have to wait.
-    if (outbox_.pushed() > 0 && backlog() <= limits_.send_queue_bytes) send(pong);
+    if (backlog() <= limits_.send_queue_bytes) send(pong);
   }
   feed_.handle(*this, message);
   if (message.has_leave()) close(CloseCode::left, "the client left");

@@ -33,10 +33,6 @@ class JoinData {
 struct ClientOptions {
   /// With a name the client joins as a player. Without one it is a spectator.
   std::string name;
-  /// For a server that has a key. The name in it takes the place of `name`.
-  std::string token;
-  /// A PEM file of the authorities to trust over `tls://` and `wss://`, in place of the system's.
-  std::string ca;
   /// What the game's `on_join` receives.
   JoinData join;
   Encoding encoding = Encoding::packed;
@@ -69,8 +65,6 @@ struct CloseReason {
   CloseCode code = CloseCode::unreachable;
   /// For a person. With `finished` it is the game's result.
   std::string text;
-  /// For a program: the server's name for the check or limit that failed, such as `token_expired`.
-  std::string cause;
 };
 
 /// The room went back to an earlier state, after a crash, and the mirror was replaced.

@@ -36,16 +36,9 @@ struct RoomOptions {
   /// Written at intervals of game time and on exit. If it exists, the room resumes from it.
   std::string save;
   std::chrono::duration<double> save_interval{30};
-  /// A NATS URL, to which all that a spectator receives is published for relays. Empty for none.
-  std::string publish;
 
   /// A client with more than this many bytes waiting gets no deltas, and then a snapshot.
   std::size_t send_queue_bytes = std::size_t{2} << 20U;
-  /// A player's commands beyond this many in a second of game time wait for later ticks, unless the
-  /// room is `fast` or in `lockstep`.
-  std::size_t commands_per_second = 1000;
-  /// With this many players in their grace period, each new player makes one of them leave.
-  std::size_t absent_players = 1024;
   /// A group of entities that changes carries a checksum once in this many ticks.
   std::uint32_t checksum_interval = 64;
 };

@@ -18,13 +18,6 @@ struct ServerLimits {
   std::size_t connections = std::numeric_limits<std::size_t>::max();
   /// The largest message that a client may send.
   std::size_t message_bytes = std::size_t{1} << 20U;
-  /// The same for its first message, which comes before anything is known of the client.
-  std::size_t hello_bytes = std::size_t{256} << 10U;
-  /// What a client may send, with 64 bytes added for each message. It can save up four seconds'
-  /// worth and one largest message. A `fast` or `lockstep` room has no such limit.
-  std::size_t bytes_per_second = std::size_t{512} << 10U;
-  /// New connections from one address. It can save up ten seconds' worth. Loopback has no limit.
-  std::size_t connects_per_second = 20;
   /// How long a new connection has to say hello, or to make its HTTP request.
   std::chrono::milliseconds handshake_time{10'000};
   /// How long a client may show no sign of life.
@@ -46,13 +39,6 @@ struct ServerOptions {
   std::vector<std::string> allowed_origins;
   /// Served under `/play/` in place of the simulation's page, and read anew for each request.
   std::string page_folder;
-  /// PEM files. With them, both ports speak only TLS.
-  std::string tls_cert;
-  std::string tls_key;
-  /// A file with the key that signs tokens. With it, each client needs a token.
-  std::string auth_key;
-  /// Without a key: admit spectators, who see everything, on ports that are not loopback too.
-  bool allow_spectators = false;
   RoomOptions room;
   ServerLimits limits;
   /// trace, debug, info, warning, error, critical or off.
