@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <map>
 
 #include "read_file.hpp"
 #include "room_recorder.hpp"
@@ -124,10 +125,12 @@ void RoomFeed::tick() {
 void RoomFeed::run_tick() {
   // In lockstep, who was quicker must not matter.
   if (options_.lockstep) {
+    // Not std::stable_sort, for which clang reports a deprecation inside libstdc++ 12.
     auto& inputs = *inputs_->mutable_inputs();
-    std::stable_sort(
-        inputs.pointer_begin(), inputs.pointer_end(),
-        [](const v1::Input* a, const v1::Input* b) { return a->player() < b->player(); });
+    std::multimap<std::uint32_t, v1::Input*> by_player;
+    for (v1::Input& input : inputs) by_player.emplace(input.player(), &input);
+    std::ranges::transform(by_player, inputs.pointer_begin(),
+                           [](const auto& entry) { return entry.second; });
   }
   game_.take_posted(*inputs_);
   game_.step(*inputs_);

@@ -91,9 +91,10 @@ TEST(TheManual, ItsServerAndClientPlay) {
   server.room().systems().add("close", [](tickwire::Room& room, const Body& body) {
     if (body.x >= 20) room.finish("closing time");
   });
-  const auto running = std::async(std::launch::async, [&] { server.run(); });
+  auto running = std::async(std::launch::async, [&] { server.run(); });
   shown.clear();
   play(server.address());
+  running.get();
   EXPECT_THAT(shown, testing::ElementsAre("ann is here", "closing time"));
   EXPECT_GE(furthest_drawn, 20);
 }
