@@ -1,5 +1,6 @@
 #pragma once
 
+#include <boost/core/noinit_adaptor.hpp>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -54,7 +55,7 @@ struct ChangeLog {
   std::vector<Change> changes;
   std::vector<Column> columns;
   std::vector<EntityId> column_ids;
-  std::vector<std::int64_t> column_lanes;
+  std::vector<std::int64_t, boost::noinit_adaptor<std::allocator<std::int64_t>>> column_lanes;
 
   std::vector<Event> events;
   std::optional<std::uint64_t> acked;

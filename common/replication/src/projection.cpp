@@ -134,6 +134,7 @@ void Projection::write_column(const ChangeLog& log, const ChangeLog::Column& col
   for (std::size_t i = 0; i < column.count; ++i) {
     objects_[i] = pool.find(ids[i].index());
     missing |= objects_[i] == nullptr;
+    fetch_early(objects_[i]);
   }
   if (missing) throw Error("a packed column changes a component that is gone");
   if (!Access::has_hooks(pool))

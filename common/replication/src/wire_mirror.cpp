@@ -200,10 +200,12 @@ void WireMirror::log_block(const Group& group, const Table& table, std::span<con
   log_.column_lanes.resize(column.first_lane + slots.size() * lanes);
   EntityId* ids = log_.column_ids.data() + column.first;
   for (const Slot slot : slots) *ids++ = group.ids()[slot];
-  for (std::size_t lane = 0; lane < lanes; ++lane) {
-    std::int64_t* values = log_.column_lanes.data() + column.first_lane + lane;
-    for (std::size_t i = 0; i < rows.size(); ++i) values[i * lanes] = rows[i][lane];
-  }
+  with_lane_count(lanes, [&](auto count) {
+    std::int64_t* values = log_.column_lanes.data() + column.first_lane;
+    for (const std::int64_t* row : rows) {
+      for (std::size_t lane = 0; lane < count; ++lane) *values++ = row[lane];
+    }
+  });
 }
 
 void WireMirror::log_difference(EntityId id, const std::vector<PartValue>& before,
