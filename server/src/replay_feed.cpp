@@ -143,7 +143,8 @@ std::optional<ReplayFeed::Ending> ReplayFeed::serve(Watcher& watcher) {
                         (ending ? ": " + ending->close.reason() : ", where it is cut or damaged")};
     }
     if (!has_room(session) || std::chrono::steady_clock::now() >= until) {
-      watcher.due -= std::floor(watcher.due);
+      // Rounding can leave it just under 0, and it must then stay there.
+      watcher.due = std::fmod(watcher.due, 1);
       break;
     }
   }

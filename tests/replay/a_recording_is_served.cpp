@@ -199,6 +199,21 @@ TEST_F(FedSession, TicksComeAtTheChosenSpeed) {
   EXPECT_EQ(last_after(0).close().code(), v1::Close::CODE_PROTOCOL);
 }
 
+TEST_F(FedSession, TurnsThatAreCutShortKeepTheSpeed) {
+  open({.speed = 0.5});
+  last_after(0);
+  // With this waiting, any tick fills the client's queue.
+  const std::string unread((std::size_t{512} << 10U) - 1, ' ');
+  v1::ServerMessage last;
+  for (long turns = std::lround(5.1 * *feed_->pace()); turns > 0; --turns) {
+    session_->outbox().push(unread);
+    feed_->tick();
+    const std::string bytes = session_->outbox().take().substr(unread.size());
+    if (!bytes.empty()) detail::parse_frame(detail::split_frames(bytes).back(), last);
+  }
+  EXPECT_EQ(last.tick().tick(), 10);
+}
+
 TEST_F(FedSession, AClientThatStopsReadingIsWaitedForInBoundedMemory) {
   open({.from = 1, .speed = 1e6, .loop = true});
   std::uint64_t queued = 0;
