@@ -1,3 +1,9 @@
+if(TICKWIRE_FUZZING)
+  add_subdirectory(support)
+  add_subdirectory(fuzz)
+  return()
+endif()
+
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
@@ -22,6 +28,8 @@ endfunction()
 
 file(GLOB subjects CONFIGURE_DEPENDS */CMakeLists.txt)
 list(FILTER subjects EXCLUDE REGEX "/bench/CMakeLists.txt$")
+set(TICKWIRE_TEST_SUBJECTS ".*" CACHE STRING "The folders of tests to build, as a regular expression")
+list(FILTER subjects INCLUDE REGEX "/(support|${TICKWIRE_TEST_SUBJECTS})/CMakeLists.txt$")
 foreach(subject ${subjects})
   get_filename_component(folder ${subject} DIRECTORY)
   add_subdirectory(${folder})

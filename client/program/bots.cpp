@@ -20,6 +20,7 @@ struct BotsFlags {
   std::uint64_t latency_ms = 0;
   std::string name = "bot";
   std::string join;
+  std::string auth_key;
   ClientOptions client;
   BotsOptions bots;
 };
@@ -29,12 +30,14 @@ std::string bots_json(const BotsReport& report) {
   return fmt::format(
       R"({{"connected": {}, "desyncs": {}, "disconnects": {}, "cuts": {}, "sent": {}, )"
       R"("accepted": {}, "rejected": {}, "lost": {}, "unanswered": {}, "ticks_per_second": {}, )"
-      R"("bytes_per_client_tick": {}, "command_latency_ms": {{"p50": {}, "p99": {}}}, "passed": {}}})"
+      R"("bytes_per_client_tick": {}, "command_latency_ms": {{"p50": {}, "p99": {}}}, )"
+      R"("tick_gap_ms": {{"p50": {}, "p99": {}}}, "passed": {}}})"
       "\n",
       report.connected, report.desyncs, report.disconnects, report.cuts, report.sent,
       report.accepted, report.rejected, report.lost, report.unanswered,
       rounded(report.ticks_per_second), rounded(report.bytes_per_client_tick),
-      rounded(report.latency_p50.count()), rounded(report.latency_p99.count()), report.passed());
+      rounded(report.latency_p50.count()), rounded(report.latency_p99.count()),
+      rounded(report.tick_gap_p50.count()), rounded(report.tick_gap_p99.count()), report.passed());
 }
 
 std::string bots_text(const BotsReport& report, std::size_t count) {
@@ -43,10 +46,12 @@ std::string bots_text(const BotsReport& report, std::size_t count) {
       "desyncs      {}\n"
       "disconnects  {} unexpected, {} cut on purpose\n"
       "ticks        {:.1f} a second, of {:.1f} bytes for each bot\n"
+      "tick gap     {:.1f} ms median, {:.1f} ms at the 99th percentile\n"
       "commands     {} sent: {} accepted, {} rejected, {} lost, {} unanswered\n",
       report.connected, count, report.desyncs, report.disconnects, report.cuts,
-      report.ticks_per_second, report.bytes_per_client_tick, report.sent, report.accepted,
-      report.rejected, report.lost, report.unanswered);
+      report.ticks_per_second, report.bytes_per_client_tick, report.tick_gap_p50.count(),
+      report.tick_gap_p99.count(), report.sent, report.accepted, report.rejected, report.lost,
+      report.unanswered);
   if (report.accepted + report.rejected == 0) return text;
   return text + fmt::format("latency      {:.1f} ms median, {:.1f} ms at the 99th percentile\n",
                             report.latency_p50.count(), report.latency_p99.count());
@@ -54,6 +59,7 @@ std::string bots_text(const BotsReport& report, std::size_t count) {
 
 BotsReport play_bots(const BotsFlags& flags) {
   BotsOptions options = flags.bots;
+  if (!flags.auth_key.empty()) options.auth_key = AuthKey::from_file(flags.auth_key);
   Progress progress{"playing",
                     static_cast<std::uint64_t>((options.ramp_up + options.duration).count())};
   options.latency = std::chrono::milliseconds{flags.latency_ms};
@@ -122,6 +128,8 @@ void add_bots_subcommand(CommandLine& program) {
       ->type_name("MS");
   add_seconds_flag(command, "--cut-every", bots.cut_every, 0,
                    "Cut each bot's connection at random, this often on average; 0 is never");
+  add_whole("--rooms", bots.rooms, 0, 1'000'000,
+            "Spread the bots over rooms with the address's name, or room, and a number from 0");
   add_whole("--threads", bots.threads, 1, 256, "How many threads share the bots");
   command.add_option("--name", flags->name, "What each bot's name begins with")
       ->type_name("PREFIX")
@@ -131,6 +139,13 @@ void add_bots_subcommand(CommandLine& program) {
   add_seconds_flag(command, "--reconnect", flags->client.reconnect_for, 0,
                    "How long a bot keeps trying after its connection is lost");
   add_timeout_flag(command, flags->client);
+  add_security_flags(command, flags->client);
+  command
+      .add_option("--auth-key", flags->auth_key, "The server's key: each bot signs its own token")
+      ->check(not_empty())
+      ->type_name("FILE")
+      ->envname("TICKWIRE_AUTH_KEY");
+  add_memory_limit_flag(command, flags->client.memory_limit);
 }
 
 }  // namespace tickwire::detail

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "input_json.hpp"
+#include "live_room.hpp"
 #include "part_text.hpp"
 #include "printable.hpp"
 #include "progress.hpp"
@@ -18,7 +19,8 @@ namespace {
 
 class DiffSide {
  public:
-  DiffSide(const std::string& file, const Logger& log) : playback(file), report(playback, log) {
+  DiffSide(const std::string& file, MemoryLimit limit, const Logger& log)
+      : playback(file, {}, limit), report(playback, log) {
     playback.range();
   }
 
@@ -45,9 +47,10 @@ class DiffSide {
 
 class RecordingDiff {
  public:
-  RecordingDiff(const std::string& left, const std::string& right, const Logger& log)
-      : left_(left, log),
-        right_(right, log),
+  RecordingDiff(const std::string& left, const std::string& right, MemoryLimit limit,
+                const Logger& log)
+      : left_(left, limit, log),
+        right_(right, limit, log),
         same_types_(same_types(left_.playback.file().schema(), right_.playback.file().schema())),
         comparer_(left_.playback.file().schema(), left, right_.playback.file().schema(), right) {}
 
@@ -137,13 +140,16 @@ class RecordingDiff {
 
 void add_diff_subcommand(CommandLine& program) {
   const auto files = std::make_shared<std::array<std::string, 2>>();
+  const auto limit = std::make_shared<std::size_t>(default_memory_limit);
   CLI::App& command = program.command(
       "diff", "Names the first tick, entity and field at which two recordings differ",
-      {"tickwire-client diff before.rec after.rec"}, until_output_closes([files, &program] {
-        return RecordingDiff(files->front(), files->back(), program.logger()).run();
+      {"tickwire-client diff before.rec after.rec"}, until_output_closes([files, limit, &program] {
+        return RecordingDiff(files->front(), files->back(), MemoryLimit(*limit), program.logger())
+            .run();
       }));
   command.add_option("FILE", files->front(), "A recording")->required();
   command.add_option("OTHER", files->back(), "Another")->required();
+  add_memory_limit_flag(command, *limit);
 }
 
 }  // namespace tickwire::detail

@@ -4,6 +4,7 @@
 #include <CLI/CLI.hpp>
 #include <nlohmann/json.hpp>
 
+#include "live_room.hpp"
 #include "part_text.hpp"
 #include "printable.hpp"
 #include "recording_facts.hpp"
@@ -17,6 +18,7 @@ namespace {
 struct InfoFlags {
   std::string file;
   bool json = false;
+  std::size_t memory_limit = default_memory_limit;
 };
 
 const char* origin_name(v1::RecordingHeader::Origin origin) {
@@ -169,7 +171,7 @@ void add_info_subcommand(CommandLine& program) {
       "info", "Checks a whole recording, and reports its ticks, players, bytes and damage",
       {"tickwire-client info match.rec", "tickwire-client info match.rec --json"},
       until_output_closes([flags] {
-        Playback playback(flags->file);
+        Playback playback(flags->file, {}, MemoryLimit(flags->memory_limit));
         playback.range();
         const RecordingFacts facts = gather_facts(playback);
         (flags->json ? print_info_json : print_info_text)(playback.file(), facts);
@@ -177,6 +179,7 @@ void add_info_subcommand(CommandLine& program) {
       }));
   command.add_option("FILE", flags->file, "A recording")->required();
   command.add_flag("--json", flags->json, "Print one JSON object");
+  add_memory_limit_flag(command, flags->memory_limit);
 }
 
 }  // namespace tickwire::detail

@@ -52,6 +52,16 @@ void add_timeout_flag(CLI::App& command, ClientOptions& options) {
                    "How long the server may say nothing; it answers a heartbeat every second");
 }
 
+void add_memory_limit_flag(CLI::App& command, std::size_t& bytes) {
+  const auto store = [&bytes](std::size_t mebibytes) { bytes = mebibytes << 20U; };
+  command
+      .add_option_function<std::size_t>(
+          "--memory-limit", store, "Refuse a stream or a file that needs more memory than this")
+      ->transform(whole_number(1, SIZE_MAX >> 20U))
+      ->type_name("MIB")
+      ->default_str(std::to_string(bytes >> 20U));
+}
+
 void add_encoding_flag(CLI::App& command, ClientOptions& options) {
   const auto store = [&options](const std::string& name) {
     options.encoding = name == "plain" ? Encoding::plain : Encoding::packed;
@@ -60,6 +70,18 @@ void add_encoding_flag(CLI::App& command, ClientOptions& options) {
       ->check(CLI::IsMember({"plain", "packed"}).description(""))
       ->type_name("plain|packed")
       ->default_str("packed");
+}
+
+void add_security_flags(CLI::App& command, ClientOptions& options) {
+  command
+      .add_option("--token", options.token,
+                  "For a server with a key; other users of this machine can see a flag, but not "
+                  "the variable")
+      ->type_name("JWT")
+      ->envname("TICKWIRE_TOKEN");
+  command.add_option("--ca", options.ca, "Trust these PEM certificates, in place of the system's")
+      ->check(not_empty())
+      ->type_name("FILE");
 }
 
 CLI::Option* add_join_flag(CLI::App& command, std::string& json) {
@@ -102,8 +124,8 @@ void require_sound(ClientSession& session) {
   if (const auto failure = session.recording_error()) throw Error(*failure);
 }
 
-RoomVisit::RoomVisit(const Address& address, ClientSessionOptions options)
-    : session_(open_link(address), for_one_visit(std::move(options), address)) {}
+RoomVisit::RoomVisit(const Address& address, const ClientSessionOptions& options)
+    : session_(open_link(address, options.client.ca), for_one_visit(options, address)) {}
 
 void RoomVisit::advance(const std::string& awaited) {
   for (;;) {

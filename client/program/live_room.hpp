@@ -19,7 +19,10 @@ namespace tickwire::detail {
 void add_seconds_flag(CLI::App& command, const std::string& name, std::chrono::milliseconds& value,
                       double least, const std::string& description);
 void add_timeout_flag(CLI::App& command, ClientOptions& options);
+void add_memory_limit_flag(CLI::App& command, std::size_t& bytes);
 void add_encoding_flag(CLI::App& command, ClientOptions& options);
+/// Adds --token and --ca.
+void add_security_flags(CLI::App& command, ClientOptions& options);
 CLI::Option* add_join_flag(CLI::App& command, std::string& json);
 /// For `option->check(...)`. An empty value is usually a shell variable that was not set.
 CLI::Validator not_empty();
@@ -34,7 +37,7 @@ void require_sound(ClientSession& session);
 /// A spectator that never reconnects.
 class RoomVisit {
  public:
-  RoomVisit(const Address& address, ClientSessionOptions options);
+  RoomVisit(const Address& address, const ClientSessionOptions& options);
 
   /// Waits for the next tick. Throws if the connection ends first, saying that it was `awaited`.
   void advance(const std::string& awaited = {});

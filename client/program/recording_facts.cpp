@@ -62,8 +62,10 @@ class ByteCounter {
   std::uint64_t total_ = 0;
 };
 
-void count_commands(const v1::Inputs& inputs, RecordingFacts& facts) {
-  for (const v1::Input& input : inputs.inputs()) {
+void count_commands(const Playback& playback, RecordingFacts& facts) {
+  const MemoryLimit& limit = playback.file().limit();
+  for (const v1::Input& input : playback.inputs().inputs()) {
+    limit.require(facts.commands.size() < limit.indices(), "the list of players");
     if (!input.has_command()) continue;
     RecordingFacts::Commands& commands = facts.commands[input.player()];
     ++commands.sent;
@@ -88,11 +90,11 @@ RecordingFacts gather_facts(Playback& playback) {
     facts.most_entities = std::max(facts.most_entities, facts.last_entities);
     facts.entity_ticks += facts.last_entities;
     facts.events += playback.changes().events.size();
-    add_to_roster(facts.players, playback.players(), playback.tick());
-    count_commands(playback.inputs(), facts);
+    add_to_roster(facts.players, playback.players(), playback.tick(), playback.file().limit());
+    count_commands(playback, facts);
     bytes.add(playback.recorded(), playback.changes());
   }
-  count_commands(playback.inputs(), facts);
+  count_commands(playback, facts);
   bytes.report(facts, playback.file().keyframe_bytes());
   facts.damage = playback.take_damage();
   return facts;

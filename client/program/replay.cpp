@@ -24,6 +24,7 @@ struct ReplayFlags {
   std::uint64_t entity = 0;
   bool inputs = false;
   std::string player;
+  std::size_t memory_limit = default_memory_limit;
 };
 
 class ReplayPrinter {
@@ -31,7 +32,7 @@ class ReplayPrinter {
   ReplayPrinter(const ReplayFlags& flags, const Logger& log)
       : flags_(flags),
         log_(log),
-        playback_(flags.file, flags.player),
+        playback_(flags.file, flags.player, MemoryLimit(flags.memory_limit)),
         report_(playback_, log),
         only_(flags.entity),
         printer_(flags.json ? json_tick_printer(only_)
@@ -74,7 +75,7 @@ class ReplayPrinter {
     if (!playback_.step()) report_.seek_exactly(*flags_.from);
     report_.note_damage();
     const std::uint64_t next = playback_.tick();
-    playback_ = Playback(flags_.file, flags_.player);
+    playback_ = Playback(flags_.file, flags_.player, MemoryLimit(flags_.memory_limit));
     playback_.seek(next);
   }
 
@@ -193,6 +194,7 @@ void add_replay_subcommand(CommandLine& program) {
       .add_option("--as", flags->player, "Show what this player saw; give its name or its number")
       ->check(not_empty())
       ->type_name("PLAYER");
+  add_memory_limit_flag(command, flags->memory_limit);
 }
 
 }  // namespace tickwire::detail

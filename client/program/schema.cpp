@@ -29,13 +29,16 @@ void add_schema_subcommand(CommandLine& program) {
       "schema", "Prints the game's types as a .proto file",
       {"tickwire-client schema localhost:7777 > game.proto"}, until_output_closes([flags] {
         const std::optional<Address> address = source_address(flags->source);
+        const MemoryLimit limit{flags->session.client.memory_limit};
         const WireSchema schema =
-            address ? live_schema(*address, *flags) : RecordingFile(flags->source).schema();
+            address ? live_schema(*address, *flags) : RecordingFile(flags->source, limit).schema();
         write_output(schema.proto_text());
         return exit_done;
       }));
   command.add_option("SOURCE", flags->source, "A server's address, or a recording")->required();
   add_timeout_flag(command, flags->session.client);
+  add_security_flags(command, flags->session.client);
+  add_memory_limit_flag(command, flags->session.client.memory_limit);
 }
 
 }  // namespace tickwire::detail

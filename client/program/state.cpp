@@ -45,7 +45,7 @@ void print_live_state(const Address& address, const StateFlags& flags) {
 }
 
 int print_recorded_state(const StateFlags& flags, const Logger& log) {
-  Playback playback(flags.source);
+  Playback playback(flags.source, {}, MemoryLimit(flags.session.client.memory_limit));
   RecordingReport report(playback, log);
   const std::uint64_t last = playback.range().last;
   if (flags.tick) {
@@ -82,6 +82,8 @@ void add_state_subcommand(CommandLine& program) {
       ->type_name("N");
   add_encoding_flag(command, flags->session.client);
   add_timeout_flag(command, flags->session.client);
+  add_security_flags(command, flags->session.client);
+  add_memory_limit_flag(command, flags->session.client.memory_limit);
 }
 
 }  // namespace tickwire::detail

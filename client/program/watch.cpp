@@ -54,6 +54,8 @@ void add_watch_subcommand(CommandLine& program) {
   command.add_flag("--outlast-restarts", client.outlast_restarts,
                    "Keep trying, too, when the server stops with its room saved");
   add_timeout_flag(command, client);
+  add_security_flags(command, client);
+  add_memory_limit_flag(command, client.memory_limit);
 }
 
 }  // namespace tickwire::detail

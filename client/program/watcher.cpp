@@ -29,7 +29,7 @@ class Watcher {
         options_(options),
         script_(script),
         log_(std::move(log)),
-        session_(open_link(address), options.session) {}
+        session_(open_link(address, options.session.client.ca), options.session) {}
 
   void run() {
     while (!interrupted() && step()) {

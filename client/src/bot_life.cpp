@@ -19,20 +19,32 @@ TimePoint::duration from_seconds(double seconds) {
       std::chrono::duration<double>{std::min(seconds, longest)});
 }
 
+// It outlasts the run by enough for a server whose clock is ahead.
+std::string bot_token(const AuthKey& key, const std::string& name, const std::string& room,
+                      const BotsOptions& options) {
+  Claims claims{.name = name.empty() ? "bot" : name,
+                .role = name.empty() ? Role::spectator : Role::player,
+                .room = room};
+  claims.expires += options.ramp_up + options.duration;
+  return key.sign(claims);
+}
+
 }  // namespace
 
-BotLife::BotLife(std::size_t index, std::unique_ptr<Link> link, const std::string& room,
+BotLife::BotLife(std::size_t index, const LinkMaker& make_link, const std::string& room,
                  const BotsOptions& options, const BotPlayerMaker& make_player, BotTally& tally)
     : options_(options), tally_(tally), timing_(bot_generator(options.seed, index)) {
-  auto bot_link = std::make_unique<BotLink>(std::move(link), options.latency);
-  link_ = bot_link.get();
-  BotSeat seat{index, timing_(), std::move(bot_link), {}, this};
+  BotSeat seat{index, timing_(), nullptr, {}, this};
   seat.options.room = room;
   seat.options.mirror = index < options.mirrors.value_or(options.count);
   ClientOptions& client = seat.options.client;
   client.name = "bot" + std::to_string(index);
   if (options.configure) options.configure(index, client);
+  if (options.auth_key) client.token = bot_token(*options.auth_key, client.name, room, options);
   client.timeout += options.latency;
+  auto bot_link = std::make_unique<BotLink>(make_link(client), options.latency);
+  link_ = bot_link.get();
+  seat.link = std::move(bot_link);
   name_ = client.name;
   patience_ = client.timeout;
   player_ = make_player(std::move(seat));
@@ -94,6 +106,7 @@ void BotLife::count_ticks(TimePoint now) {
     tally_.ticks += counters.ticks - counted_.ticks;
     tally_.bytes += counters.bytes - counted_.bytes;
     tally_.followed += now - counted_at_;
+    tally_.tick_gaps.add(now - counted_at_);
   } else {
     ++tally_.counts.connected;
     if (options_.command_rate > 0) {
@@ -117,7 +130,7 @@ void BotLife::count_commands(TimePoint now) {
       ++counts.lost;
     } else {
       ++answered;
-      tally_.add_latency(now - sent_at_.front());
+      tally_.latencies.add(now - sent_at_.front());
     }
   }
   counts.rejected += rejected_;

@@ -15,7 +15,9 @@ namespace tickwire::detail {
 /// tally.
 class BotLife : private BotListener {
  public:
-  BotLife(std::size_t index, std::unique_ptr<Link> link, const std::string& room,
+  using LinkMaker = std::function<std::unique_ptr<Link>(const ClientOptions&)>;
+
+  BotLife(std::size_t index, const LinkMaker& make_link, const std::string& room,
           const BotsOptions& options, const BotPlayerMaker& make_player, BotTally& tally);
 
   /// Does what is due, and returns when to call it again if its link reports nothing before then.

@@ -9,27 +9,30 @@ namespace tickwire::detail {
 namespace {
 
 // So neighbouring buckets differ by 1%.
-constexpr double latency_buckets_per_e = 100;
-
-std::chrono::duration<double, std::nano> latency_percentile(
-    const std::map<int, std::uint64_t>& latencies, std::uint64_t percent) {
-  std::uint64_t total = 0;
-  for (const auto& [bucket, count] : latencies) total += count;
-  std::uint64_t seen = 0;
-  for (const auto& [bucket, count] : latencies) {
-    seen += count;
-    if (seen * 100 >= total * percent) {
-      return std::chrono::duration<double, std::nano>{std::exp(bucket / latency_buckets_per_e)};
-    }
-  }
-  return {};
-}
+constexpr double time_buckets_per_e = 100;
 
 }  // namespace
 
-void BotTally::add_latency(std::chrono::nanoseconds latency) {
-  const double nanoseconds = std::max(1.0, static_cast<double>(latency.count()));
-  ++latencies[static_cast<int>(std::lround(std::log(nanoseconds) * latency_buckets_per_e))];
+void TimeHistogram::add(std::chrono::nanoseconds time) {
+  const double nanoseconds = std::max(1.0, static_cast<double>(time.count()));
+  ++counts_[static_cast<int>(std::lround(std::log(nanoseconds) * time_buckets_per_e))];
+}
+
+void TimeHistogram::add(const TimeHistogram& other) {
+  for (const auto& [bucket, count] : other.counts_) counts_[bucket] += count;
+}
+
+std::chrono::duration<double, std::nano> TimeHistogram::percentile(std::uint64_t percent) const {
+  std::uint64_t total = 0;
+  for (const auto& [bucket, count] : counts_) total += count;
+  std::uint64_t seen = 0;
+  for (const auto& [bucket, count] : counts_) {
+    seen += count;
+    if (seen * 100 >= total * percent) {
+      return std::chrono::duration<double, std::nano>{std::exp(bucket / time_buckets_per_e)};
+    }
+  }
+  return {};
 }
 
 void BotTally::add(const BotTally& other) {
@@ -43,7 +46,8 @@ void BotTally::add(const BotTally& other) {
   ticks += other.ticks;
   bytes += other.bytes;
   followed += other.followed;
-  for (const auto& [bucket, count] : other.latencies) latencies[bucket] += count;
+  latencies.add(other.latencies);
+  tick_gaps.add(other.tick_gaps);
   keep_first(refusal, other.refusal);
   keep_first(desync, other.desync);
   keep_first(disconnect, other.disconnect);
@@ -56,8 +60,10 @@ BotsReport BotTally::report(const BotsOptions& options) const {
     report.ticks_per_second = static_cast<double>(ticks) / followed.count();
     report.bytes_per_client_tick = static_cast<double>(bytes) / static_cast<double>(ticks);
   }
-  report.latency_p50 = latency_percentile(latencies, 50);
-  report.latency_p99 = latency_percentile(latencies, 99);
+  report.latency_p50 = latencies.percentile(50);
+  report.latency_p99 = latencies.percentile(99);
+  report.tick_gap_p50 = tick_gaps.percentile(50);
+  report.tick_gap_p99 = tick_gaps.percentile(99);
 
   std::vector<std::string>& failures = report.failures;
   if (never_connected != 0) {

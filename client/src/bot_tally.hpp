@@ -9,9 +9,19 @@
 
 namespace tickwire::detail {
 
+/// Counts times by their logarithm, to within 1%.
+class TimeHistogram {
+ public:
+  void add(std::chrono::nanoseconds time);
+  void add(const TimeHistogram& other);
+  std::chrono::duration<double, std::nano> percentile(std::uint64_t percent) const;
+
+ private:
+  std::map<int, std::uint64_t> counts_;
+};
+
 /// What the bots of one thread have seen. Its size does not grow with the length of a run.
 struct BotTally {
-  void add_latency(std::chrono::nanoseconds latency);
   void add(const BotTally& other);
   BotsReport report(const BotsOptions& options) const;
 
@@ -25,8 +35,8 @@ struct BotTally {
   std::uint64_t ticks = 0;
   std::uint64_t bytes = 0;
   std::chrono::duration<double> followed{};
-  /// Counts by the logarithm of the latency.
-  std::map<int, std::uint64_t> latencies;
+  TimeHistogram latencies;
+  TimeHistogram tick_gaps;
 
   /// The first of each kind.
   std::string refusal;

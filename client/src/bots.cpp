@@ -93,10 +93,18 @@ class BotCrew {
     for (std::size_t member = 0; member < members_.size(); ++member) wake(member);
   }
 
+  std::string room_of(std::size_t index) const {
+    const std::string& named = plan_.address.room;
+    if (options_.rooms == 0) return named;
+    return (named.empty() ? "room" : named) + std::to_string(index % options_.rooms);
+  }
+
   void recruit() {
     const std::size_t member = members_.size();
-    std::unique_ptr<Link> link = loop_.open(plan_.address, [this, member] { wake(member); });
-    members_.push_back({std::make_unique<BotLife>(next_index(), std::move(link), plan_.address.room,
+    const auto make_link = [this, member](const ClientOptions& client) {
+      return loop_.open(plan_.address, client.ca, [this, member] { wake(member); });
+    };
+    members_.push_back({std::make_unique<BotLife>(next_index(), make_link, room_of(next_index()),
                                                   options_, plan_.make_player, tally_)});
     ++living_;
     wake(member);

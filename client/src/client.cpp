@@ -28,8 +28,8 @@ struct Client::State {
 };
 
 Client::Client(const Schema& schema, std::string_view address, const ClientOptions& options)
-    : Client(schema, detail::open_link(Address::parse(address)), Address::parse(address).room,
-             options) {}
+    : Client(schema, detail::open_link(Address::parse(address), options.ca),
+             Address::parse(address).room, options) {}
 
 Client::Client(const Schema& schema, std::unique_ptr<detail::Link> link, std::string_view room,
                const ClientOptions& options)
@@ -77,8 +77,12 @@ bool Client::advance() {
 void Client::show(const detail::Arrival& arrival, std::exception_ptr& thrown) {
   const detail::WireState& wire = session().wire_state();
   try {
-    if (arrival.replaced) typed().restart(wire.schema(), session().welcome().tick_rate(), thrown);
+    if (arrival.replaced) {
+      typed().restart(wire.schema(), session().welcome().tick_rate(), session().limit(), thrown);
+    }
     typed().show(wire, *arrival.log, arrival.missed_from, thrown);
+  } catch (const detail::OverMemoryLimit& error) {
+    return session().fail(CloseCode::protocol, error.what());
   } catch (const Error& error) {
     return session().fail(
         CloseCode::refused,
@@ -103,6 +107,8 @@ bool Client::wait(std::chrono::milliseconds timeout) {
   }
   return state() != ClientState::closed;
 }
+
+void Client::set_token(std::string token) { session().set_token(std::move(token)); }
 
 void Client::leave() { session().leave(); }
 

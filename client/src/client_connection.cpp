@@ -10,8 +10,6 @@ namespace {
 
 using std::chrono::milliseconds;
 
-// Only one very large entity makes a frame of more than a few hundred KiB.
-constexpr std::size_t max_server_frame_bytes = std::size_t{256} << 20U;
 constexpr milliseconds first_retry_delay{50};
 constexpr milliseconds longest_retry_delay{2000};
 
@@ -32,7 +30,8 @@ std::string heartbeat_frame(TimePoint now) {
 ClientSession::ClientSession(std::unique_ptr<Link> link, ClientSessionOptions options)
     : link_(std::move(link)),
       options_(std::move(options)),
-      frames_(max_server_frame_bytes),
+      limit_(options_.client.memory_limit),
+      frames_(limit_.frame_bytes()),
       message_(std::make_unique<v1::ServerMessage>()),
       welcome_(std::make_unique<v1::Welcome>()) {
   if (!options_.client.record.empty()) {
@@ -59,10 +58,11 @@ void ClientSession::connect() {
   if (options_.join) hello.set_join(*options_.join);
   hello.set_join_json(options_.join_json);
   hello.set_secret(secret_);
+  hello.set_token(options_.client.token);
   if (welcome_->has_playback()) write_steering(*hello.mutable_playback(), true);
   if (!options_.client.name.empty()) hello.set_run(run_seen_);
 
-  frames_ = FrameReader(max_server_frame_bytes);
+  frames_ = FrameReader(limit_.frame_bytes());
   linked_ = true;
   heard_at_ = link_->now();
   link_->connect(frame_of(message));
@@ -82,6 +82,8 @@ const Arrival* ClientSession::next() {
       } else if (!take_event()) {
         break;
       }
+    } catch (const OverMemoryLimit& error) {
+      fail(CloseCode::protocol, error.what());
     } catch (const Error& error) {
       fail(CloseCode::protocol, std::string(welcomed_ ? "the server's stream is not valid: "
                                                       : "the peer is not a Tickwire server: ") +
@@ -127,7 +129,7 @@ void ClientSession::cut() {
   if (linked_) lose_connection(CloseCode::unreachable, "the connection was cut");
 }
 
-void ClientSession::lose_connection(CloseCode code, std::string why) {
+void ClientSession::lose_connection(CloseCode code, std::string why, std::string cause) {
   const TimePoint now = link_->now();
   if (welcomed_) ++counters_.drops;
   if (streaming_ || (welcomed_ && retry_delay_ == milliseconds())) {
@@ -136,7 +138,7 @@ void ClientSession::lose_connection(CloseCode code, std::string why) {
   }
   const bool was_ever_welcomed = retry_delay_ != milliseconds();
   if (!was_ever_welcomed || now - lost_at_ >= options_.client.reconnect_for) {
-    return fail(code, std::move(why));
+    return fail(code, std::move(why), std::move(cause));
   }
   link_->disconnect();
   linked_ = welcomed_ = streaming_ = false;
@@ -150,11 +152,11 @@ void ClientSession::lose_connection(CloseCode code, std::string why) {
 
 void ClientSession::handle_close(const v1::Close& close) {
   const auto code = close.code() > 0 ? static_cast<CloseCode>(close.code()) : CloseCode::stopped;
-  if (code == CloseCode::idle ||
+  if (code == CloseCode::idle || code == CloseCode::busy ||
       (code == CloseCode::restarting && options_.client.outlast_restarts)) {
-    return lose_connection(code, close.reason());
+    return lose_connection(code, close.reason(), close.cause());
   }
-  fail(code, close.reason());
+  fail(code, close.reason(), close.cause());
 }
 
 void ClientSession::leave() {
@@ -166,13 +168,13 @@ void ClientSession::leave() {
   fail(CloseCode::left, "the client left");
 }
 
-void ClientSession::fail(CloseCode code, std::string text) {
+void ClientSession::fail(CloseCode code, std::string text, std::string cause) {
   if (state_ == ClientState::closed) return;
   if (linked_) link_->disconnect();
   linked_ = welcomed_ = streaming_ = false;
   state_ = ClientState::closed;
   if (recorder_) recorder_->finish(code, text);
-  close_reason_ = {code, std::move(text)};
+  close_reason_ = {code, std::move(text), std::move(cause)};
 }
 
 std::optional<std::string> ClientSession::recording_error() const {

@@ -20,6 +20,13 @@ bool ClientSession::lockstep() const { return welcome_->lockstep(); }
 std::uint32_t ClientSession::player() const { return welcome_->player(); }
 
 bool ClientSession::handle(std::string_view frame) {
+  // A message that is used again keeps the memory of all that it has held.
+  parsed_bytes_ += frame.size();
+  if (parsed_bytes_ > limit_.harmless_bytes()) {
+    message_->Clear();
+    parsed_bytes_ = frame.size();
+    limit_.require_parsable(frame, *message_);
+  }
   parse_server_frame(frame, options_.mirror, *message_);
   if (message_->has_close()) {
     handle_close(message_->close());
@@ -51,7 +58,7 @@ void ClientSession::handle_welcome(const v1::Welcome& welcome) {
   if (!continuous) note_rollback(welcome);
   if (!continuous || !mirror_ || next_mirror_ ||
       welcome.schema().SerializeAsString() != welcome_->schema().SerializeAsString()) {
-    next_mirror_ = std::make_unique<WireMirror>(WireSchema::from_proto(welcome.schema()));
+    next_mirror_ = std::make_unique<WireMirror>(WireSchema::from_proto(welcome.schema()), limit_);
   } else {
     mirror_->abandon_tick();
   }
@@ -77,11 +84,14 @@ void ClientSession::note_rollback(const v1::Welcome& welcome) {
 bool ClientSession::handle_tick(const v1::Tick& piece, std::string_view frame) {
   if (!std::exchange(mid_tick_, piece.more())) {
     incoming_tick_ = piece.tick();
+    incoming_bytes_ = 0;
     in_snapshot_ = piece.has_snapshot();
     skipping_ = awaits_snapshot_ && !in_snapshot_;
     if (recorder_) recorder_->begin_tick();
     if (!options_.mirror) log_.clear();
   }
+  incoming_bytes_ += piece_weight(piece, frame.size());
+  limit_.require(incoming_bytes_ <= limit_.tick_bytes(), "a tick");
   ChangeLog* log = skipping_ ? nullptr : apply(piece);
   if (recorder_ && !skipping_) recorder_->add_piece(frame);
   if (!piece.more() && lockstep()) unanswered_ = incoming_tick_;
@@ -103,9 +113,11 @@ ChangeLog* ClientSession::apply(const v1::Tick& piece) {
   }
   try {
     if (!mirror.receive(piece)) return nullptr;
+  } catch (const OverMemoryLimit&) {
+    throw;
   } catch (const Error& error) {
     if (in_snapshot_) throw;
-    next_mirror_ = std::make_unique<WireMirror>(mirror.state().schema());
+    next_mirror_ = std::make_unique<WireMirror>(mirror.state().schema(), limit_);
     skipping_ = true;
     resync(error.what());
     return nullptr;

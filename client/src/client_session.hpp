@@ -89,9 +89,10 @@ class ClientSession {
   void send(v1::ClientMessage& message);
   /// Sends it now, or once the server has welcomed the client.
   void steer(const Steering& steering);
+  void set_token(std::string token) { options_.client.token = std::move(token); }
   void leave();
   /// Closes for good, and tells the room nothing.
-  void fail(CloseCode code, std::string text);
+  void fail(CloseCode code, std::string text, std::string cause = {});
   /// Cuts the connection as a network would.
   void cut();
 
@@ -103,6 +104,7 @@ class ClientSession {
   std::optional<std::string> recording_error() const;
   const ClientCounters& counters() const { return counters_; }
   const ServerClock& clock() const { return clock_; }
+  const MemoryLimit& limit() const { return limit_; }
   Link& link() const { return *link_; }
   /// When the bytes that are being worked through arrived.
   TimePoint arrived_at() const { return arrived_at_; }
@@ -128,7 +130,7 @@ class ClientSession {
   void connect();
   bool take_event();
   TimePoint deadline() const;
-  void lose_connection(CloseCode code, std::string why);
+  void lose_connection(CloseCode code, std::string why, std::string cause = {});
   void handle_close(const v1::Close& close);
 
   // client_steering.cpp
@@ -149,6 +151,7 @@ class ClientSession {
 
   std::unique_ptr<Link> link_;
   ClientSessionOptions options_;
+  MemoryLimit limit_;
   std::unique_ptr<ClientRecorder> recorder_;
   ClientState state_ = ClientState::connecting;
   std::optional<CloseReason> close_reason_;
@@ -161,6 +164,7 @@ class ClientSession {
   bool streaming_ = false;
   FrameReader frames_;
   std::unique_ptr<v1::ServerMessage> message_;
+  std::size_t parsed_bytes_ = 0;
   TimePoint heard_at_;
   TimePoint arrived_at_;
   std::optional<std::uint64_t> unanswered_;
@@ -182,6 +186,7 @@ class ClientSession {
   bool skipping_ = false;
   bool in_snapshot_ = false;
   std::uint64_t incoming_tick_ = 0;
+  std::size_t incoming_bytes_ = 0;
   ChangeLog log_;
   Arrival arrival_;
   std::optional<std::uint64_t> tick_;

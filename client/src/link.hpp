@@ -46,7 +46,8 @@ class Link {
   virtual TimePoint now() const = 0;
 };
 
-/// A link with a thread of its own. Throws if this build does not have the address's transport.
-std::unique_ptr<Link> open_link(const Address& address);
+/// A link with a thread of its own. Throws if this build does not have the address's transport, or
+/// if ClientOptions::ca cannot be used.
+std::unique_ptr<Link> open_link(const Address& address, const std::string& ca = {});
 
 }  // namespace tickwire::detail

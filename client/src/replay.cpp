@@ -10,7 +10,8 @@
 namespace tickwire {
 
 struct Replay::State {
-  State(const std::filesystem::path& file, const std::string& player) : playback(file, player) {}
+  State(const std::filesystem::path& file, const ReplayOptions& options)
+      : playback(file, options.player, detail::MemoryLimit(options.memory_limit)) {}
 
   void require_movable() const {
     if (failure) throw Error(*failure);
@@ -42,7 +43,7 @@ struct Replay::State {
 
 Replay::Replay(const Schema& schema, const std::filesystem::path& file,
                const ReplayOptions& options)
-    : Mirror(schema), state_(std::make_unique<State>(file, options.player)) {
+    : Mirror(schema), state_(std::make_unique<State>(file, options)) {
   detail::RecordingFile& recording = state_->playback.file();
   const auto [first, last] = state_->playback.range();
   state_->range = {first, last};
@@ -53,7 +54,8 @@ Replay::Replay(const Schema& schema, const std::filesystem::path& file,
                   ", not of " + detail::quote(schema.game()));
     }
     std::exception_ptr no_hook_has_run;
-    typed().restart(recording.schema(), recording.welcome().tick_rate(), no_hook_has_run);
+    typed().restart(recording.schema(), recording.welcome().tick_rate(), recording.limit(),
+                    no_hook_has_run);
   } catch (const Error& error) {
     throw Error(recording.name() + ": " + error.what());
   }
@@ -68,13 +70,16 @@ void Replay::show() {
   std::exception_ptr thrown;
   state_->showing = true;
   try {
-    if (playback.move().replaced) typed().restart(playback.state().schema(), tick_rate(), thrown);
+    if (playback.move().replaced) {
+      typed().restart(playback.state().schema(), tick_rate(), playback.file().limit(), thrown);
+    }
     typed().show(playback.state(), log, playback.move().missed_from, thrown);
   } catch (const Error& error) {
     // The registry holds part of a tick, so it can never be shown another.
     state_->showing = false;
+    const bool too_large = dynamic_cast<const detail::OverMemoryLimit*>(&error) != nullptr;
     state_->failure = playback.file().name() + ": tick " + std::to_string(log.tick) +
-                      " does not fit this game's types: " + error.what();
+                      (too_large ? ": " : " does not fit this game's types: ") + error.what();
     throw Error(*state_->failure);
   }
   for (const auto& [command, reason] : log.rejected) {

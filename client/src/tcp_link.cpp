@@ -1,4 +1,4 @@
-// Links over TCP, bare or in a WebSocket. A connection lives on the thread that runs its
+// Links over TCP or TLS, bare or in a WebSocket. A connection lives on the thread that runs its
 // io_context. Its link reaches it by posting, and through an inbox, which is the only thing that
 // has a lock.
 #include "tcp_link.hpp"
@@ -12,6 +12,7 @@
 #include <boost/asio/write.hpp>
 #include <condition_variable>
 #include <deque>
+#include <map>
 #include <mutex>
 #include <thread>
 #include <utility>
@@ -34,6 +35,25 @@ constexpr std::size_t inbox_limit_bytes = std::size_t{4} << 20U;
 constexpr std::size_t smallest_read_bytes = std::size_t{4} << 10U;
 constexpr std::size_t largest_read_bytes = std::size_t{256} << 10U;
 constexpr std::chrono::milliseconds parting_time{1000};
+
+bool uses_tls(const Address& address) {
+  return address.transport == Transport::tls || address.transport == Transport::wss;
+}
+
+bool uses_web_socket(const Address& address) {
+  return address.transport == Transport::ws || address.transport == Transport::wss;
+}
+
+// Null for an address without TLS.
+std::shared_ptr<const TlsContext> trust_for(const Address& address, const std::string& ca) {
+  if (uses_tls(address) && !tls_is_built()) {
+    throw Error("cannot reach " + address.url() + ": " + tls_is_missing);
+  }
+  if (uses_tls(address)) return client_tls(ca);
+  if (ca.empty()) return nullptr;
+  throw Error(address.url() + " is not encrypted, so " + ca +
+              " would check nothing; write tls:// or wss://");
+}
 
 class LinkInbox {
  public:
@@ -80,15 +100,15 @@ class LinkInbox {
 // NOLINTBEGIN(misc-no-recursion): a handler starts the next operation, which returns at once.
 class LinkConnection : public std::enable_shared_from_this<LinkConnection> {
  public:
-  LinkConnection(const LinkExecutor& executor, Address address, std::string hello,
-                 std::weak_ptr<std::function<void()>> on_event)
+  LinkConnection(const LinkExecutor& executor, Address address, const TlsContext* tls,
+                 std::string hello, std::weak_ptr<std::function<void()>> on_event)
       : address_(std::move(address)),
         on_event_(std::move(on_event)),
         resolver_(executor),
-        socket_(executor),
+        stream_(LinkSocket(executor), tls != nullptr ? tls->connect(address_.host) : nullptr),
         timer_(executor),
         queued_(std::move(hello)) {
-    if (address_.transport == Transport::ws) web_socket_ = make_web_socket_layer(socket_);
+    if (uses_web_socket(address_)) web_socket_ = make_web_socket_layer(stream_);
   }
 
   LinkInbox& inbox() { return inbox_; }
@@ -114,7 +134,7 @@ class LinkConnection : public std::enable_shared_from_this<LinkConnection> {
       received(error, size);
     };
     if (web_socket_) return web_socket_->read_some(asio::buffer(buffer_), std::move(done));
-    socket_.async_read_some(asio::buffer(buffer_), std::move(done));
+    stream_.async_read_some(asio::buffer(buffer_), std::move(done));
   }
 
   // To close with bytes unread would reset the connection, and the server could lose our last
@@ -132,24 +152,40 @@ class LinkConnection : public std::enable_shared_from_this<LinkConnection> {
   enum class Phase { opening, open, parting, closed };
 
   void dial(const Tcp::resolver::results_type& endpoints) {
-    asio::async_connect(
-        socket_, endpoints,
-        [this, self = shared_from_this()](error_code error, const Tcp::endpoint&) {
-          // Asio reports a socket that it could not open as a cancellation.
-          if (error == asio::error::operation_aborted && phase_ == Phase::opening) {
-            error = asio::error::no_descriptors;
-          }
-          if (error) {
-            return lose("cannot connect to " + address_.authority() + ": " + error.message());
-          }
-          if (phase_ != Phase::opening) return;
-          std::ignore = socket_.set_option(Tcp::no_delay(true), error);
-          if (web_socket_) return upgrade();
-          begin();
-        });
+    asio::async_connect(stream_.socket(), endpoints,
+                        [this, self = shared_from_this()](error_code error, const Tcp::endpoint&) {
+                          // Asio reports a socket that it could not open as a cancellation.
+                          if (error == asio::error::operation_aborted && phase_ == Phase::opening) {
+                            error = asio::error::no_descriptors;
+                          }
+                          if (error) return fail_to_connect(error);
+                          if (phase_ != Phase::opening) return;
+                          std::ignore = stream_.socket().set_option(Tcp::no_delay(true), error);
+                          std::ignore = stream_.socket().non_blocking(true, error);
+                          if (error) return fail_to_connect(error);
+                          if (stream_.encrypted()) return encrypt();
+                          upgrade();
+                        });
+  }
+
+  void fail_to_connect(error_code error) {
+    lose("cannot connect to " + address_.authority() + ": " + explain(error));
+  }
+
+  std::string explain(error_code error) const {
+    const std::string failure = stream_.tls_failure();
+    return failure.empty() ? error.message() : failure;
+  }
+
+  void encrypt() {
+    stream_.async_handshake([this, self = shared_from_this()](error_code error, std::size_t) {
+      if (error) return fail_to_connect(error);
+      if (phase_ == Phase::opening) upgrade();
+    });
   }
 
   void upgrade() {
+    if (!web_socket_) return begin();
     web_socket_->open(address_, [this, self = shared_from_this()](std::string failure) {
       if (!failure.empty()) return lose(std::move(failure));
       if (phase_ == Phase::opening) begin();
@@ -183,19 +219,18 @@ class LinkConnection : public std::enable_shared_from_this<LinkConnection> {
       write();
     };
     if (web_socket_) return web_socket_->write(asio::buffer(writing_), std::move(done));
-    asio::async_write(socket_, asio::buffer(writing_), std::move(done));
+    asio::async_write(stream_, asio::buffer(writing_), std::move(done));
   }
 
   void end_writing() {
     if (web_socket_) return web_socket_->end([this, self = shared_from_this()] { close(); });
-    error_code ignored;
-    std::ignore = socket_.shutdown(Tcp::socket::shutdown_send, ignored);
+    std::ignore = stream_.end_writing();
   }
 
   void received(error_code error, std::size_t size) {
     if (error == asio::error::eof) return lose(address_.authority() + " closed the connection");
     if (error) {
-      return lose("lost the connection to " + address_.authority() + ": " + error.message());
+      return lose("lost the connection to " + address_.authority() + ": " + explain(error));
     }
     if (phase_ != Phase::open || size == 0) return read();
     const bool room = report({false, buffer_.substr(0, size), LinkClock::now()});
@@ -216,8 +251,7 @@ class LinkConnection : public std::enable_shared_from_this<LinkConnection> {
 
   void close() {
     phase_ = Phase::closed;
-    error_code ignored;
-    std::ignore = socket_.close(ignored);
+    stream_.close();
     resolver_.cancel();
     timer_.cancel();
   }
@@ -226,7 +260,7 @@ class LinkConnection : public std::enable_shared_from_this<LinkConnection> {
   std::weak_ptr<std::function<void()>> on_event_;
   LinkInbox inbox_;
   Tcp::resolver resolver_;
-  LinkSocket socket_;
+  LinkStream stream_;
   std::unique_ptr<WebSocketLayer> web_socket_;
   asio::steady_timer timer_;
   Phase phase_ = Phase::opening;
@@ -240,12 +274,10 @@ class LinkConnection : public std::enable_shared_from_this<LinkConnection> {
 // A link on an io_context that the link's owner runs.
 class TcpLink : public Link {
  public:
-  TcpLink(asio::io_context& context, const Address& address, std::function<void()> on_event)
-      : context_(context), address_(address) {
-    if (address.transport == Transport::tls || address.transport == Transport::wss) {
-      throw Error("cannot reach " + address.url() + ": this build has no TLS; use tcp:// or ws://");
-    }
-    if (address.transport == Transport::ws && !web_sockets_are_built()) {
+  TcpLink(asio::io_context& context, const Address& address, std::shared_ptr<const TlsContext> tls,
+          std::function<void()> on_event)
+      : context_(context), address_(address), tls_(std::move(tls)) {
+    if (uses_web_socket(address) && !web_sockets_are_built()) {
       throw Error("cannot reach " + address.url() +
                   ": this build has no WebSocket; use tcp://, or build with -DTICKWIRE_HTTP=ON");
     }
@@ -255,7 +287,7 @@ class TcpLink : public Link {
 
   void connect(std::string hello) override {
     disconnect();
-    connection_ = std::make_shared<LinkConnection>(context_.get_executor(), address_,
+    connection_ = std::make_shared<LinkConnection>(context_.get_executor(), address_, tls_.get(),
                                                    std::move(hello), on_event_);
     asio::post(context_, [connection = connection_] { connection->start(); });
   }
@@ -292,6 +324,7 @@ class TcpLink : public Link {
  private:
   asio::io_context& context_;
   Address address_;
+  std::shared_ptr<const TlsContext> tls_;
   std::shared_ptr<std::function<void()>> on_event_;
   std::shared_ptr<LinkConnection> connection_;
 };
@@ -303,8 +336,8 @@ struct LinkContext {
 
 class ThreadedLink : private LinkContext, public TcpLink {
  public:
-  explicit ThreadedLink(const Address& address)
-      : TcpLink(context, address, {}), thread_([this] { context.run(); }) {}
+  ThreadedLink(const Address& address, const std::string& ca)
+      : TcpLink(context, address, trust_for(address, ca), {}), thread_([this] { context.run(); }) {}
   ~ThreadedLink() override {
     TcpLink::disconnect();
     work.reset();
@@ -322,11 +355,14 @@ class ThreadedLink : private LinkContext, public TcpLink {
 
 }  // namespace
 
-std::unique_ptr<Link> open_link(const Address& address) {
-  return std::make_unique<ThreadedLink>(address);
+std::unique_ptr<Link> open_link(const Address& address, const std::string& ca) {
+  return std::make_unique<ThreadedLink>(address, ca);
 }
 
-struct LinkLoop::State : LinkContext {};
+struct LinkLoop::State : LinkContext {
+  // By URL and file, since reading the authorities takes far longer than a handshake.
+  std::map<std::pair<std::string, std::string>, std::shared_ptr<const TlsContext>> trust;
+};
 
 LinkLoop::LinkLoop() : state_(std::make_unique<State>()) {}
 
@@ -335,8 +371,11 @@ LinkLoop::~LinkLoop() {
   state_->context.run_for(2 * parting_time);
 }
 
-std::unique_ptr<Link> LinkLoop::open(const Address& address, std::function<void()> on_event) {
-  return std::make_unique<TcpLink>(state_->context, address, std::move(on_event));
+std::unique_ptr<Link> LinkLoop::open(const Address& address, const std::string& ca,
+                                     std::function<void()> on_event) {
+  auto& tls = state_->trust[{address.url(), ca}];
+  if (!tls) tls = trust_for(address, ca);
+  return std::make_unique<TcpLink>(state_->context, address, tls, std::move(on_event));
 }
 
 void LinkLoop::run(TimePoint until) {

@@ -17,9 +17,9 @@ class LinkLoop {
   LinkLoop(const LinkLoop&) = delete;
   LinkLoop& operator=(const LinkLoop&) = delete;
 
-  /// `on_event` runs inside `run`, whenever the link has a new event. Throws if this build does not
-  /// have the address's transport.
-  std::unique_ptr<Link> open(const Address& address, std::function<void()> on_event);
+  /// `on_event` runs inside `run`, whenever the link has a new event. Throws as `open_link` does.
+  std::unique_ptr<Link> open(const Address& address, const std::string& ca,
+                             std::function<void()> on_event);
   /// Does the work that is ready, after waiting for some until `until` at the latest.
   void run(TimePoint until);
 

@@ -9,8 +9,9 @@ void keep_first(std::exception_ptr& thrown, const std::exception_ptr& next) {
 
 }  // namespace
 
-void TypedMirror::restart(const WireSchema& remote, double tick_rate, std::exception_ptr& thrown) {
-  Projection fresh(registry_, remote, local_);
+void TypedMirror::restart(const WireSchema& remote, double tick_rate, MemoryLimit limit,
+                          std::exception_ptr& thrown) {
+  Projection fresh(registry_, remote, local_, limit);
   keep_first(thrown, fresh.clear());
   projection_.emplace(std::move(fresh));
   tick_rate_ = tick_rate;

@@ -26,7 +26,8 @@ class TypedMirror {
 
   /// Empties the registry, for a stream that starts from nothing. Throws, and changes nothing, if
   /// the schemas clash.
-  void restart(const WireSchema& remote, double tick_rate, std::exception_ptr& thrown);
+  void restart(const WireSchema& remote, double tick_rate, MemoryLimit limit,
+               std::exception_ptr& thrown);
   /// Applies a tick, and runs all its hooks. The events from `missed_from` up to it were lost.
   void show(const WireState& state, const ChangeLog& log, std::optional<std::uint64_t> missed_from,
             std::exception_ptr& thrown);

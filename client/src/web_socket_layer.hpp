@@ -8,13 +8,15 @@
 #include <string>
 
 #include "address.hpp"
+#include "stream.hpp"
 
 namespace tickwire::detail {
 
 using LinkSocket =
     boost::asio::basic_stream_socket<boost::asio::ip::tcp, boost::asio::io_context::executor_type>;
+using LinkStream = Stream<LinkSocket>;
 
-/// Carries a stream of bytes in binary messages. Each handler must keep the layer and its socket
+/// Carries a stream of bytes in binary messages. Each handler must keep the layer and its stream
 /// alive. One read and one write may be under way at a time.
 class WebSocketLayer {
  public:
@@ -22,7 +24,7 @@ class WebSocketLayer {
 
   virtual ~WebSocketLayer() = default;
 
-  /// On a connected socket. `done` gets one line that says why it failed, or an empty one.
+  /// On a connected stream. `done` gets one line that says why it failed, or an empty one.
   virtual void open(const Address& address, std::function<void(std::string failure)> done) = 0;
   /// An orderly end is reported as the end of a file.
   virtual void read_some(boost::asio::mutable_buffer buffer, Handler done) = 0;
@@ -32,6 +34,6 @@ class WebSocketLayer {
 };
 
 bool web_sockets_are_built();
-std::unique_ptr<WebSocketLayer> make_web_socket_layer(LinkSocket& socket);
+std::unique_ptr<WebSocketLayer> make_web_socket_layer(LinkStream& stream);
 
 }  // namespace tickwire::detail

@@ -1,1 +1,7 @@
-tickwire_library(net PUBLIC tickwire::ecs)
+tickwire_library(net PUBLIC tickwire::ecs PRIVATE Boost::headers)
+if(TICKWIRE_TLS)
+  target_sources(tickwire_net PRIVATE src/tls/openssl.cpp)
+  target_link_libraries(tickwire_net PRIVATE OpenSSL::SSL)
+else()
+  target_sources(tickwire_net PRIVATE src/tls/absent.cpp)
+endif()

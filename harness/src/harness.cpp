@@ -10,8 +10,8 @@ struct Harness::State {
   State(Simulation game, RoomOptions room_options)
       : simulation(std::move(game)), options(std::move(room_options)) {
     options.checksum_interval = 1;
-    server.limits.send_queue_bytes = options.send_queue_bytes;
     server.log = detail::make_logger("error");
+    server.gate.emplace(ServerOptions{.room = options}, server.log, &simulation);
     server.step = [this](const detail::VirtualLink& waiting) { step(true, &waiting); };
     start();
   }

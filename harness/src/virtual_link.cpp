@@ -8,7 +8,8 @@ void VirtualLink::connect(std::string hello) {
   session_.reset();
   to_server_.clear();
   if (network_.offline || !server_.feed) return hang_up(to_client_, "connection refused", now());
-  session_ = std::make_unique<Session>(*server_.feed, server_.limits, server_.log, peer_, now());
+  session_ =
+      std::make_unique<Session>(*server_.gate, Peer{peer_, "127.0.0.1"}, now(), server_.feed.get());
   open_ = true;
   heartbeat_at_ = flushed_at_ = now();
   send(std::move(hello));

@@ -18,7 +18,7 @@ struct VirtualServer {
   TimePoint now;
   /// Null after a crash.
   std::unique_ptr<RoomFeed> feed;
-  SessionLimits limits;
+  std::optional<Gate> gate;
   Logger log;
   /// Lets one time step pass, for a client that waits, and polls all the others.
   std::function<void(const VirtualLink& waiting)> step;

@@ -8,6 +8,14 @@
 #include "json_text.hpp"
 
 namespace tickwire::detail {
+namespace {
+
+// Two bytes can stand for a large struct. These bound what a command may become: in memory, and as
+// the canonical bytes that are queued and recorded.
+constexpr ValueAllowance command_allowance{.spare = std::size_t{1} << 20U};
+constexpr std::size_t max_canonical_command_bytes = 2 * max_command_bytes;
+
+}  // namespace
 
 CommandReader::Result CommandReader::read_command(TypeNumber type, std::string_view value) {
   if (type >= client_.types().size() || client_.types()[type].kind != TypeKind::command) {
@@ -38,7 +46,7 @@ std::string CommandReader::read_join_json(std::string_view json) const {
   } catch (const Error& error) {
     throw Error("join data " + quote(found->name) + ": " + error.what());
   }
-  return CommandReader(wire, server_).read_join_data(value);
+  return CommandReader(wire, server_, nesting_).read_join_data(value);
 }
 
 CommandReader::Result CommandReader::read(TypeNumber type, std::string_view value) {
@@ -47,10 +55,10 @@ CommandReader::Result CommandReader::read(TypeNumber type, std::string_view valu
   if (route == routes_.end()) {
     const auto match = server_.wire().match(client_, type);
     const TypeNumber own = match ? *match : server_.wire().require(sent.kind, sent.name);
-    route =
-        routes_
-            .emplace(type, Route{own, Decoder(client_, type, server_, own), Encoder(server_, own)})
-            .first;
+    route = routes_
+                .emplace(type, Route{own, Decoder(client_, type, server_, own, command_allowance),
+                                     Encoder(server_, own)})
+                .first;
   }
   Result result{route->second.type, {}};
   try {
@@ -58,10 +66,14 @@ CommandReader::Result CommandReader::read(TypeNumber type, std::string_view valu
       throw Error(std::to_string(value.size()) + " bytes is over the limit of " +
                   std::to_string(max_command_bytes));
     }
-    client_.check_values(type, value);
+    client_.check_values(type, value, nesting_);
     ErasedObject object(*server_.types()[result.type].type);
     route->second.decoder.decode(value, object.get());
     route->second.encoder.encode(object.get(), result.value);
+    if (result.value.size() > max_canonical_command_bytes) {
+      throw Error("with the fields that it leaves out, it is over the limit of " +
+                  std::to_string(max_canonical_command_bytes) + " bytes");
+    }
     // A finite double can be too large for the server's float.
     server_.wire().check_values(result.type, result.value);
   } catch (const Error& error) {

@@ -22,8 +22,8 @@ class CommandReader {
     std::string value;
   };
 
-  CommandReader(WireSchema client, LocalSchema server)
-      : client_(std::move(client)), server_(std::move(server)) {}
+  CommandReader(WireSchema client, LocalSchema server, std::size_t nesting)
+      : client_(std::move(client)), server_(std::move(server)), nesting_(nesting) {}
 
   /// Each throws the reason to reject it.
   Result read_command(TypeNumber type, std::string_view value);
@@ -42,6 +42,7 @@ class CommandReader {
 
   WireSchema client_;
   LocalSchema server_;
+  std::size_t nesting_;
   std::map<TypeNumber, Route> routes_;
 };
 

@@ -1,43 +1,76 @@
 #pragma once
 
 #include <boost/asio/ip/tcp.hpp>
-#include <tuple>
+#include <memory>
+#include <utility>
 
+#include "places.hpp"
 #include "session.hpp"
+#include "stream.hpp"
 
 namespace tickwire::detail {
 
-/// An accepted socket, whatever it carries. It lives on the thread of the ticks.
-class Connection {
+class Connection;
+class SessionConnection;
+
+using ClientSocket = boost::asio::ip::tcp::socket;
+using ClientStream = Stream<ClientSocket>;
+
+/// The entrance or a room. A connection lives on its owner's executor, and is closed or handed on
+/// before the owner ends.
+class ConnectionOwner {
  public:
-  using Socket = boost::asio::ip::tcp::socket;
+  /// Its hello has passed the gate. It does nothing more until it is resumed.
+  virtual void on_hello(const std::shared_ptr<SessionConnection>&) {}
+  /// It has read or written. With `more`, it had to leave the rest for its next turn.
+  virtual void on_traffic(bool) {}
+  virtual void on_closed(Connection& connection) = 0;
+
+ protected:
+  ~ConnectionOwner() = default;
+};
+
+/// An accepted socket, whatever it carries.
+class Connection : public std::enable_shared_from_this<Connection> {
+ public:
   using ErrorCode = boost::system::error_code;
 
+  Connection(ConnectionOwner& owner, Places::Place place)
+      : owner_(&owner), place_(std::move(place)) {}
+  Connection(const Connection&) = delete;
+  Connection& operator=(const Connection&) = delete;
   virtual ~Connection() = default;
 
   virtual void start() = 0;
-  /// Writes what its session has waiting, if the socket has room.
-  virtual void flush() = 0;
   virtual void check_time(TimePoint now) = 0;
+
+  bool closed() const { return closed_; }
   /// Drops it at once. A second call does nothing.
-  virtual void close() = 0;
-  virtual bool closed() const = 0;
+  void close() {
+    if (std::exchange(closed_, true)) return;
+    const auto self = shared_from_this();
+    drop();
+    place_.reset();
+    if (owner_ != nullptr) std::exchange(owner_, nullptr)->on_closed(*this);
+  }
+  /// Null while it is on its way from one owner to the next.
+  void set_owner(ConnectionOwner* owner) { owner_ = owner; }
 
  protected:
-  /// Sets the options that a session's socket needs, and returns false if it cannot.
-  static bool prepare(Socket& socket) {
-    ErrorCode error;
-    std::ignore = socket.non_blocking(true, error);
-    if (!error) std::ignore = socket.set_option(boost::asio::ip::tcp::no_delay{true}, error);
-#ifdef TCP_NOTSENT_LOWAT
-    // Without it the kernel hides minutes of backlog from the session's cap. It is only an aid, so
-    // a kernel that refuses it is no reason to refuse the client.
-    constexpr int unsent_bytes = 128 << 10;
-    ::setsockopt(socket.native_handle(), IPPROTO_TCP, TCP_NOTSENT_LOWAT, &unsent_bytes,
-                 sizeof unsent_bytes);
-#endif
-    return !error;
+  /// Closes the socket.
+  virtual void drop() = 0;
+
+  ConnectionOwner& owner() const { return *owner_; }
+  const Places::Place& place() const { return place_; }
+  template <class Derived>
+  std::shared_ptr<Derived> shared(Derived* self) {
+    return {shared_from_this(), self};
   }
+
+ private:
+  ConnectionOwner* owner_;
+  Places::Place place_;
+  bool closed_ = false;
 };
 
 }  // namespace tickwire::detail

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <cstddef>
+#include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 
@@ -12,7 +15,14 @@ namespace tickwire::detail {
 
 class Session;
 
-/// What sessions read from: a room or a recording. One thread at a time uses a feed and its
+/// What a feed that runs a game can tell of it. The maps hold totals since it began.
+struct FeedFigures {
+  std::size_t entities = 0;
+  std::map<std::string, double> system_seconds;
+  std::map<std::string, double> component_bytes;
+};
+
+/// What sessions read from: a room, a recording or NATS. One thread at a time uses a feed and its
 /// sessions. After any call, a session may have bytes to send.
 class Feed {
  public:
@@ -35,8 +45,12 @@ class Feed {
   virtual bool ended() const = 0;
   /// Ends it now, because the server is stopping.
   virtual void stop() = 0;
+  /// Ends it now, while the server goes on.
+  virtual void close() { stop(); }
   /// After the end: waits until its files are written. Returns what went wrong in its life.
   virtual std::optional<std::string> finish() = 0;
+
+  virtual FeedFigures figures() const { return {}; }
 };
 
 }  // namespace tickwire::detail

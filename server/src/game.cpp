@@ -2,6 +2,7 @@
 #include "game.hpp"
 
 #include <cmath>
+#include <set>
 
 #include "json_text.hpp"
 #include "save_file.hpp"
@@ -19,6 +20,22 @@ double checked_tick_rate(double rate) {
     throw OptionError("the tick rate must be from 0.001 to 100000 ticks a second");
   }
   return rate;
+}
+
+// Seats, and the numbers of later players, rest on these.
+void check_saved_players(const v1::SavedRoom& saved, const std::string& source) {
+  const auto require = [&](bool holds, const char* problem) {
+    if (!holds) throw Error(source + ": the save is corrupted: " + problem);
+  };
+  require(saved.last_player() < UINT32_MAX, "it has no player numbers left");
+  std::set<std::uint32_t> numbers;
+  for (const v1::SavedPlayer& player : saved.players()) {
+    require(player.id() != 0 && player.id() <= saved.last_player(),
+            "a player has a number that was never given out");
+    require(numbers.insert(player.id()).second, "two players have one number");
+    require(EntityId(player.entity()) != EntityId::global(), "a player has the global entity");
+    require(player.view_radius() >= 0, "a player's view radius is not 0 or more");
+  }
 }
 
 }  // namespace
@@ -45,14 +62,17 @@ Game::Game(const Simulation& simulation, const RoomOptions& options, const Origi
       settings_({}, {}),
       grace_ticks_(static_cast<std::uint64_t>(
           std::ceil(default_grace_seconds * checked_tick_rate(options.tick_rate)))) {
+  const MemoryLimit limit{options.load_memory_limit};
   std::optional<SaveFile> save;
   Settings::Values saved_settings;
   if (origin.kind == Origin::Kind::save) {
-    save.emplace(origin.contents, origin.source);
+    save.emplace(origin.contents, origin.source, limit);
     restored_ = std::make_unique<v1::SavedRoom>();
+    limit.require_parsable(save->room(), *restored_);
     if (save->room().empty() || !restored_->ParseFromString(save->room())) {
       throw Error(origin.source + ": this is the save of a registry, not of a room");
     }
+    check_saved_players(*restored_, origin.source);
     seed_ = restored_->seed();
     for (const auto& setting : restored_->settings())
       saved_settings[setting.name()] = setting.value();
@@ -70,7 +90,7 @@ Game::Game(const Simulation& simulation, const RoomOptions& options, const Origi
     dropped_from_save_ = save->restore(registry_, schema_);
     restore_room();
   } else if (origin.kind == Origin::Kind::scene) {
-    load_scene(origin);
+    load_scene(origin, limit);
   }
   const auto handlers = origin.kind == Origin::Kind::fresh ? on_start_ : on_restore_;
   for (const auto& handler : handlers) handler();
@@ -80,12 +100,12 @@ Game::Game(const Simulation& simulation, const RoomOptions& options, const Origi
 Game::~Game() = default;
 
 // The scene takes the place of any entities that set-up made, though not of its variables.
-void Game::load_scene(const Origin& origin) {
+void Game::load_scene(const Origin& origin, MemoryLimit limit) {
   for (const EntityId id : Access::entities(registry_)) {
     const auto entity = registry_.find(id);
     if (entity && id != EntityId::global()) entity->destroy();
   }
-  room_.tick_ = load_scene_text(origin.contents, origin.source, schema_, registry_);
+  room_.tick_ = load_scene_text(origin.contents, origin.source, schema_, registry_, limit);
 }
 
 void Game::restore_room() {

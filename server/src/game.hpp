@@ -78,6 +78,7 @@ class Game {
 
   Room& room() { return room_; }
   const Room& room() const { return room_; }
+  const Systems& systems() const { return systems_; }
   const Schema& schema() const { return schema_; }
   /// The types that clients know, and those that posted inputs are in.
   const LocalSchema& client_types() const { return client_.local; }
@@ -136,7 +137,7 @@ class Game {
     Room::Handler call;
   };
 
-  void load_scene(const Origin& origin);
+  void load_scene(const Origin& origin, MemoryLimit limit);
   void restore_room();
   PlayerState& player(PlayerId id);
   void apply(v1::Input& input);

@@ -8,7 +8,6 @@
 
 #include "json_text.hpp"
 #include "playback_speed.hpp"
-#include "proto_output.hpp"
 #include "recorded_delta.hpp"
 #include "session.hpp"
 
@@ -46,11 +45,12 @@ ReplayFeed::ReplayFeed(ReplayFeedOptions options, Logger log, Executor executor)
 
 void ReplayFeed::admit(Session& session, const v1::Hello& hello) {
   if (ended_) return session.close(CloseCode::stopped, stopped_replay);
+  session.require_may_watch();
   Watcher watcher{Playback(options_.file), options_.speed, {.session = &session}};
   const RecordingFile& file = watcher.playback.file();
   if (!hello.room().empty() && hello.room() != file.welcome().room()) {
-    throw Error("there is no room " + quote(hello.room()) + " (known: " + file.welcome().room() +
-                ")");
+    throw Refused(Refusal::room, "there is no room " + quote(hello.room()) +
+                                     " (known: " + file.welcome().room() + ")");
   }
   if (hello.has_schema() && hello.schema().game() != file.schema().game()) {
     throw Error("the client is for the game " + quote(hello.schema().game()) +
@@ -70,7 +70,7 @@ void ReplayFeed::admit(Session& session, const v1::Hello& hello) {
   welcome.mutable_playback()->set_speed(watcher.speed);
   session.send(message);
   watchers_.emplace(&session, std::move(watcher));
-  log_->info("{}: a spectator joined", session.peer());
+  session.inform("a spectator joined");
 }
 
 void ReplayFeed::steer(Watcher& watcher, const v1::PlaybackControl& control) {
@@ -180,12 +180,7 @@ void ReplayFeed::send(Watcher& watcher, bool moved, bool jumped) {
     writer_.add(encode_later(playback.state().groups(), executor_));
   }
   std::string fields;
-  for (const auto& [type, value] : playback.changes().events) {
-    put_nested(fields, v1::Tick::kEventsFieldNumber, [&] {
-      put_number(fields, v1::Value::kTypeFieldNumber, type);
-      put_bytes(fields, v1::Value::kValueFieldNumber, value);
-    });
-  }
+  put_events(fields, playback.changes());
   watcher.seat.put_news(fields, turn == Session::Turn::snapshot);
   writer_.add_fields(fields);
   writer_.finish();

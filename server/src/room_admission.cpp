@@ -8,11 +8,15 @@
 #include "secrets.hpp"
 #include "session.hpp"
 #include "tickwire/v1/room.pb.h"
+#include "token_reader.hpp"
 
 namespace tickwire::detail {
 namespace {
 
-constexpr std::size_t max_name_bytes = 64;
+// An exception costs as much as handling this many bytes.
+constexpr std::size_t malformed_command_cost_bytes = 1024;
+// It bounds the inputs of a room that is held.
+constexpr std::size_t most_arrivals_per_tick = 16'384;
 
 }  // namespace
 
@@ -30,6 +34,7 @@ void RoomFeed::restore_seats() {
       seat.rejections.push_back({rejection.sequence(), rejection.reason()});
     }
     players_by_secret_hash_[seat.secret_hash] = id;
+    absent_.insert(id);
     if (!from.has_dropped_at()) queue_presence(seat, v1::Input::PRESENCE_DROPPED);
   }
 }
@@ -37,33 +42,42 @@ void RoomFeed::restore_seats() {
 void RoomFeed::admit(Session& session, const v1::Hello& hello) {
   if (ending_) return session.close(ending_->code, ending_->reason);
   if (!hello.room().empty() && hello.room() != options_.name) {
-    throw Error("there is no room " + quote(hello.room()) + " (known: " + options_.name + ")");
+    throw Refused(Refusal::room,
+                  "there is no room " + quote(hello.room()) + " (known: " + options_.name + ")");
   }
   const WireSchema& own = game_.client_types().wire();
-  const WireSchema theirs = hello.has_schema() ? WireSchema::from_proto(hello.schema()) : own;
-  if (theirs.game() != own.game()) {
-    throw Error("the client is for the game " + quote(theirs.game()) + ", and this server hosts " +
-                quote(own.game()));
+  if (hello.has_schema() && hello.schema().game() != own.game()) {
+    throw Error("the client is for the game " + quote(hello.schema().game()) +
+                ", and this server hosts " + quote(own.game()));
   }
-  CommandReader reader(theirs, game_.client_types());
+  if (hello.role() == v1::ROLE_PLAYER && arrivals_ >= most_arrivals_per_tick) {
+    throw Refused(Refusal::clients, "too many players have come since the room's last tick");
+  }
+  CommandReader reader(
+      hello.has_schema() ? WireSchema::from_proto(hello.schema(), Lanes::none) : own,
+      game_.client_types(), options_.command_nesting);
+  session.set_terms(options_.send_queue_bytes, !skips_nobody());
 
   Seat* seat = nullptr;
   if (hello.role() == v1::ROLE_SPECTATOR) {
     seat = &spectators_[&session];
-    log_->info("{}: a spectator joined", session.peer());
+    session.inform("a spectator joined");
   } else if (Seat* resumed = find_resumed_seat(hello)) {
     seat = resumed;
     if (seat->session)
       seat->session->close(CloseCode::replaced, "the player resumed on another connection");
+    absent_.erase(*seat->player);
     queue_presence(*seat, v1::Input::PRESENCE_RESUMED);
-    log_->info("{}: player {} resumed", session.peer(), static_cast<std::uint32_t>(*seat->player));
+    session.inform(fmt::format("player {} resumed", static_cast<std::uint32_t>(*seat->player)));
   } else if (hello.run() == run_ || std::ranges::count(continues_, hello.run()) != 0) {
     return session.close(CloseCode::expired, "the room no longer has this player; join it afresh");
   } else {
+    session.require_may_join();
     seat = &seat_new_player(hello, reader);
-    log_->info("{}: player {} joined as {}", session.peer(),
-               static_cast<std::uint32_t>(*seat->player), quote(hello.name()));
+    session.inform(fmt::format("player {} joined as {}", static_cast<std::uint32_t>(*seat->player),
+                               quote(hello.name())));
   }
+  if (seat->player) ++arrivals_;
   seat->session = &session;
   seat->reader = std::move(reader);
   seats_[&session] = seat;
@@ -79,14 +93,18 @@ Seat* RoomFeed::find_resumed_seat(const v1::Hello& hello) {
 }
 
 Seat& RoomFeed::seat_new_player(const v1::Hello& hello, CommandReader& reader) {
-  if (hello.name().size() > max_name_bytes) {
-    throw Error("a player's name may have " + std::to_string(max_name_bytes) + " bytes at most");
+  if (hello.name().size() > max_player_name_bytes) {
+    throw Error(fmt::format("a player's name may have {} bytes at most", max_player_name_bytes));
   }
   v1::Input input;
   input.mutable_join()->set_name(hello.name());
   if (hello.has_join()) input.mutable_join()->set_data(reader.read_join_data(hello.join()));
   if (!hello.join_json().empty()) {
     input.mutable_join()->set_data(reader.read_join_json(hello.join_json()));
+  }
+  // The newest goes, so that a crowd which joins and drops pushes out only its own.
+  if (!absent_.empty() && absent_.size() >= options_.absent_players) {
+    dismiss(players_.at(*absent_.rbegin()));
   }
   const PlayerId id = game_.next_player_id();
   input.set_player(static_cast<std::uint32_t>(id));
@@ -117,11 +135,15 @@ void RoomFeed::welcome(Seat& seat) {
 void RoomFeed::handle(Session& session, const v1::ClientMessage& message) {
   Seat& seat = *seats_.at(&session);
   seat.confirm(message.confirmed());
-  if (message.has_command()) queue_command(seat, message);
-  if (message.has_leave() && seat.player) {
-    seat.leaving = true;
-    queue_presence(seat, v1::Input::PRESENCE_LEFT);
-  }
+  if (message.has_command()) return queue_command(seat, message);
+  if (message.has_leave() && seat.player) dismiss(seat);
+}
+
+void RoomFeed::dismiss(Seat& seat) {
+  seat.leaving = true;
+  absent_.erase(*seat.player);
+  seat.commands.release_all(*inputs_);
+  queue_presence(seat, v1::Input::PRESENCE_LEFT);
 }
 
 void RoomFeed::queue_command(Seat& seat, const v1::ClientMessage& message) {
@@ -131,13 +153,14 @@ void RoomFeed::queue_command(Seat& seat, const v1::ClientMessage& message) {
     const std::string reason = "a spectator cannot send commands; join with a name";
     return seat.answer(seat.received = command.sequence(), &reason);
   }
-  if (seat.waiting_commands == command_window) {
-    throw Error("the client sent more than " + std::to_string(command_window) +
-                " commands for one tick");
+  if (seat.commands.unanswered() == command_window) {
+    throw Refused(Refusal::command_rate,
+                  fmt::format("the client sent more than {} commands without waiting for their "
+                              "answers",
+                              command_window));
   }
-  ++seat.waiting_commands;
   seat.received = command.sequence();
-  v1::Input& input = *inputs_->add_inputs();
+  v1::Input input;
   input.set_player(static_cast<std::uint32_t>(*seat.player));
   input.mutable_command()->set_sequence(command.sequence());
   try {
@@ -147,6 +170,17 @@ void RoomFeed::queue_command(Seat& seat, const v1::ClientMessage& message) {
   } catch (const Error& error) {
     input.set_rejection(error.what());
   }
+  const bool malformed = input.has_rejection();
+  seat.commands.add(std::move(input));
+  release_commands(seat);
+  // Last, since it may close the session.
+  if (malformed) seat.session->charge_extra(malformed_command_cost_bytes);
+}
+
+void RoomFeed::release_commands(Seat& seat) {
+  if (skips_nobody()) return seat.commands.release_all(*inputs_);
+  seat.commands.release(*inputs_, static_cast<double>(options_.commands_per_second),
+                        static_cast<double>(room().tick()) / options_.tick_rate);
 }
 
 void RoomFeed::queue_presence(const Seat& seat, int presence) {
@@ -163,16 +197,25 @@ void RoomFeed::release(Session& session) {
   if (!seat.player) {
     spectators_.erase(&session);
   } else if (!seat.leaving) {
+    // The client sends them again if it resumes.
+    if (const auto first = seat.commands.drop_waiting()) seat.received = *first - 1;
+    absent_.insert(*seat.player);
     queue_presence(seat, v1::Input::PRESENCE_DROPPED);
   }
 }
 
 void RoomFeed::remove_seat(const Departure& departure) {
   Seat& seat = players_.at(departure.player);
-  log_->info("player {} is gone: {}", static_cast<std::uint32_t>(departure.player),
-             departure.reason);
+  departures_log_.inform(
+      *log_, fmt::format("player {} is gone: {}", static_cast<std::uint32_t>(departure.player),
+                         departure.reason));
   seat.leaving = true;
-  if (seat.session != nullptr) seat.session->close(departure.code, departure.reason);
+  absent_.erase(departure.player);
+  if (seat.session != nullptr && departure.code == CloseCode::refused) {
+    seat.session->refuse({Refusal::game_check, departure.reason});
+  } else if (seat.session != nullptr) {
+    seat.session->close(departure.code, departure.reason);
+  }
   players_by_secret_hash_.erase(seat.secret_hash);
   players_.erase(departure.player);
 }

@@ -8,6 +8,7 @@
 #include <map>
 
 #include "read_file.hpp"
+#include "room_publisher.hpp"
 #include "room_recorder.hpp"
 #include "room_saver.hpp"
 #include "secrets.hpp"
@@ -21,13 +22,15 @@ namespace {
 constexpr std::size_t remembered_runs = 16;
 
 Origin origin_of(const RoomOptions& options) {
+  const MemoryLimit limit{options.load_memory_limit};
   std::error_code error;
   // Only a save that is known to be absent lets the room start afresh.
   if (!options.save.empty() && std::filesystem::symlink_status(options.save, error).type() !=
                                    std::filesystem::file_type::not_found) {
-    return {Origin::Kind::save, read_file(options.save), options.save};
+    return {Origin::Kind::save, read_file(options.save, limit), options.save};
   }
-  if (!options.scene.empty()) return {Origin::Kind::scene, read_file(options.scene), options.scene};
+  if (!options.scene.empty())
+    return {Origin::Kind::scene, read_file(options.scene, limit), options.scene};
   return {};
 }
 
@@ -37,11 +40,12 @@ std::string last_tick_reason(std::uint64_t tick) {
   return "the room has reached its last tick, " + std::to_string(tick);
 }
 
-RoomFeed::RoomFeed(const Simulation& simulation, RoomOptions options, Logger log, Executor executor)
-    : RoomFeed(simulation, options, log, executor, origin_of(options)) {}
+RoomFeed::RoomFeed(const Simulation& simulation, RoomOptions options, Logger log, Executor executor,
+                   Publishers* publishers)
+    : RoomFeed(simulation, options, log, executor, publishers, origin_of(options)) {}
 
 RoomFeed::RoomFeed(const Simulation& simulation, RoomOptions& options, Logger& log,
-                   Executor& executor, const Origin& origin)
+                   Executor& executor, Publishers* publishers, const Origin& origin)
     : options_(std::move(options)),
       log_(std::move(log)),
       game_(simulation, options_, origin),
@@ -73,11 +77,18 @@ RoomFeed::RoomFeed(const Simulation& simulation, RoomOptions& options, Logger& l
   welcome_->set_room(options_.name);
   welcome_->set_lockstep(options_.lockstep);
 
+  if (!options_.publish.empty()) {
+    Publishers own{log_};
+    publisher_ = std::make_unique<RoomPublisher>(
+        (publishers != nullptr ? *publishers : own).at(options_.publish), game_, everything_,
+        *welcome_);
+  }
   if (!options_.save.empty()) saver_ = std::make_unique<RoomSaver>(options_, game_, log_);
   if (!options_.record.empty()) {
     recorder_ = std::make_unique<RoomRecorder>(options_, game_, origin, *welcome_, log_);
     recorder_->record_start(everything_, players_);
   }
+  if (publisher_) publisher_->keep_up();
 }
 
 RoomFeed::~RoomFeed() = default;
@@ -93,9 +104,10 @@ std::optional<double> RoomFeed::pace() const {
 }
 
 bool RoomFeed::ready() {
+  if (publisher_ && !ending_) publisher_->keep_up();
   released_ = released_ || seats_.size() >= options_.wait_for;
   if (!released_ || ending_) return false;
-  if (!options_.fast && !options_.lockstep) return true;
+  if (!skips_nobody()) return true;
   if (options_.fast && recorder_ && recorder_->congested()) return false;
   return std::ranges::none_of(seats_, [&](const auto& entry) {
     return entry.first->congested() || (options_.lockstep && !entry.first->answered());
@@ -123,6 +135,7 @@ void RoomFeed::tick() {
 }
 
 void RoomFeed::run_tick() {
+  arrivals_ = 0;
   // In lockstep, who was quicker must not matter.
   if (options_.lockstep) {
     // Not std::stable_sort, for which clang reports a deprecation inside libstdc++ 12.
@@ -136,7 +149,7 @@ void RoomFeed::run_tick() {
   game_.step(*inputs_);
   note_outcomes(*inputs_);
 
-  Demand demand{.packed = recorder_ && recorder_->running()};
+  Demand demand{.packed = publisher_ || (recorder_ && recorder_->running())};
   for (const auto& [session, seat] : seats_) {
     (session->encoding() == Encoding::packed ? demand.packed : demand.plain) = true;
   }
@@ -148,10 +161,12 @@ void RoomFeed::run_tick() {
   }
 
   if (recorder_) recorder_->record_tick(*inputs_, everything_, snapshots_, players_);
+  if (publisher_) publisher_->publish_tick(snapshots_);
   inputs_->Clear();
-  const bool skips_nobody = options_.fast || options_.lockstep;
   for (const auto& [session, seat] : seats_) {
-    if (!seat->player || game_.players().contains(*seat->player)) send_tick(*seat, skips_nobody);
+    if (seat->player && !game_.players().contains(*seat->player)) continue;
+    send_tick(*seat, skips_nobody());
+    if (seat->commands.has_waiting()) release_commands(*seat);
   }
   for (const Departure& departure : std::exchange(game_.departures(), {})) remove_seat(departure);
 }
@@ -163,7 +178,7 @@ void RoomFeed::note_outcomes(const v1::Inputs& inputs) {
     }
     if (!input.has_command()) continue;
     Seat& seat = players_.at(PlayerId{input.player()});
-    seat.waiting_commands = 0;
+    seat.commands.note_answer();
     seat.answer(input.command().sequence(), input.has_rejection() ? &input.rejection() : nullptr);
   }
 }
@@ -227,6 +242,21 @@ void RoomFeed::stop() {
   end(CloseCode::stopped, "the server was stopped");
 }
 
+void RoomFeed::close() { end(CloseCode::stopped, "the room was closed"); }
+
+FeedFigures RoomFeed::figures() const {
+  FeedFigures figures{.entities = game_.room().registry().size()};
+  for (const SystemInfo& system : game_.systems().list()) {
+    figures.system_seconds[system.name] = std::chrono::duration<double>(system.time).count();
+  }
+  const std::span<const std::uint64_t> bytes = replicator_.component_bytes();
+  for (std::size_t type = 0; type < bytes.size(); ++type) {
+    if (bytes[type] == 0) continue;
+    figures.component_bytes[schema().types()[type].name] = static_cast<double>(bytes[type]);
+  }
+  return figures;
+}
+
 void RoomFeed::end(CloseCode code, std::string reason) {
   if (ending_) return;
   ending_ = {code, std::move(reason)};
@@ -234,6 +264,7 @@ void RoomFeed::end(CloseCode code, std::string reason) {
     log_->info("ended at tick {}: {}", room().tick(), ending_->reason);
     if (saver_) save(true);
   }
+  if (publisher_) publisher_->publish_end(code, ending_->reason);
   while (!seats_.empty()) {
     Seat& seat = *seats_.begin()->second;
     // A client that had fallen behind still gets the last state.

@@ -1,14 +1,16 @@
 // A live room as a feed: it turns what sessions send into the game's inputs, and each tick of the
-// game into bytes for them, for the recording and for the save.
+// game into bytes for them, for relays, for the recording and for the save.
 #pragma once
 
 #include <boost/unordered/unordered_flat_map.hpp>
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
+#include "client_log.hpp"
 #include "feed.hpp"
 #include "game.hpp"
 #include "logging.hpp"
@@ -21,6 +23,8 @@ class Welcome;
 
 namespace tickwire::detail {
 
+class Publishers;
+class RoomPublisher;
 class RoomRecorder;
 class RoomSaver;
 
@@ -31,8 +35,10 @@ class RoomFeed final : public Feed {
  public:
   /// Starts or resumes the room, and only then creates its recording. Throws OptionError for wrong
   /// usage and Error for the rest. `executor` encodes large snapshots: once a job of it has run,
-  /// sessions have more to send.
-  RoomFeed(const Simulation& simulation, RoomOptions options, Logger log, Executor executor);
+  /// sessions have more to send. Without `publishers`, a published room has a connection of its
+  /// own.
+  RoomFeed(const Simulation& simulation, RoomOptions options, Logger log, Executor executor,
+           Publishers* publishers = nullptr);
   ~RoomFeed() override;
 
   Room& room() { return game_.room(); }
@@ -48,7 +54,9 @@ class RoomFeed final : public Feed {
   void tick() override;
   bool ended() const override { return ending_.has_value(); }
   void stop() override;
+  void close() override;
   std::optional<std::string> finish() override;
+  FeedFigures figures() const override;
 
  private:
   struct Ending {
@@ -57,7 +65,7 @@ class RoomFeed final : public Feed {
   };
 
   RoomFeed(const Simulation& simulation, RoomOptions& options, Logger& log, Executor& executor,
-           const Origin& origin);
+           Publishers* publishers, const Origin& origin);
 
   // room_admission.cpp
   void restore_seats();
@@ -65,10 +73,13 @@ class RoomFeed final : public Feed {
   Seat& seat_new_player(const v1::Hello& hello, CommandReader& reader);
   void welcome(Seat& seat);
   void queue_command(Seat& seat, const v1::ClientMessage& message);
+  void release_commands(Seat& seat);
+  void dismiss(Seat& seat);
   void queue_presence(const Seat& seat, int presence);
   void remove_seat(const Departure& departure);
 
   // room_feed.cpp
+  bool skips_nobody() const { return options_.fast || options_.lockstep; }
   void run_tick();
   void note_outcomes(const v1::Inputs& inputs);
   void update_subscriptions();
@@ -78,6 +89,7 @@ class RoomFeed final : public Feed {
 
   RoomOptions options_;
   Logger log_;
+  ClientLog departures_log_;
   Game game_;
   Replicator replicator_;
   SnapshotCache snapshots_;
@@ -92,13 +104,17 @@ class RoomFeed final : public Feed {
   std::map<const Session*, Seat> spectators_;
   boost::unordered_flat_map<const Session*, Seat*> seats_;
   std::map<std::string, PlayerId> players_by_secret_hash_;
+  std::set<PlayerId> absent_;
   std::unique_ptr<v1::Inputs> inputs_;
+  // Players who have joined or resumed since the last tick.
+  std::size_t arrivals_ = 0;
 
   bool released_ = false;
   std::optional<Ending> ending_;
   std::optional<std::string> error_;
   std::unique_ptr<RoomSaver> saver_;
   std::unique_ptr<RoomRecorder> recorder_;
+  std::unique_ptr<RoomPublisher> publisher_;
 };
 
 }  // namespace tickwire::detail

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "change_log.hpp"
+#include "command_queue.hpp"
 #include "command_reader.hpp"
 #include "subscription.hpp"
 
@@ -15,10 +16,6 @@ class Game;
 class Replicator;
 class Session;
 struct PlayerState;
-
-/// A player may have this many commands waiting for one tick, and the room remembers as many
-/// rejections that the client has not confirmed.
-inline constexpr std::size_t command_window = 1024;
 
 /// What a room keeps for one client. A player's seat outlasts its connections.
 struct Seat {
@@ -39,7 +36,7 @@ struct Seat {
   /// The highest command numbers that were queued, and that were answered.
   std::uint64_t received = 0;
   std::uint64_t acked = 0;
-  std::size_t waiting_commands = 0;
+  CommandQueue commands;
   std::deque<ChangeLog::Rejection> rejections;
   /// What its client was last told.
   std::uint64_t told_acked = 0;

@@ -21,6 +21,8 @@ struct ServerProgram {
 
 void add_run_command(CommandLine& line, const ServerProgram& program);
 void add_replay_command(CommandLine& line, const ServerProgram& program);
+void add_relay_command(CommandLine& line, const ServerProgram& program);
+void add_token_command(CommandLine& line, const ServerProgram& program);
 void add_verify_command(CommandLine& line, const ServerProgram& program);
 
 }  // namespace tickwire::detail

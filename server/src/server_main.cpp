@@ -30,7 +30,7 @@ bool leaves_out_the_command(const std::vector<const char*>& arguments) {
   if (arguments.size() == 1) return true;
   const std::string_view first = arguments[1];
   return first.starts_with("--") && first != "--help" && first != "--version" &&
-         !first.starts_with("--log-level");
+         !first.starts_with("--log-");
 }
 
 std::string describe_program(const ServerProgram& program) {
@@ -56,7 +56,9 @@ int server_main(int argc, const char* const* argv, const std::vector<Simulation>
       program.name, detail::describe_program(program), {example, program.name + " run --help"}};
   detail::add_run_command(line, program);
   detail::add_replay_command(line, program);
+  detail::add_relay_command(line, program);
   detail::add_verify_command(line, program);
+  detail::add_token_command(line, program);
   return line.run(static_cast<int>(arguments.size()), arguments.data());
 }
 

@@ -17,9 +17,10 @@ void add_replay_command(CommandLine& line, const ServerProgram& program) {
         if (server->listen == "off" && server->http == "off") {
           throw UsageError("no client can come to a replay with --listen off and --http off");
         }
-        serve(*server, line.logger(), [&](Executor executor) {
-          return std::make_unique<ReplayFeed>(*feed, line.logger(), std::move(executor));
-        });
+        serve(*server, line.logger(),
+              [&](const RoomOptions&, const Logger& log, Executor executor) {
+                return std::make_shared<ReplayFeed>(*feed, log, std::move(executor));
+              });
         return exit_done;
       });
   replay.add_option("FILE", feed->file, "A recording")->type_name("")->required();

@@ -8,6 +8,7 @@
 
 #include "progress.hpp"
 #include "room_feed.hpp"
+#include "security_flags.hpp"
 #include "server_commands.hpp"
 #include "serving.hpp"
 #include "settings.hpp"
@@ -61,7 +62,9 @@ void read_settings(const ServerProgram& program, RunArguments& arguments) {
   }
 }
 
-int run_simulation(const ServerProgram& program, RunArguments& arguments, Logger log) {
+int run_simulation(const ServerProgram& program, RunArguments& arguments,
+                   const Logger& shared_log) {
+  Logger log = shared_log->clone(shared_log->name());
   read_settings(program, arguments);
   const Simulation& simulation = program.simulation(arguments.simulation);
   const RoomOptions& options = arguments.options.room;
@@ -70,29 +73,44 @@ int run_simulation(const ServerProgram& program, RunArguments& arguments, Logger
     throw UsageError("--wait-for would wait for ever, with both --listen and --http off");
   }
 
+  // The program outlasts its rooms.
+  RoomMaker make_room = live_rooms({std::shared_ptr<void>(), &simulation}, log);
   const Room* room = nullptr;
   std::function<void()> after_tick;
-  if (options.fast && is_terminal(stderr)) {
+  if (options.fast && arguments.options.rooms.limit == 0 && is_terminal(stderr)) {
     const auto progress = std::make_shared<TickProgress>(options.last_tick.value_or(0));
-    log = log->clone(log->name());
     log->sinks().insert(log->sinks().begin(), progress);
     after_tick = [progress, &room] { progress->update(room->tick()); };
+    make_room = [&room, make = std::move(make_room)](const auto&... wanted) {
+      auto feed = make(wanted...);
+      room = &static_cast<RoomFeed&>(*feed).room();
+      return feed;
+    };
   }
-  const auto make_feed = [&](Executor executor) {
-    auto feed = std::make_unique<RoomFeed>(simulation, options, log, std::move(executor));
-    room = &feed->room();
-    return feed;
-  };
-  try {
-    serve(arguments.options, log, make_feed, after_tick, simulation.page);
-  } catch (const OptionError& error) {
-    throw UsageError(error.what());
-  }
+  serve(arguments.options, log, std::move(make_room), &simulation, std::move(after_tick));
   return exit_done;
 }
 
+void add_pool_flags(CLI::App& run, RoomPoolOptions& pool) {
+  CLI::Option* rooms =
+      run.add_option("--rooms", pool.limit,
+                     "Host up to N rooms, each opened by its first client; {room} in the name of a "
+                     "file stands for its room")
+          ->type_name("N")
+          ->transform(whole_number(1, 1'000'000));
+  add_seconds_option(run, "--room-idle-time", pool.idle_time,
+                     "Close a room that has had no client for this long")
+      ->needs(rooms);
+  run.add_option("--threads", pool.threads, "How many rooms can tick at the same time")
+      ->type_name("N")
+      ->transform(whole_number(1, 1024))
+      ->needs(rooms);
+}
+
 void add_tick_flags(CLI::App& run, RoomOptions& room) {
-  run.add_option("--room", room.name, "The room's name")->type_name("NAME")->capture_default_str();
+  run.add_option("--room", room.name, "The room's name; among many, that of the default one")
+      ->type_name("NAME")
+      ->capture_default_str();
   run.add_option("--tick-rate", room.tick_rate, "Ticks a second")
       ->type_name("HZ")
       ->capture_default_str()
@@ -116,9 +134,7 @@ void add_tick_flags(CLI::App& run, RoomOptions& room) {
 void add_file_flags(CLI::App& run, RoomOptions& room) {
   // An unset shell variable must not pass for a wish to keep nothing.
   const auto add_file = [&run](const char* flag, std::string& file, const char* help) {
-    run.add_option(flag, file, help)->type_name("FILE")->check([](const std::string& name) {
-      return std::string(name.empty() ? "the file's name is empty" : "");
-    });
+    run.add_option(flag, file, help)->type_name("FILE")->check(file_name());
   };
   add_file("--scene", room.scene, "Start from this state in JSON, not from the simulation's own");
   add_file("--record", room.record, "Record the room; a resumed one takes the next numbered name");
@@ -131,6 +147,13 @@ void add_file_flags(CLI::App& run, RoomOptions& room) {
       ->type_name("SECONDS")
       ->default_str(fmt::format("{:g}", room.save_interval.count()))
       ->check(real_number(0.001, 1e9));
+  run.add_option_function<std::size_t>(
+         "--load-memory-limit",
+         [&room](std::size_t mebibytes) { room.load_memory_limit = mebibytes << 20U; },
+         "Refuse a scene or a save that needs more memory than this")
+      ->type_name("MIB")
+      ->default_str(std::to_string(room.load_memory_limit >> 20U))
+      ->transform(whole_number(1, SIZE_MAX >> 20U));
 }
 
 std::string list_simulations(const ServerProgram& program) {
@@ -152,13 +175,22 @@ void add_run_command(CommandLine& line, const ServerProgram& program) {
   CLI::App& run = line.command(
       "run", "Host a simulation",
       {start, start + " --listen 0.0.0.0:7777 --save world.save",
+       start + " --rooms 200 --record 'rooms/{room}/match.tickwire'",
        start + " --listen off --http off --fast --ticks 600 --record match.tickwire"},
       [&line, &program, arguments] { return run_simulation(program, *arguments, line.logger()); });
 
   run.add_option("SIMULATION", arguments->simulation, list_simulations(program))->type_name("");
   add_listening_flags(run, arguments->options);
   add_tick_flags(run, arguments->options.room);
+  add_pool_flags(run, arguments->options.rooms);
   add_file_flags(run, arguments->options.room);
+  add_player_limit_flags(run, arguments->options.room);
+  run.add_option("--publish", arguments->options.room.publish,
+                 "Publish what spectators see to NATS JetStream, for relays")
+      ->type_name("NATS_URL")
+      ->check([](const std::string& url) {
+        return std::string(url.empty() ? "the URL is empty" : "");
+      });
   add_flag_variables(run);
   run.add_option("--set", arguments->settings,
                  "Settings that the simulation declares (Env:TICKWIRE_SET, separated by spaces)")

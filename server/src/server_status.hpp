@@ -1,32 +1,47 @@
+// What the HTTP port reports of a server.
 #pragma once
 
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
-#include <deque>
 #include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
 
 namespace tickwire::detail {
 
-/// What /healthz and /stats report.
-struct ServerStatus {
-  enum class Phase { running, held, stopping };
+struct RoomStatus {
+  enum class Phase { starting, running, held, stopping };
 
-  static constexpr std::size_t most_tick_times = 600;
-
-  void count_tick(std::chrono::nanoseconds took) {
-    ++ticks;
-    if (tick_times.size() == most_tick_times) tick_times.pop_front();
-    tick_times.push_back(took);
-  }
-
-  Phase phase = Phase::running;
+  std::string name;
+  Phase phase = Phase::starting;
+  /// Its thread has not come back to it for too long.
+  bool stalled = false;
   std::optional<double> tick_rate;
   std::uint64_t ticks = 0;
-  /// Oldest first.
-  std::deque<std::chrono::nanoseconds> tick_times;
-  /// Connections that carry a session, over any transport.
+  std::size_t entities = 0;
   std::size_t clients = 0;
+  /// The latest, oldest first. A list of rooms leaves them out.
+  std::vector<std::chrono::nanoseconds> tick_times;
+};
+
+/// Asked only on the entrance's thread.
+class StatusSource {
+ public:
+  /// `stalled` means that it has rooms, and that they all have stalled.
+  enum class Health { running, held, stalled, stopping };
+
+  virtual Health health() const = 0;
+  /// In the order of their names.
+  virtual std::vector<RoomStatus> rooms() const = 0;
+  /// An empty name means the default room.
+  virtual std::optional<RoomStatus> room(std::string_view name) const = 0;
+  /// In Prometheus's text format.
+  virtual std::string metrics() = 0;
+
+ protected:
+  ~StatusSource() = default;
 };
 
 }  // namespace tickwire::detail

@@ -8,8 +8,10 @@
 #include <csignal>
 #include <iostream>
 
+#include "agones.hpp"
 #include "process_signals.hpp"
-#include "tick_loop.hpp"
+#include "security_flags.hpp"
+#include "settings.hpp"
 #include "web_site.hpp"
 
 namespace tickwire::detail {
@@ -46,8 +48,8 @@ void add_allowing_flag(CLI::App& command, const char* flag, const char* type,
 }
 
 // Returns how many connections leave enough descriptors for saves and the game's own files.
-std::size_t raise_descriptor_limit() {
-  constexpr rlim_t reserved = 64;
+std::size_t raise_descriptor_limit(std::size_t rooms) {
+  const rlim_t reserved = 64 + (3 * rooms);
   rlimit limit{};
   getrlimit(RLIMIT_NOFILE, &limit);
   const rlimit raised{limit.rlim_max, limit.rlim_max};
@@ -64,7 +66,8 @@ void add_listening_flags(CLI::App& command, ServerOptions& options) {
       ->capture_default_str()
       ->check(check_listen_flag);
   options.http = http_is_built() ? "127.0.0.1:7778" : "off";
-  command.add_option("--http", options.http, "The viewer, WebSocket clients, /healthz and /stats")
+  command
+      .add_option("--http", options.http, "The viewer, WebSocket clients, /healthz and /metrics")
       ->type_name("HOST:PORT|off")
       ->capture_default_str()
       ->check(check_http_flag);
@@ -77,13 +80,17 @@ void add_listening_flags(CLI::App& command, ServerOptions& options) {
       ->check([](const std::string& name) {
         return std::string(name.empty() ? "the folder's name is empty" : "");
       });
+  add_seconds_option(command, "--stall-time", options.stall_time,
+                     "/healthz fails once no tick has been able to run for this long")
+      ->check(real_number(0.5, 1e6));
+  add_security_flags(command, options);
 }
 
 void add_flag_variables(CLI::App& command) {
   for (CLI::Option* flag : command.get_options()) {
     if (flag->get_positional()) continue;
     std::string name = flag->get_single_name();
-    if (name == "help" || name == "version" || name == "log-level") continue;
+    if (name == "help" || name == "version" || name.starts_with("log-")) continue;
     std::ranges::transform(name, name.begin(), [](unsigned char letter) {
       return static_cast<char>(letter == '-' ? '_' : std::toupper(letter));
     });
@@ -91,26 +98,33 @@ void add_flag_variables(CLI::App& command) {
   }
 }
 
-void serve(ServerOptions options, const Logger& log,
-           const std::function<std::unique_ptr<Feed>(Executor)>& make_feed,
-           const std::function<void()>& after_tick, Page game_page) {
+void serve(ServerOptions options, const Logger& log, RoomMaker make_room,
+           const Simulation* simulation, std::function<void()> after_tick) try {
   if (options.http == "off" && !options.page_folder.empty()) {
     throw UsageError("--page cannot be served with --http off");
   }
   // A closed log pipe or a limit on file size is an error to report, not a reason to die unsaved.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
-  options.limits.connections = std::min(options.limits.connections, raise_descriptor_limit());
+  options.limits.connections =
+      std::min(options.limits.connections, raise_descriptor_limit(options.rooms.limit));
 
-  TickLoop loop{options, log, game_page};
-  const ProcessSignals signals{log, [&loop] { loop.stop(); }};
-  const std::unique_ptr<Feed> feed = make_feed(loop.executor());
-  if (loop.address()) std::cout << "listening on " << loop.address()->url() << '\n';
-  if (const auto& http = loop.http_address()) {
-    std::cout << "listening on http://" << http->authority() << '\n';
-  }
+  Host host{options, log, std::move(make_room), simulation};
+  Agones agones{agones_port(), [&host] { return host.ticking(); }, log};
+  const auto stop = [&] {
+    host.stop();
+    agones.stop();
+  };
+  const ProcessSignals signals{log, stop};
+  if (options.rooms.limit == 0) host.open(options.room);
+  if (host.address()) std::cout << "listening on " << host.address()->url() << '\n';
+  if (host.http_address()) std::cout << "listening on " << host.http_url() << '\n';
   std::cout << std::flush;
-  loop.run(*feed, after_tick);
+  agones.ready();
+  host.run(std::move(after_tick));
+  agones.shutdown();
+} catch (const OptionError& error) {
+  throw UsageError(error.what());
 }
 
 }  // namespace tickwire::detail

@@ -6,9 +6,7 @@
 #include <string>
 
 #include "command_line.hpp"
-#include "feed.hpp"
-#include "tick_writer.hpp"
-#include "tickwire/page.hpp"
+#include "host.hpp"
 #include "tickwire/server_options.hpp"
 
 namespace tickwire::detail {
@@ -19,10 +17,9 @@ void add_listening_flags(CLI::App& command, ServerOptions& options);
 /// Gives each flag that the command has so far its variable: TICKWIRE_TICK_RATE for --tick-rate.
 void add_flag_variables(CLI::App& command);
 
-/// Opens the ports, makes the feed, prints the addresses and serves until the feed ends or a signal
-/// comes. Throws if anything fails.
-void serve(ServerOptions options, const Logger& log,
-           const std::function<std::unique_ptr<Feed>(Executor)>& make_feed,
-           const std::function<void()>& after_tick = {}, Page game_page = {});
+/// Opens the ports and the one room, prints the addresses and serves until that room ends or a
+/// signal comes. Under Agones it returns only after a signal. Throws if anything fails.
+void serve(ServerOptions options, const Logger& log, RoomMaker make_room,
+           const Simulation* simulation = nullptr, std::function<void()> after_tick = {});
 
 }  // namespace tickwire::detail

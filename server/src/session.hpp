@@ -4,12 +4,13 @@
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
 
 #include "feed.hpp"
 #include "framing.hpp"
-#include "logging.hpp"
+#include "gate.hpp"
 #include "outbox.hpp"
 #include "tickwire/close_code.hpp"
 #include "tickwire/encoding.hpp"
@@ -22,20 +23,12 @@ namespace tickwire::detail {
 
 using TimePoint = std::chrono::steady_clock::time_point;
 
-struct SessionLimits {
-  std::size_t frame_bytes = std::size_t{1} << 20U;
-  std::size_t send_queue_bytes = std::size_t{2} << 20U;
-  std::chrono::milliseconds handshake_time{10'000};
-  /// For a client that has sent heartbeats and stops, or that never has and stops reading.
-  std::chrono::milliseconds idle_time{30'000};
-  /// How long a closed session may take no bytes before it is given up.
-  std::chrono::milliseconds drain_time{5'000};
-};
+std::string close_frame(CloseCode code, std::string_view reason, std::string_view cause = {});
 
 class Session {
  public:
-  /// `peer` names the other end in logs. The feed must outlast the session.
-  Session(Feed& feed, const SessionLimits& limits, Logger log, std::string peer, TimePoint now);
+  /// The gate must outlast it. With a `feed`, it enters that as soon as its hello has passed.
+  Session(Gate& gate, Peer peer, TimePoint now, Feed* feed = nullptr);
   Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;
   /// Destroy it when the connection is lost or `done`.
@@ -45,6 +38,16 @@ class Session {
 
   /// Bad input closes the session, and does not throw.
   void receive(std::string_view bytes, TimePoint now);
+  /// From now on, a call handles only a little of what has come, so that a burst from one client
+  /// cannot hold up a tick. While it `has_more`, call `receive` with no bytes.
+  void work_in_slices() { sliced_ = true; }
+  bool has_more() const { return has_more_ && !closed_; }
+  /// Counts against its rate of bytes what the transport has spent on it, besides what it received.
+  void charge(std::size_t bytes, TimePoint now);
+  /// The hello that has passed the gate, while it waits to enter a feed. Otherwise null.
+  const v1::Hello* application() const { return hello_.get(); }
+  /// Asks the feed, which must outlast it, to admit that hello, and reads what has come behind it.
+  void enter(Feed& feed, Logger log, TimePoint now);
   /// Applies the time limits. Call it about once a second.
   void check_time(TimePoint now);
   Outbox& outbox() { return outbox_; }
@@ -57,7 +60,15 @@ class Session {
   /// What the client should be sent for a tick.
   enum class Turn { nothing, delta, snapshot };
 
-  const std::string& peer() const { return peer_; }
+  /// Each throws Refused, if the client may only resume, or if it may not see everything.
+  void require_may_join() const;
+  void require_may_watch() const;
+  /// Replaces the cap on its queue. A client that is not `metered` may send at any rate.
+  void set_terms(std::size_t send_queue_bytes, bool metered);
+  /// For a message that has cost far more to handle than its bytes suggest.
+  void charge_extra(std::size_t bytes) { charge(bytes, heard_at_); }
+  /// Logs a line about this client.
+  void inform(std::string_view text);
   Encoding encoding() const { return encoding_; }
   void send(const v1::ServerMessage& message);
   /// Call it once for each tick. With `must_arrive`, the answer is never `nothing`.
@@ -73,20 +84,36 @@ class Session {
   bool answered() const { return answered_; }
   /// Sends the reason after all that is queued, and leaves the feed. A second call does nothing.
   void close(CloseCode code, std::string_view reason);
+  /// Closes it for a check or a limit that it has failed.
+  void refuse(const Refused& refused);
 
  private:
+  void read_frames(TimePoint now);
   void handle(std::string_view frame);
-  void greet(const v1::ClientMessage& message);
+  void greet(std::string_view frame);
+  void admit(Feed& feed);
+  void end(CloseCode code, std::string_view reason, std::string_view cause);
+  void leave();
+  void count_sent_bytes();
   void fall_behind(std::string_view why);
   std::uint64_t backlog() const;
 
-  Feed& feed_;
-  SessionLimits limits_;
+  Gate& gate_;
+  Feed* feed_;
   Logger log_;
-  std::string peer_;
+  Peer peer_;
+  std::unique_ptr<v1::Hello> hello_;
+  Restrictions restrictions_;
+  std::size_t send_queue_bytes_;
+  std::optional<RateLimit> byte_rate_;
+  std::size_t slice_cost_ = 0;
+  bool sliced_ = false;
+  bool has_more_ = false;
   FrameReader frames_;
   Outbox outbox_;
   Encoding encoding_ = Encoding::packed;
+  // Whether it is among the gate's clients.
+  bool counted_ = false;
   bool admitted_ = false;
   bool closed_ = false;
   bool given_up_ = false;

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <boost/algorithm/string/predicate.hpp>
-#include <charconv>
 
+#include "percent.hpp"
 #include "read_file.hpp"
 #include "tickwire/error.hpp"
 
@@ -43,23 +43,6 @@ std::string_view content_type_of(const std::string& path) {
     if (boost::iends_with(path, ending)) return type;
   }
   return "application/octet-stream";
-}
-
-std::optional<std::string> percent_decoded(std::string_view text) {
-  std::string decoded;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    auto byte = static_cast<unsigned char>(text[i]);
-    if (byte == '%') {
-      const std::string digits(text.substr(i + 1, 2));
-      const char* end = digits.data() + digits.size();
-      if (digits.size() < 2 || std::from_chars(digits.data(), end, byte, 16).ptr != end) {
-        return std::nullopt;
-      }
-      i += 2;
-    }
-    decoded += static_cast<char>(byte);
-  }
-  return decoded;
 }
 
 WebResponse no_such_file() { return text_response(404, "there is no such file"); }

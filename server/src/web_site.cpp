@@ -4,6 +4,8 @@
 
 #include <array>
 
+#include "json_text.hpp"
+#include "percent.hpp"
 #include "tickwire/error.hpp"
 #include "tickwire_viewer_page.hpp"
 #include "web_files.hpp"
@@ -13,9 +15,19 @@ namespace {
 
 constexpr std::string_view game_page_root = "/play/";
 
-std::string_view name_of_phase(ServerStatus::Phase phase) {
-  constexpr std::array<std::string_view, 3> names{"running", "held", "stopping"};
-  return names.at(static_cast<std::size_t>(phase));
+std::string_view state_of(const RoomStatus& room) {
+  constexpr std::array<std::string_view, 4> names{"starting", "running", "held", "stopping"};
+  return room.stalled ? "stalled" : names.at(static_cast<std::size_t>(room.phase));
+}
+
+// The members that /rooms and /stats share.
+std::string json_members(const RoomStatus& room) {
+  std::string name;
+  append_json_string(room.name, name);
+  return fmt::format(
+      R"("name":{},"state":"{}","ticks":{},"tick_rate":{},"clients":{},"entities":{})", name,
+      state_of(room), room.ticks, room.tick_rate ? fmt::to_string(*room.tick_rate) : "null",
+      room.clients, room.entities);
 }
 
 std::filesystem::path find_page_folder(const std::string& name) {
@@ -29,7 +41,7 @@ std::filesystem::path find_page_folder(const std::string& name) {
 
 }  // namespace
 
-WebSite::WebSite(const ServerOptions& options, Page game_page, const ServerStatus& status)
+WebSite::WebSite(const ServerOptions& options, Page game_page, StatusSource& status)
     : guard_(options),
       game_page_(game_page),
       page_folder_(find_page_folder(options.page_folder)),
@@ -45,15 +57,18 @@ WebResponse WebSite::answer(const WebRequest& request) const {
   }
   const std::string_view path = request.target.substr(0, request.target.find('?'));
   if (!path.starts_with('/')) return text_response(400, "the path must begin with a slash");
-  // A probe may know the server by any name, and learns nothing of the game.
+  // A probe or a scraper may know the server by any name, and learns nothing of a game's state.
   if (path == "/healthz" && !request.upgrade) return health();
+  if (path == "/metrics" && !request.upgrade) {
+    return {.type = "text/plain; version=0.0.4; charset=utf-8", .bytes = status_.metrics()};
+  }
   if (request.host.empty()) return text_response(400, "the request has no Host");
   if (const auto refusal = guard_.refusal(request.host, request.origin)) {
     return text_response(403, *refusal);
   }
   if (request.upgrade) {
     // A session would be refused for good, and its client would not wait for the next server.
-    if (status_.phase == ServerStatus::Phase::stopping) return health();
+    if (status_.health() == StatusSource::Health::stopping) return health();
     return {.status = WebResponse::upgrade};
   }
   WebResponse response = content(path, request.target.substr(path.size()));
@@ -62,7 +77,8 @@ WebResponse WebSite::answer(const WebRequest& request) const {
 }
 
 WebResponse WebSite::content(std::string_view path, std::string_view query) const {
-  if (path == "/stats") return stats();
+  if (path == "/stats") return stats(query);
+  if (path == "/rooms") return rooms();
   if (path == "/play") {
     WebResponse response = text_response(307, "the game's page is at /play/");
     response.headers.emplace_back("Location", std::string(game_page_root).append(query));
@@ -80,24 +96,33 @@ WebResponse WebSite::content(std::string_view path, std::string_view query) cons
   return {.load = [folder = page_folder_, name = *file] { return folder_file(folder, name); }};
 }
 
-// The thread that ticks also answers, so a tick that never ends fails the probe by its silence.
 WebResponse WebSite::health() const {
-  const bool stopping = status_.phase == ServerStatus::Phase::stopping;
-  return text_response(stopping ? 503 : 200, name_of_phase(status_.phase));
+  constexpr std::array<std::string_view, 4> names{"running", "held", "stalled", "stopping"};
+  const StatusSource::Health health = status_.health();
+  return text_response(health >= StatusSource::Health::stalled ? 503 : 200,
+                       names.at(static_cast<std::size_t>(health)));
 }
 
-WebResponse WebSite::stats() const {
+WebResponse WebSite::stats(std::string_view query) const {
+  constexpr std::string_view key = "?room=";
+  const auto name = percent_decoded(query.starts_with(key) ? query.substr(key.size()) : "");
+  const std::optional<RoomStatus> room = name ? status_.room(*name) : std::nullopt;
+  if (!room) return text_response(404, "there is no such room");
   std::string times;
-  for (const std::chrono::duration<double, std::milli> took : status_.tick_times) {
+  for (const std::chrono::duration<double, std::milli> took : room->tick_times) {
     times += fmt::format("{}{:.4f}", times.empty() ? "" : ",", took.count());
   }
   return {.type = "application/json",
-          .bytes = fmt::format(
-              R"({{"state":"{}","ticks":{},"tick_rate":{},"clients":{},"play":{},"tick_ms":[{}]}})"
-              "\n",
-              name_of_phase(status_.phase), status_.ticks,
-              status_.tick_rate ? fmt::to_string(*status_.tick_rate) : "null", status_.clients,
-              has_game_page(), times)};
+          .bytes = fmt::format("{{{},\"play\":{},\"tick_ms\":[{}]}}\n", json_members(*room),
+                               has_game_page(), times)};
+}
+
+WebResponse WebSite::rooms() const {
+  std::string list;
+  for (const RoomStatus& room : status_.rooms()) {
+    list += fmt::format("{}{{{}}}", list.empty() ? "" : ",", json_members(room));
+  }
+  return {.type = "application/json", .bytes = "{\"rooms\":[" + list + "]}\n"};
 }
 
 }  // namespace tickwire::detail

@@ -28,20 +28,21 @@ struct WebRequest {
 class WebSite {
  public:
   /// Throws if an option is wrong, or if this build has no HTTP. `status` must outlast it.
-  WebSite(const ServerOptions& options, Page game_page, const ServerStatus& status);
+  WebSite(const ServerOptions& options, Page game_page, StatusSource& status);
 
   WebResponse answer(const WebRequest& request) const;
 
  private:
   WebResponse content(std::string_view path, std::string_view query) const;
   WebResponse health() const;
-  WebResponse stats() const;
+  WebResponse stats(std::string_view query) const;
+  WebResponse rooms() const;
   bool has_game_page() const { return !game_page_.empty() || !page_folder_.empty(); }
 
   WebGuard guard_;
   Page game_page_;
   std::filesystem::path page_folder_;
-  const ServerStatus& status_;
+  StatusSource& status_;
 };
 
 }  // namespace tickwire::detail

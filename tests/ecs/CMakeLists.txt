@@ -12,7 +12,7 @@ function(tickwire_ecs_mistake name expected)
     -D${name} -I${PROJECT_SOURCE_DIR}/common/ecs/include
     ${CMAKE_CURRENT_SOURCE_DIR}/mistakes/systems.cpp)
   if(expected)
-    set_tests_properties(SystemMistake.${name} PROPERTIES
+    set_tests_properties(SystemMistake.${name} PROPERTIES LABELS compile
       PASS_REGULAR_EXPRESSION "tickwire: ${expected}" FAIL_REGULAR_EXPRESSION "error:.*error:")
   endif()
 endfunction()

@@ -82,12 +82,27 @@ TEST_F(System, RunsInTheOrderAddedAndCanBeSwitched) {
 }
 
 TEST_F(System, OneAddedByAnotherWaitsForTheNextRun) {
-  systems.on_timing([&](std::string_view name, auto) { log.emplace_back(name); });
-  systems.add("adder", [&] { systems.disable("adder").add("added", [] {}); });
+  systems.add("adder", [&] {
+    log.emplace_back("adder");
+    systems.disable("adder").add("added", [&] { log.emplace_back("added"); });
+  });
   systems.run(registry);
   EXPECT_THAT(log, ElementsAre("adder"));
   systems.run(registry);
   EXPECT_THAT(log, ElementsAre("adder", "added"));
+}
+
+TEST_F(System, EachKeepsTheTimeOfItsOwnRuns) {
+  systems.add("busy", [] {
+    const auto until = std::chrono::steady_clock::now() + std::chrono::milliseconds{1};
+    while (std::chrono::steady_clock::now() < until) {
+    }
+  });
+  systems.add("off", [] {}).disable("off");
+  systems.run(registry);
+  systems.run(registry);
+  EXPECT_GE(systems.list()[0].time, std::chrono::milliseconds{2});
+  EXPECT_EQ(systems.list()[1].time.count(), 0);
 }
 
 TEST_F(System, AnExceptionNamesTheSystemAndKeepsTheOriginal) {

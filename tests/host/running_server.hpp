@@ -50,7 +50,7 @@ class RunningServer {
 
  private:
   ServerOptions adapted(ServerOptions options) {
-    options.listen = "127.0.0.1:0";
+    if (!options.listen.ends_with(":0")) options.listen = "127.0.0.1:0";
     options.on_log = [this](std::string_view level, std::string_view message) {
       const std::scoped_lock lock{mutex_};
       log_.append(level).append(": ").append(message).append("\n");

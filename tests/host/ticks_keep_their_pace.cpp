@@ -2,10 +2,10 @@
 
 #include <thread>
 
+#include "host.hpp"
 #include "pacer.hpp"
 #include "raw_client.hpp"
 #include "running_server.hpp"
-#include "tick_loop.hpp"
 
 namespace tickwire::test {
 namespace {
@@ -69,11 +69,14 @@ struct SilentlyHeldFeed final : detail::Feed {
 };
 
 TEST(TickLoop, AHeldFeedResumesByItselfWithoutSpinning) {
-  detail::TickLoop loop{{.listen = "off"}, detail::make_logger("off")};
-  SilentlyHeldFeed feed;
-  loop.run(feed);
-  EXPECT_TRUE(feed.ticked);
-  EXPECT_LT(feed.times_asked, 60);
+  const auto feed = std::make_shared<SilentlyHeldFeed>();
+  detail::Host host{{.listen = "off"}, detail::make_logger("off"), [&](auto&&...) {
+                      return std::shared_ptr<detail::Feed>(feed);
+                    }};
+  host.open({});
+  host.run();
+  EXPECT_TRUE(feed->ticked);
+  EXPECT_LT(feed->times_asked, 60);
 }
 
 TEST(TickLoop, APacedRoomIsNeverAheadOfTheClock) {

@@ -51,7 +51,7 @@ TEST(Http, OnlyTheServersOwnPagesAndProgramsGetIn) {
                  {"rebound.test:7778", {}, "--allow-host"},
                  {"127.0.0.1.rebound.test", {}, "--allow-host"},
                  {"localhost/rebound.test", {}, "--allow-host"}});
-  EXPECT_THAT(server.log(), HasSubstr("refused: the Host \"rebound.test:7778\""));
+  EXPECT_THAT(server.log(), HasSubstr("closed: the Host \"rebound.test:7778\""));
   EXPECT_EQ(http_get(server->http_port(), "/healthz", "Host: any.test\r\n").status, 200);
 }
 
@@ -123,6 +123,7 @@ TEST(Http, AHeldRoomIsHealthyAndStatsFollowItsTicks) {
   }
   EXPECT_EQ(http_get(server->http_port(), "/healthz").status, 200);
   EXPECT_EQ(stats(), nlohmann::json::parse(R"({"state": "held", "ticks": 0, "tick_rate": 2000,
+                                               "name": "default", "entities": 1,
                                                "clients": 0, "play": false, "tick_ms": []})"));
 
   WebSocketPeer client{server->http_port()};

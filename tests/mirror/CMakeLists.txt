@@ -6,7 +6,7 @@ foreach(name Nothing Create Set Assign Destroy Each AddTag HookHandle)
     -DWrite${name} "-I$<JOIN:$<TARGET_PROPERTY:tickwire_client,INTERFACE_INCLUDE_DIRECTORIES>,;-I>"
     ${CMAKE_CURRENT_SOURCE_DIR}/mistakes/writing.cpp COMMAND_EXPAND_LISTS)
   if(NOT name STREQUAL Nothing)
-    set_tests_properties(WritingToAMirror.${name} PROPERTIES
+    set_tests_properties(WritingToAMirror.${name} PROPERTIES LABELS compile
       PASS_REGULAR_EXPRESSION "error: .*(const|Const|read-only)")
   endif()
 endforeach()

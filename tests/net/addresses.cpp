@@ -20,6 +20,7 @@ TEST(Address, ReadsEveryForm) {
       {"ws://game.example/match-1/", {Transport::ws, "game.example", 80, "match-1"}},
       {"WSS://game.example", {Transport::wss, "game.example", 443}},
       {"wss://[::1]:8443/eu:1", {Transport::wss, "::1", 8443, "eu:1"}},
+      {"ws://h/final%20round%2F%c3%a9", {Transport::ws, "h", 80, "final round/é"}},
       {" localhost:7777\r\n", {Transport::tcp, "localhost", 7777}},
   };
   for (const auto& [text, expected] : cases) {
@@ -44,6 +45,7 @@ TEST(Address, NamesWhatIsWrong) {
       {"host:65536", "\"65536\" is not a number up to 65535"},
       {"host:-1", "not a number"},
       {"host:77x", "not a number"},
+      {"host:1/100%", "two hexadecimal digits"},
       {"host:0", "port 0 is for listening"},
       {"::1:7777", "goes in brackets"},
       {"[::1:7777", "] after the IPv6 address is missing"},

@@ -1,1 +1,3 @@
-tickwire_tests(recording LIBRARIES tickwire_proto PkgConfig::tickwire_zstd INTERNALS recording)
+tickwire_tests(recording
+  LIBRARIES tickwire_proto PkgConfig::tickwire_zstd
+  INTERNALS schema recording)

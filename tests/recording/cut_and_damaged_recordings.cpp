@@ -12,7 +12,7 @@ using testing::HasSubstr;
 class RecordingHarm : public RecordingFixture {
  protected:
   RecordingHarm() : match(sample_match(25)), bytes(record(match)) {
-    RecordingDecoder decoder{path};
+    RecordingDecoder decoder{path, {}};
     start = decoder.preamble_end();
     for (auto at = decoder.locate(start).frame; at; at = decoder.locate(at->end()).frame) {
       frames.push_back(*at);
@@ -205,7 +205,7 @@ TEST_F(RecordingHarm, AFrameCannotUnpackToMoreThanItsMarkerOrTheLimitAllows) {
     const std::uint32_t seed = container::checksum("preamble");
     store(bytes.substr(0, start).append(container::seal(container::marker_magic, marker, seed)) +
           bomb);
-    EXPECT_EQ(RecordingDecoder{path}.locate(start).frame.has_value(), claimed == 100);
+    EXPECT_EQ(RecordingDecoder(path, {}).locate(start).frame.has_value(), claimed == 100);
     EXPECT_EQ(read_all(), Entries{{EntryKind::damage}});
   }
 }

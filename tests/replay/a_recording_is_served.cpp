@@ -157,9 +157,8 @@ class FedSession : public ServedRecording {
  protected:
   void open(detail::ReplayFeedOptions options) {
     options.file = path_;
-    const detail::Logger log = detail::make_logger("off");
-    feed_.emplace(options, log, [](const auto& job) { job(); });
-    session_.emplace(*feed_, detail::SessionLimits(), log, "test", detail::TimePoint());
+    feed_.emplace(options, gate_.log(), [](const auto& job) { job(); });
+    session_.emplace(gate_, detail::Peer(), detail::TimePoint(), &*feed_);
     v1::ClientMessage hello;
     hello.mutable_hello()->set_version(detail::protocol_version);
     send(hello);
@@ -174,6 +173,7 @@ class FedSession : public ServedRecording {
     return message;
   }
 
+  detail::Gate gate_{{}, detail::make_logger("off")};
   std::optional<detail::ReplayFeed> feed_;
   std::optional<detail::Session> session_;
 };

@@ -101,7 +101,7 @@ std::vector<Witness::Seen> play_through(const std::string& path, const std::stri
 }
 
 std::string damage_tick(const ScratchFolder& folder, const std::string& name, std::uint64_t tick) {
-  detail::RecordingDecoder decoder(folder / name);
+  detail::RecordingDecoder decoder(folder / name, {});
   std::string bytes = folder.read(name);
   for (auto frame = decoder.locate(decoder.preamble_end()).frame; frame;
        frame = decoder.locate(frame->end()).frame) {

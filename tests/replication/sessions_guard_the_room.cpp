@@ -15,7 +15,7 @@ using testing::HasSubstr;
 class SessionTest : public testing::Test {
  protected:
   std::unique_ptr<Session> open(std::string_view bytes) {
-    auto session = std::make_unique<Session>(feed, detail::SessionLimits(), log, "peer", start);
+    auto session = std::make_unique<Session>(gate, detail::Peer(), start, &feed);
     session->receive(bytes, start);
     return session;
   }
@@ -34,6 +34,7 @@ class SessionTest : public testing::Test {
 
   const detail::TimePoint start{};
   detail::Logger log = detail::make_logger("off");
+  detail::Gate gate{{}, log};
   std::vector<std::function<void()>> jobs;
   detail::RoomFeed feed{
       {spot_schema(), [](Room&) {}}, {}, log, [this](const auto& job) { jobs.push_back(job); }};

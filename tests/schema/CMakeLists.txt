@@ -10,7 +10,7 @@ function(tickwire_schema_mistake name expected)
   add_test(NAME SchemaMistake.${name} COMMAND ${CMAKE_CXX_COMPILER} -std=c++20 -fsyntax-only
     -D${name} "-I$<JOIN:$<TARGET_PROPERTY:tickwire_schema,INTERFACE_INCLUDE_DIRECTORIES>,;-I>"
     ${CMAKE_CURRENT_SOURCE_DIR}/mistakes/types.cpp COMMAND_EXPAND_LISTS)
-  set_tests_properties(SchemaMistake.${name} PROPERTIES
+  set_tests_properties(SchemaMistake.${name} PROPERTIES LABELS compile
     PASS_REGULAR_EXPRESSION "tickwire: ${expected}" FAIL_REGULAR_EXPRESSION "error:.*error:")
 endfunction()
 tickwire_schema_mistake(UndescribedStruct "this type is not described")

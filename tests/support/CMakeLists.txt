@@ -14,3 +14,8 @@ target_include_directories(metered_room PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(metered_room PUBLIC tickwire::server tickwire::client
                       PRIVATE tickwire_proto spdlog::spdlog)
 tickwire_use_internals(metered_room schema replication cli server client)
+
+add_library(forged_recording STATIC forged_recording.cpp)
+tickwire_defaults(forged_recording)
+target_link_libraries(forged_recording PRIVATE tickwire_proto PkgConfig::tickwire_zstd)
+tickwire_use_internals(forged_recording recording)

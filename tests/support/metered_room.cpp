@@ -46,8 +46,7 @@ struct DirectClient : Client {
 };
 
 struct Connection {
-  Connection(detail::Feed& feed, const detail::Logger& log)
-      : session(feed, {}, log, "client", {}) {}
+  Connection(detail::Feed& feed, detail::Gate& gate) : session(gate, {}, {}, &feed) {}
 
   std::size_t drain() {
     std::size_t total = 0;
@@ -77,6 +76,8 @@ struct MeteredRoom::State {
 
   Schema schema;
   detail::Logger log = detail::make_logger("error");
+  // Its clients send with no time passing.
+  detail::Gate gate{{.limits = {.bytes_per_second = std::size_t{1} << 40U}}, log};
   detail::RoomFeed feed;
   std::deque<Connection> connections;
   double systems_ended = 0;
@@ -92,7 +93,7 @@ MeteredRoom::~MeteredRoom() = default;
 Room& MeteredRoom::room() { return state_->feed.room(); }
 
 const Client& MeteredRoom::add_mirror(bool player) {
-  Connection& added = state_->connections.emplace_back(state_->feed, state_->log);
+  Connection& added = state_->connections.emplace_back(state_->feed, state_->gate);
   Client& client = added.client.emplace(state_->schema, added.session, added.inbox, player);
   client.on_desync([](std::string_view what) { throw Error(std::string(what)); });
   return client;
@@ -102,7 +103,7 @@ void MeteredRoom::add_reader() {
   v1::ClientMessage message;
   message.mutable_hello()->set_version(detail::protocol_version);
   message.mutable_hello()->set_role(v1::ROLE_PLAYER);
-  state_->connections.emplace_back(state_->feed, state_->log)
+  state_->connections.emplace_back(state_->feed, state_->gate)
       .session.receive(detail::frame_of(message), {});
 }
 

@@ -39,6 +39,36 @@ test("it watches archery to its end", async (t) => {
   assertSameEntities(await stateOf(page), run("tickwire-client state", file), "the end");
 });
 
+test("it asks for a token, and puts it in no URL", async (t) => {
+  const key = scratchFile(t, "auth.key");
+  writeFileSync(key, "k".repeat(32));
+  const token = (role: string) =>
+    run(`tickwire-server token --name ann --role ${role} --auth-key`, key);
+  const server = await serve(t, "tickwire-server run orbits --rooms 2 --auth-key", key);
+  const page = await open(t, `${server.http}/?room=final%20round`);
+  const asked: string[] = [];
+  page.on("request", (request) => asked.push(request.url()));
+  page.on("websocket", (socket) => asked.push(socket.url()));
+  const offer = async (text: string) => {
+    await page.getByLabel("Token").fill(text.trim());
+    await page.getByRole("button", { name: "Watch" }).click();
+  };
+
+  await shows(page, "#notice", "This server needs a token, and the client gave none.");
+  await offer(token("player"));
+  await page.getByText("The token's role is player").waitFor();
+  const stats = page.waitForResponse((response) => response.url().includes("/stats"));
+  await offer(token("spectator"));
+  await shows(page, "#status", "Live");
+  await shows(page, "#room", "final round");
+  assert.equal(((await (await stats).json()) as { name: string }).name, "final round");
+  assert.ok(asked.some((url) => url.startsWith("ws:")));
+  assert.deepEqual(
+    [...asked, page.url()].filter((url) => url.includes("eyJ")),
+    [],
+  );
+});
+
 test("the canvas pans, zooms, colours and selects", async (t) => {
   const at = (x: number) => ({ Collider: { x, y: x, radius: 0 } });
   const server = await serveScene(t, "tickwire-server run archery", [

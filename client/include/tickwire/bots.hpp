@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "tickwire/client.hpp"
+#include "tickwire/token.hpp"
 
 namespace tickwire {
 namespace detail {
@@ -36,6 +37,11 @@ struct BotsOptions {
   double max_rejected = 1;
   /// From 1 to 256, the caller's included. A bot stays on one thread.
   std::size_t threads = 1;
+  /// Spreads the bots over this many rooms, named as the address's room, or else `room`, and a
+  /// number from 0. With 0 they all join the address's room.
+  std::size_t rooms = 0;
+  /// The server's key, with which each bot signs a token for its name, in place of any other.
+  std::optional<AuthKey> auth_key;
 
   /// Changes a bot's options before it connects. Its name is `bot` and its index. Only bots with a
   /// behaviour can have join data.
@@ -66,6 +72,9 @@ struct BotsReport {
   /// From sending a command to applying the tick that answers it, to within 1%.
   std::chrono::duration<double, std::milli> latency_p50{};
   std::chrono::duration<double, std::milli> latency_p99{};
+  /// How long a bot goes without a new tick, to within 1%. Ticks that come together count as one.
+  std::chrono::duration<double, std::milli> tick_gap_p50{};
+  std::chrono::duration<double, std::milli> tick_gap_p99{};
 
   /// One line for each way in which the run failed. It can hold the server's text.
   std::vector<std::string> failures;

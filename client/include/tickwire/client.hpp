@@ -25,8 +25,8 @@ class Predictor;
 /// changes its registry and runs hooks only inside `poll`. Use it from one thread at a time.
 class Client : public Mirror {
  public:
-  /// `address` is `host:port`, or a `tcp://` or `ws://` URL, with an optional `/room`. Throws if it
-  /// or an option is malformed; a failure to connect shows in `state`.
+  /// `address` is `host:port`, or a `tcp://`, `tls://`, `ws://` or `wss://` URL, with an optional
+  /// `/room`. Throws if it or an option is malformed; a failure to connect shows in `state`.
   Client(const Schema& schema, std::string_view address, const ClientOptions& options = {});
   /// Leaves.
   ~Client();
@@ -38,6 +38,9 @@ class Client : public Mirror {
   bool wait(std::chrono::milliseconds timeout);
   /// Tells the room that the player is going for good, and closes.
   void leave();
+  /// Replaces the token for later reconnections. A player resumes even if its token has expired,
+  /// but a spectator needs a fresh one.
+  void set_token(std::string token);
 
   /// Queues a command, and returns its number: 1, 2, 3... The room applies or rejects each once and
   /// in order, across reconnections too. Throws if the type is not a command of the schema.

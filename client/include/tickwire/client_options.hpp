@@ -11,6 +11,7 @@
 #include "tickwire/close_code.hpp"
 #include "tickwire/detail/component_type.hpp"
 #include "tickwire/encoding.hpp"
+#include "tickwire/memory_limit.hpp"
 
 namespace tickwire {
 
@@ -33,6 +34,10 @@ class JoinData {
 struct ClientOptions {
   /// With a name the client joins as a player. Without one it is a spectator.
   std::string name;
+  /// For a server that has a key. The name in it takes the place of `name`.
+  std::string token;
+  /// A PEM file of the authorities to trust over `tls://` and `wss://`, in place of the system's.
+  std::string ca;
   /// What the game's `on_join` receives.
   JoinData join;
   Encoding encoding = Encoding::packed;
@@ -47,6 +52,8 @@ struct ClientOptions {
   /// `overwrite` is set.
   std::string record;
   bool overwrite = false;
+  /// A server whose stream needs more memory than this is left, with CloseCode::protocol.
+  std::size_t memory_limit = default_memory_limit;
 };
 
 enum class ClientState {
@@ -65,6 +72,8 @@ struct CloseReason {
   CloseCode code = CloseCode::unreachable;
   /// For a person. With `finished` it is the game's result.
   std::string text;
+  /// For a program: the server's name for the check or limit that failed, such as `token_expired`.
+  std::string cause;
 };
 
 /// The room went back to an earlier state, after a crash, and the mirror was replaced.

@@ -20,6 +20,8 @@ namespace tickwire {
 struct ReplayOptions {
   /// Shows only what this player was sent: its name, or `#` and its number.
   std::string player;
+  /// The call that meets a part of the file that needs more memory than this throws.
+  std::size_t memory_limit = default_memory_limit;
 };
 
 /// A mirror of a recording, as far as the file went when it was opened. It starts empty, so that

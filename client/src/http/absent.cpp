@@ -5,6 +5,6 @@ namespace tickwire::detail {
 
 bool web_sockets_are_built() { return false; }
 
-std::unique_ptr<WebSocketLayer> make_web_socket_layer(LinkSocket&) { return nullptr; }
+std::unique_ptr<WebSocketLayer> make_web_socket_layer(LinkStream&) { return nullptr; }
 
 }  // namespace tickwire::detail

@@ -4,7 +4,9 @@
 #include <boost/beast/websocket/stream.hpp>
 #include <utility>
 
+#include "percent.hpp"
 #include "printable.hpp"
+#include "stream_teardown.hpp"
 
 namespace tickwire::detail {
 namespace {
@@ -14,24 +16,11 @@ namespace websocket = boost::beast::websocket;
 using boost::system::error_code;
 
 // The hello names the room. The path repeats it for a proxy that routes by paths.
-std::string path_of(const Address& address) {
-  constexpr std::string_view digits = "0123456789ABCDEF";
-  std::string path = "/";
-  for (const char letter : address.room) {
-    const auto byte = static_cast<unsigned char>(letter);
-    if (std::isalnum(letter, std::locale::classic()) ||
-        std::string_view{"-._~/"}.find(letter) != std::string_view::npos) {
-      path += letter;
-    } else {
-      path += {'%', digits[byte / 16U], digits[byte % 16U]};
-    }
-  }
-  return path;
-}
+std::string path_of(const Address& address) { return "/" + percent_encoded(address.room); }
 
 class BeastLayer final : public WebSocketLayer {
  public:
-  explicit BeastLayer(LinkSocket& socket) : stream_(socket) {
+  explicit BeastLayer(LinkStream& stream) : stream_(stream) {
     stream_.binary(true);
     stream_.auto_fragment(false);
     // Messages are only pieces of a stream, and never held whole.
@@ -65,7 +54,8 @@ class BeastLayer final : public WebSocketLayer {
  private:
   std::string explain(error_code error) const {
     if (error != websocket::error::upgrade_declined) {
-      return "no WebSocket answered (" + error.message() + "); for a TCP port, write tcp://";
+      return "no WebSocket answered (" + error.message() + "); for a TCP port, write " +
+             (stream_.next_layer().encrypted() ? "tls://" : "tcp://");
     }
     constexpr std::size_t longest_reason = 400;
     const std::string_view body = response_.body();
@@ -76,7 +66,7 @@ class BeastLayer final : public WebSocketLayer {
            printable(reason.substr(0, longest_reason));
   }
 
-  websocket::stream<LinkSocket&, false> stream_;
+  websocket::stream<LinkStream&, false> stream_;
   websocket::response_type response_;
   bool ended_ = false;
 };
@@ -85,8 +75,8 @@ class BeastLayer final : public WebSocketLayer {
 
 bool web_sockets_are_built() { return true; }
 
-std::unique_ptr<WebSocketLayer> make_web_socket_layer(LinkSocket& socket) {
-  return std::make_unique<BeastLayer>(socket);
+std::unique_ptr<WebSocketLayer> make_web_socket_layer(LinkStream& stream) {
+  return std::make_unique<BeastLayer>(stream);
 }
 
 }  // namespace tickwire::detail

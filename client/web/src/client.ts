@@ -1,4 +1,4 @@
-import { fromUtf8, noBytes } from "./bytes.js";
+import { fromUtf8, noBytes, toUtf8 } from "./bytes.js";
 import { Checksummer } from "./checksum.js";
 import { serverCloseCodes } from "./client_types.js";
 import type * as types from "./client_types.js";
@@ -14,6 +14,7 @@ import { Hooks, type Unsubscribe } from "./hooks.js";
 import type { Mirror } from "./mirror.js";
 import { webSocketTransport } from "./transport.js";
 
+const passingCodes: readonly types.CloseCode[] = ["lost", "idle", "restarting", "busy"];
 const firstRetryMs = 100;
 const longestRetryMs = 3000;
 /** A snapshot that is wrong this often in a row will not come right. */
@@ -135,6 +136,11 @@ export class Client<Types = AnyTypes> {
     this.#end("left", "the client left");
   }
 
+  /** Replaces the token for later connections. A player resumes even if its token has expired. */
+  setToken(token: string): void {
+    this.#hello.token = toUtf8(token);
+  }
+
   /** Starts again after "closed", as a new player or spectator. The mirror and listeners stay. */
   reopen(): void {
     if (this.#status.state !== "closed") return;
@@ -210,8 +216,8 @@ export class Client<Types = AnyTypes> {
     } else if (kind?.$case === "credentials") {
       this.#hello.secret = kind.value.secret.slice();
     } else if (kind?.$case === "close") {
-      const { code, reason } = kind.value;
-      this.#end(serverCloseCodes[code] ?? "unspecified", fromUtf8(reason));
+      const { code, reason, cause } = kind.value;
+      this.#end(serverCloseCodes[code] ?? "unspecified", fromUtf8(reason), fromUtf8(cause));
     } else if (kind?.$case === "tick") {
       const tick = this.#follower.join(kind.value);
       if (tick) this.#receiveTick(tick);
@@ -271,24 +277,25 @@ export class Client<Types = AnyTypes> {
     this.#connection?.send({ $case: "playback", value: control });
   }
 
-  #end(code: types.CloseCode, reason: string): void {
+  #end(code: types.CloseCode, reason: string, cause = ""): void {
+    const why = { code, reason, ...(cause === "" ? {} : { cause }) };
     this.#earlierBytes += this.#connection?.receivedBytes ?? 0;
     this.#connection?.close();
     this.#connection = this.#welcome = undefined;
     this.#desyncs = 0;
     clearTimeout(this.#retry);
 
-    if (this.#options.reconnect !== false && ["lost", "idle", "restarting"].includes(code)) {
+    if (this.#options.reconnect !== false && passingCodes.includes(code)) {
       // The spread keeps the clients of a restarted server from all coming back at once.
       const delayMs = this.#retryMs * (0.75 + Math.random() / 2);
       this.#retryMs = Math.min(2 * this.#retryMs, longestRetryMs);
       this.#retry = setTimeout(() => {
         this.#connect();
       }, delayMs);
-      this.#setStatus({ state: "reconnecting", code, reason });
+      this.#setStatus({ state: "reconnecting", ...why });
     } else {
       this.#commands.lose(-1n, reason);
-      this.#setStatus({ state: "closed", code, reason });
+      this.#setStatus({ state: "closed", ...why });
     }
   }
 

@@ -5,6 +5,8 @@ import type { Transport } from "./transport.js";
 export interface ClientOptions {
   /** With a name the client is a player, and without one a spectator. */
   name?: string | undefined;
+  /** For a server that has a key. The name in it takes the place of `name`. */
+  token?: string | undefined;
   /** A value of the game's join type. */
   join?: Value | undefined;
   /** An earlier client's `secret`, to resume as its player: after a page was reloaded, say. */
@@ -25,7 +27,7 @@ export interface ClientOptions {
 // prettier-ignore
 const codes = [
   "unspecified", "finished", "stopped", "restarting", "failed", "refused", "protocol", "idle",
-  "expired", "replaced", "kicked", "left",
+  "expired", "replaced", "kicked", "left", "busy",
 ] as const;
 
 /** The server's codes, and the two that the client finds by itself. */
@@ -41,6 +43,8 @@ export type Status =
       readonly code: CloseCode;
       /** For a person. With "finished" it is the game's result. */
       readonly reason: string;
+      /** For a program: the check or limit that failed, such as "token_expired", if one did. */
+      readonly cause?: string;
     };
 
 /** What the server said of the room when it last welcomed the client. */

@@ -23,6 +23,7 @@ export function prepareHello(address: string, options: ClientOptions): [URL, Hel
     encoding: options.encoding === "plain" ? Encoding.ENCODING_PLAIN : Encoding.ENCODING_PACKED,
     build: toUtf8(options.build ?? ""),
     name: toUtf8(options.name ?? ""),
+    token: toUtf8(options.token ?? ""),
     secret: secretBytes(options.secret ?? ""),
     joinJson: options.join === undefined ? noBytes : toUtf8(jsonText(options.join)),
   });

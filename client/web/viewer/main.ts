@@ -9,26 +9,30 @@ import { ServerStats } from "./server_stats.js";
 import { StatusLine } from "./status_line.js";
 import { StreamMeter } from "./stream_meter.js";
 import { Timeline } from "./timeline.js";
+import { askForTokens, lacksToken } from "./token_form.js";
 import { WorldView } from "./world_view.js";
 
 const panelsEveryMs = 100;
 const graphsEveryMs = 1000;
 const reopenAfterMs = 2000;
 
-const client = new Client(pageAddress(new URLSearchParams(location.search).get("room") ?? ""));
+const room = new URLSearchParams(location.search).get("room") ?? "";
+const client = new Client(pageAddress(room));
 // For the browser's console.
 Object.assign(globalThis, { client });
 
 // Whatever ended the connection, a server may be started at this address again.
 client.onStatus((status) => {
+  if (lacksToken(status)) return;
   if (status.state === "closed" && status.code !== "finished" && status.code !== "left") {
     setTimeout(client.reopen.bind(client), reopenAfterMs);
   }
 });
 
+askForTokens(client);
 const selection = new Selection(client.mirror);
 const world = new WorldView(client, selection);
-const stats = new ServerStats();
+const stats = new ServerStats(room);
 const meter = new StreamMeter(client);
 const panels = [
   world,

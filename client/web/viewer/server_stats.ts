@@ -15,11 +15,15 @@ const timeoutMs = 5000;
 export class ServerStats {
   #asking = false;
 
+  constructor(private readonly room: string) {}
+
   /** A failure leaves the last graph up: the status already tells of a lost server. */
   refresh(): void {
     if (this.#asking) return;
     this.#asking = true;
-    fetch("/stats", { signal: AbortSignal.timeout(timeoutMs) })
+    fetch(`/stats?room=${encodeURIComponent(this.room)}`, {
+      signal: AbortSignal.timeout(timeoutMs),
+    })
       .then(async (response) => {
         show((await response.json()) as Stats);
       })

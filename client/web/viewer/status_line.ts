@@ -1,6 +1,7 @@
 // Says how the connection stands.
 import type { Client } from "tickwire";
 import { byId, setText, showText } from "./dom.js";
+import { lacksToken } from "./token_form.js";
 import { clipped, countText } from "./wording.js";
 
 type Mood = "waiting" | "good" | "bad" | "over";
@@ -16,6 +17,7 @@ export class StatusLine {
       } else if ("code" in status && !(status.code === "lost" && this.#trouble)) {
         const reason = clipped(status.reason);
         if (status.code === "finished") this.#trouble = ["over", "Finished", reason];
+        else if (lacksToken(status)) this.#trouble = ["bad", "Refused", sentence(reason)];
         else this.#trouble = ["bad", "Disconnected", `${sentence(reason)} Trying again…`];
       }
       this.refresh();

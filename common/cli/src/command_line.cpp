@@ -1,6 +1,7 @@
 #include "command_line.hpp"
 
 #include <spdlog/fmt/fmt.h>
+#include <spdlog/logger.h>
 
 #include <CLI/CLI.hpp>
 #include <charconv>
@@ -64,6 +65,9 @@ void CommandLine::add_shared_flags(CLI::App& app) {
                  "trace, debug, info (the default), warning, error, critical or off "
                  "(Env:TICKWIRE_LOG_LEVEL)")
       ->type_name("LEVEL");
+  app.add_option("--log-format", log_format_,
+                 "text (the default), or json for one object a line (Env:TICKWIRE_LOG_FORMAT)")
+      ->type_name("FORMAT");
 }
 
 CLI::App& CommandLine::command(std::string name, std::string description,
@@ -77,13 +81,17 @@ CLI::App& CommandLine::command(std::string name, std::string description,
 }
 
 int CommandLine::dispatch(int argc, const char* const* argv) {
-  // The flag exists before and after the command. CLI11 would let the variable fill in for the
+  // Each flag exists before and after the command. CLI11 would let the variable fill in for the
   // second and so override the first.
-  const char* level = std::getenv("TICKWIRE_LOG_LEVEL");
-  if (level != nullptr && *level != '\0') log_level_ = level;
+  for (const auto& [name, value] : {std::pair{"TICKWIRE_LOG_LEVEL", &log_level_},
+                                    std::pair{"TICKWIRE_LOG_FORMAT", &log_format_}}) {
+    const char* given = std::getenv(name);
+    if (given != nullptr && *given != '\0') *value = given;
+  }
   try {
     app_->parse(argc, argv);
-    set_log_level(*logger_, log_level_);
+    logger_ = make_logger(log_level_, {}, log_format_);
+    logs_json_ = log_format_ == "json";
   } catch (const CLI::Success& help_or_version) {
     return app_->exit(help_or_version);
   } catch (const CLI::ParseError& error) {
@@ -100,6 +108,7 @@ int CommandLine::dispatch(int argc, const char* const* argv) {
 
 int CommandLine::run(int argc, const char* const* argv) {
   const auto report = [&](const std::string& message) {
+    if (logs_json_) return make_logger("error", {}, "json")->error("{}", message);
     std::cerr << printable(app_->get_name() + ": " + message) + '\n';
   };
   try {

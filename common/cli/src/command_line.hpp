@@ -28,7 +28,7 @@ class UsageError : public Error {
   using Error::Error;
 };
 
-/// A program made of commands, with --help, --version and --log-level (TICKWIRE_LOG_LEVEL).
+/// A program made of commands, with --help, --version, --log-level and --log-format.
 class CommandLine {
  public:
   /// `examples` are whole command lines, shown at the end of --help.
@@ -55,6 +55,8 @@ class CommandLine {
   std::unique_ptr<CLI::App> app_;
   std::vector<std::pair<CLI::App*, std::function<int()>>> commands_;
   std::string log_level_ = "info";
+  std::string log_format_ = "text";
+  bool logs_json_ = false;
   Logger logger_;
 };
 

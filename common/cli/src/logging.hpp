@@ -18,10 +18,10 @@ using Logger = std::shared_ptr<spdlog::logger>;
 /// Gets a level's name and a message, from any thread but from one at a time.
 using LogHandler = std::function<void(std::string_view level, std::string_view message)>;
 
-/// A logger that writes to `handler`, or without one to stderr. See `set_log_level` for `level`.
-Logger make_logger(std::string_view level = "info", LogHandler handler = {});
-
-/// `level` is trace, debug, info, warning (or warn), error, critical or off. Others throw.
-void set_log_level(spdlog::logger& logger, std::string_view level);
+/// A logger that writes to `handler`, or without one to stderr. `level` is trace, debug, info,
+/// warning (or warn), error, critical or off, and `format` is text or json. Others throw. A clone
+/// that has a name writes the lines of the room of that name.
+Logger make_logger(std::string_view level = "info", LogHandler handler = {},
+                   std::string_view format = "text");
 
 }  // namespace tickwire::detail

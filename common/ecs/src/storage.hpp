@@ -107,6 +107,7 @@ class Storage final : public Core {
   void restore(const Image& image);
   void check_invariants() const;
   std::size_t key_count() const;
+  std::size_t footprint() const;
 
  private:
   friend class Core;

@@ -47,7 +47,6 @@ struct Systems::State {
 
   /// A deque, because a running system can add another.
   std::deque<System> systems;
-  std::function<void(std::string_view, std::chrono::nanoseconds)> report;
 };
 
 void Systems::State::System::run(detail::Core& core, void* context) const {
@@ -104,10 +103,6 @@ std::vector<SystemInfo> Systems::list() const {
   return infos;
 }
 
-void Systems::on_timing(std::function<void(std::string_view, std::chrono::nanoseconds)> report) {
-  state_->report = std::move(report);
-}
-
 void Systems::run(Registry& registry, void* context) {
   using Clock = std::chrono::steady_clock;
   detail::Storage& storage = detail::Storage::of(detail::Access::core(registry));
@@ -116,13 +111,12 @@ void Systems::run(Registry& registry, void* context) {
     if (system.info.enabled && !system.filter) packer.claim(&system, system.function->needs);
   }
   for (std::size_t i = 0, count = state_->systems.size(); i < count; ++i) {
-    const State::System& system = state_->systems[i];
+    State::System& system = state_->systems[i];
     if (!system.info.enabled) continue;
-    const bool timed = static_cast<bool>(state_->report);
-    const Clock::time_point start = timed ? Clock::now() : Clock::time_point();
+    const Clock::time_point start = Clock::now();
     if (!system.filter) packer.arrange(&system, system.function->needs);
     system.run(storage, context);
-    if (timed && state_->report) state_->report(system.info.name, Clock::now() - start);
+    system.info.time += Clock::now() - start;
   }
 }
 

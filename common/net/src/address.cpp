@@ -7,6 +7,8 @@
 #include <optional>
 #include <tickwire/error.hpp>
 
+#include "percent.hpp"
+
 namespace tickwire::detail {
 namespace {
 
@@ -95,8 +97,12 @@ Address Address::parse(std::string_view text) {
   parse_authority(text, rest.substr(0, slash), address);
   if (address.port == 0)
     refuse_address(text, "port 0 is for listening; use the server's real port");
-  if (slash != npos) address.room = rest.substr(slash + 1);
-  while (address.room.ends_with('/')) address.room.pop_back();
+  rest = slash == npos ? std::string_view() : rest.substr(slash + 1);
+  while (rest.ends_with('/')) rest.remove_suffix(1);
+  const std::optional<std::string> room = percent_decoded(rest);
+  if (!room)
+    refuse_address(text, "a % in the room needs two hexadecimal digits; %25 is a % itself");
+  address.room = *room;
   return address;
 }
 
@@ -114,7 +120,7 @@ std::string Address::authority() const {
 
 std::string Address::url() const {
   return std::string{schemes[static_cast<std::size_t>(transport)]} + "://" + authority() +
-         (room.empty() ? "" : '/' + room);
+         (room.empty() ? "" : '/' + percent_encoded(room));
 }
 
 bool looks_like_address(std::string_view text) {

@@ -39,8 +39,8 @@ void apply_groups(WireMirror& mirror, std::span<const Group* const> groups, std:
   mirror.receive({});
 }
 
-Playback::Playback(const std::filesystem::path& path, std::string_view player)
-    : file_(path), player_(file_.welcome().player()), world_(new_mirror()) {
+Playback::Playback(const std::filesystem::path& path, std::string_view player, MemoryLimit limit)
+    : file_(path, limit), player_(file_.welcome().player()), world_(new_mirror()) {
   try {
     if (!player.empty()) choose_player(path, player);
   } catch (const Error& error) {
@@ -49,11 +49,11 @@ Playback::Playback(const std::filesystem::path& path, std::string_view player)
 }
 
 std::unique_ptr<WireMirror> Playback::new_mirror() const {
-  return std::make_unique<WireMirror>(file_.schema());
+  return std::make_unique<WireMirror>(file_.schema(), file_.limit());
 }
 
 void Playback::choose_player(const std::filesystem::path& path, std::string_view player) {
-  const Roster roster = read_roster(path);
+  const Roster roster = read_roster(path, file_.limit());
   // A client's recording is its own view, even if a rollback gave that player another number.
   if (file_.made_by_client() && !roster.empty() && roster.begin()->second.name == player) return;
   const std::uint32_t number = find_player(roster, player);
@@ -83,7 +83,7 @@ std::vector<RecordingDamage> Playback::take_damage() {
 void Playback::play(WireMirror& mirror, RecordedTick tick) {
   try {
     for (const std::string_view& piece : tick.pieces) {
-      parse_frame(piece, record_);
+      parse_frame(piece, record_, file_.limit());
       if (mirror.receive(record_.tick()) != (&piece == &tick.pieces.back())) {
         throw Error("its pieces are not those of one tick");
       }
@@ -91,12 +91,16 @@ void Playback::play(WireMirror& mirror, RecordedTick tick) {
     const ChangeLog& log = mirror.changes();
     if (log.desync) throw Error(*log.desync);
     if (log.tick != tick.tick || log.snapshot != tick.snapshot) throw Error("it is mislabelled");
+    advance_players(players_, tick, file_.limit());
+  } catch (const OverMemoryLimit& error) {
+    file_.skip_to_snapshot();
+    throw OverMemoryLimit(file_.name() + ": tick " + std::to_string(tick.tick) + ": " +
+                          error.what());
   } catch (const Error& error) {
     file_.skip_to_snapshot();
     throw Error(file_.name() + ": tick " + std::to_string(tick.tick) +
                 " is not valid: " + error.what());
   }
-  advance_players(players_, tick);
   if (const auto me = mirror.changes().me; me && !players_.empty()) {
     players_.begin()->second.me = *me;
   }
@@ -122,6 +126,9 @@ bool Playback::step_world() {
     try {
       play(*world_, std::move(*tick));
       return true;
+    } catch (const OverMemoryLimit&) {
+      world_ = new_mirror();
+      throw;
     } catch (const Error& error) {
       damage_ = take_damage();
       damage_.push_back({.ticks_lost = true, .after_tick = tick_, .message = error.what()});
@@ -133,7 +140,7 @@ bool Playback::step_world() {
 
 bool Playback::step() {
   move_ = {};
-  inputs_.Clear();
+  clear_inputs();
   while (step_world()) {
     take_inputs(recorded_.inputs);
     if (view_) {
@@ -154,9 +161,18 @@ bool Playback::step() {
   return false;
 }
 
+void Playback::clear_inputs() {
+  inputs_ = v1::Inputs();
+  input_bytes_ = 0;
+}
+
+// A player's inputs gather for as long as it is sent no tick.
 void Playback::take_inputs(const v1::Inputs& inputs) {
   for (const v1::Input& input : inputs.inputs()) {
     if (view_ && input.player() != player_) continue;
+    input_bytes_ += 3 * sizeof input + input.ByteSizeLong();
+    if (input_bytes_ > file_.limit().bytes())
+      file_.limit().refuse(file_.name() + ": a tick's input");
     inputs_.set_tick(inputs.tick());
     *inputs_.add_inputs() = input;
   }
@@ -199,7 +215,7 @@ void Playback::seek(std::uint64_t tick) {
   std::unique_ptr<WireMirror> scratch =
       play_with_events(attendance_ ? attendance_->nearest(tick) : tick);
   move_ = {};
-  inputs_.Clear();
+  clear_inputs();
   take_inputs(recorded_.inputs);
   if (view_) {
     move_.replaced = !started();
@@ -237,15 +253,21 @@ void Playback::show_view(bool snapshot) {
         if (!groups.contains(section.group()) || added.contains(section.group())) continue;
         piece.add_sections()->Swap(&section);
       }
+      view_->receive(piece);
+      piece = v1::Tick();
+      piece.set_more(true);
     }
-    view_->receive(piece);
     receive_groups(*view_, groups_among(world_->state(), added));
     view_->receive({});
   }
   ChangeLog& log = view_->changes();
   const std::vector<ChangeLog::Event>& events = world_->changes().events;
+  // Once each, or a list of numbers could copy one large event without end.
+  std::vector<bool> taken(events.size());
   for (const std::uint32_t position : view.events()) {
-    if (position < events.size()) log.events.push_back(events[position]);
+    if (position >= events.size() || taken[position]) continue;
+    taken[position] = true;
+    log.events.push_back(events[position]);
   }
   for (const v1::Input& input : inputs_.inputs()) {
     if (!input.has_command() || !input.has_rejection()) continue;

@@ -43,7 +43,8 @@ class Playback {
  public:
   /// Stands before the first tick. With `player` (see `find_player`), it has only the ticks and the
   /// state that the player was sent. Throws as RecordingFile does.
-  explicit Playback(const std::filesystem::path& path, std::string_view player = {});
+  explicit Playback(const std::filesystem::path& path, std::string_view player = {},
+                    MemoryLimit limit = {});
 
   RecordingFile& file() { return file_; }
   const RecordingFile& file() const { return file_; }
@@ -52,7 +53,8 @@ class Playback {
   /// The ticks at its start and at its end. Throws if the file has no whole tick.
   Attendance::Span range();
 
-  /// Goes to the next tick, past any damage. At the end it returns false.
+  /// Goes to the next tick, past any damage. At the end it returns false. Throws if the file
+  /// needs more than the memory limit.
   bool step();
   /// Goes to the last tick at or before `tick` that it can play, or else to the first. Throws if
   /// there is none, or if what it must play to get there is not valid; the state is then as it was.
@@ -87,6 +89,7 @@ class Playback {
   std::unique_ptr<WireMirror> play_to(std::uint64_t keyframe, std::uint64_t tick);
   std::unique_ptr<WireMirror> play_with_events(std::uint64_t tick);
   void replace(std::unique_ptr<WireMirror>& mirror);
+  void clear_inputs();
   void take_inputs(const v1::Inputs& inputs);
   const v1::View& recorded_view() const;
   void show_view(bool snapshot);
@@ -112,6 +115,7 @@ class Playback {
   std::uint64_t acked_ = 0;
   Move move_;
   v1::Inputs inputs_;
+  std::size_t input_bytes_ = 0;
   std::vector<RecordingDamage> damage_;
 };
 

@@ -8,6 +8,8 @@
 namespace tickwire::detail {
 namespace {
 
+constexpr std::size_t recorded_player_bytes = 256;
+
 std::string list_players(const Roster& roster, const std::vector<std::uint32_t>& numbers) {
   constexpr std::size_t most = 20;
   std::string list;
@@ -20,9 +22,16 @@ std::string list_players(const Roster& roster, const std::vector<std::uint32_t>&
 
 }  // namespace
 
-void advance_players(RecordedPlayers& players, const RecordedTick& tick) {
+void advance_players(RecordedPlayers& players, const RecordedTick& tick, MemoryLimit limit) {
   std::erase_if(players, [&](const auto& entry) { return tick.snapshot || entry.second.left; });
+  std::size_t bytes = 0;
+  for (const auto& [number, player] : players) {
+    bytes += recorded_player_bytes + player.name.size() + player.groups.size() * tree_node_bytes;
+  }
   for (const v1::View& view : tick.views.views()) {
+    bytes += (players.contains(view.player()) ? 0 : recorded_player_bytes) + view.name().size() +
+             static_cast<std::size_t>(view.added_size()) * tree_node_bytes;
+    limit.require(bytes <= limit.bytes(), "the list of players and their views");
     RecordedPlayer& player = players[view.player()];
     if (view.has_name()) player.name = view.name();
     if (view.has_me()) player.me = EntityId(view.me());
@@ -51,24 +60,29 @@ std::uint64_t Attendance::nearest(std::uint64_t tick) const {
   return best.value_or(spans.front().first);
 }
 
-void add_to_roster(Roster& roster, const RecordedPlayers& players, std::uint64_t tick) {
+void add_to_roster(Roster& roster, const RecordedPlayers& players, std::uint64_t tick,
+                   MemoryLimit limit) {
   for (const auto& [number, player] : players) {
     const auto [entry, is_new] = roster.try_emplace(number);
-    if (is_new) entry->second.name = player.name;
+    if (is_new) entry->second.name = player.name.substr(0, recorded_player_bytes);
+    limit.require(roster.size() <= limit.bytes() / (2 * recorded_player_bytes),
+                  "the list of players");
     if (!player.receives()) continue;
     std::vector<Attendance::Span>& spans = entry->second.spans;
     if (spans.empty() || spans.back().last + 1 != tick) spans.push_back({tick, tick});
     spans.back().last = tick;
+    limit.require(spans.size() <= limit.bytes() / sizeof spans[0] / roster.size(),
+                  "the list of players");
   }
 }
 
-Roster read_roster(const std::filesystem::path& path) {
-  RecordingFile file(path);
+Roster read_roster(const std::filesystem::path& path, MemoryLimit limit) {
+  RecordingFile file(path, limit);
   RecordedPlayers players;
   Roster roster;
   while (const std::optional<RecordedTick> tick = file.next()) {
-    advance_players(players, *tick);
-    add_to_roster(roster, players, tick->tick);
+    advance_players(players, *tick, limit);
+    add_to_roster(roster, players, tick->tick, limit);
   }
   return roster;
 }

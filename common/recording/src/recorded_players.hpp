@@ -32,7 +32,7 @@ struct RecordedPlayer {
 using RecordedPlayers = std::map<std::uint32_t, RecordedPlayer>;
 
 /// Brings `players` from the tick before to `tick`.
-void advance_players(RecordedPlayers& players, const RecordedTick& tick);
+void advance_players(RecordedPlayers& players, const RecordedTick& tick, MemoryLimit limit);
 
 /// One player's part in a whole recording.
 struct Attendance {
@@ -52,9 +52,10 @@ struct Attendance {
 /// Everyone who was let in, by number.
 using Roster = std::map<std::uint32_t, Attendance>;
 
-void add_to_roster(Roster& roster, const RecordedPlayers& players, std::uint64_t tick);
+void add_to_roster(Roster& roster, const RecordedPlayers& players, std::uint64_t tick,
+                   MemoryLimit limit);
 /// Reads the whole file, but none of its state.
-Roster read_roster(const std::filesystem::path& path);
+Roster read_roster(const std::filesystem::path& path, MemoryLimit limit);
 /// `player` is a name, or else a number; `#3` is always a number. Throws, listing the players, if
 /// that is nobody or more than one.
 std::uint32_t find_player(const Roster& roster, std::string_view player);

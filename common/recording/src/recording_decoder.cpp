@@ -12,6 +12,10 @@ namespace {
 
 constexpr std::size_t recording_chunk_size = std::size_t{128} << 10;
 
+std::uint64_t content_size(const v1::FrameMarker& marker) {
+  return std::accumulate(marker.sizes().begin(), marker.sizes().end(), std::uint64_t{0});
+}
+
 bool is_well_formed(const v1::FrameMarker& marker) {
   const int entries = marker.sizes_size();
   const std::size_t max_entries =
@@ -20,8 +24,7 @@ bool is_well_formed(const v1::FrameMarker& marker) {
          marker.kind() != v1::FrameMarker::KIND_UNSPECIFIED && entries >= 1 &&
          static_cast<std::size_t>(entries) <= max_entries && marker.tick_steps_size() == entries &&
          marker.checksums_size() == entries && marker.size() <= 2 * container::max_frame_content &&
-         std::accumulate(marker.sizes().begin(), marker.sizes().end(), std::uint64_t{0}) <=
-             container::max_frame_content;
+         content_size(marker) <= container::max_frame_content;
 }
 
 // Cuts a frame's content into the entries that its marker promises.
@@ -56,8 +59,9 @@ class EntrySplitter {
 
 }  // namespace
 
-RecordingDecoder::RecordingDecoder(const std::filesystem::path& path)
+RecordingDecoder::RecordingDecoder(const std::filesystem::path& path, MemoryLimit limit)
     : name_(path.string()),
+      limit_(limit),
       zstd_(ZSTD_createDCtx(), ZSTD_freeDCtx),
       scratch_(recording_chunk_size, '\0') {
   if (!zstd_) throw std::bad_alloc{};
@@ -124,7 +128,12 @@ void RecordingDecoder::read_index() {
   if (length > size_) return;
   const Block block = read_block(size_ - length, container::index_magic, container::max_index_size);
   if (block.integrity != Integrity::intact || block.end != size_) return;
-  if (!index_.emplace().ParseFromString(block.message)) index_.reset();
+  try {
+    limit_.require_parsable(block.message, index_.emplace());
+  } catch (const Error& error) {
+    refuse(error.what());
+  }
+  if (!index_->ParseFromString(block.message)) index_.reset();
 }
 
 v1::RecordingIndex RecordingDecoder::rebuild_index() {
@@ -211,6 +220,9 @@ RecordingDecoder::Located RecordingDecoder::locate(std::uint64_t offset) {
 }
 
 std::optional<std::vector<std::string>> RecordingDecoder::decode(const RecordingFrame& frame) {
+  if (content_size(frame.marker) > limit_.tick_bytes()) {
+    limit_.refuse(name_ + ": the frame at byte " + std::to_string(frame.offset));
+  }
   ZSTD_DCtx_reset(zstd_.get(), ZSTD_reset_session_only);
   EntrySplitter splitter{frame.marker};
   const std::uint64_t end = std::min(frame.end(), size_);

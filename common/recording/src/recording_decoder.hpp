@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "memory_meter.hpp"
 #include "recording_format.hpp"
 
 namespace tickwire::detail {
@@ -28,7 +29,7 @@ struct RecordingFrame {
 class RecordingDecoder {
  public:
   /// Reads the signature, the preamble and the index if there is one. Throws `Error`.
-  explicit RecordingDecoder(const std::filesystem::path& path);
+  RecordingDecoder(const std::filesystem::path& path, MemoryLimit limit);
 
   const std::string& name() const { return name_; }
   std::uint64_t size() const { return size_; }
@@ -46,6 +47,7 @@ class RecordingDecoder {
   Located locate(std::uint64_t offset);
 
   /// All of the frame's entries, or the whole ones if it was cut. Nothing if it is damaged.
+  /// Throws, before it decompresses anything, if they are past the memory limit.
   std::optional<std::vector<std::string>> decode(const RecordingFrame& frame);
 
   /// Whether the file from `offset` on is the index, or as much of it as a cut left.
@@ -70,6 +72,7 @@ class RecordingDecoder {
   std::optional<RecordingFrame> search_marker(std::uint64_t offset);
 
   std::string name_;
+  MemoryLimit limit_;
   std::ifstream file_;
   std::uint64_t size_ = 0;
   std::unique_ptr<ZSTD_DCtx, std::size_t (*)(ZSTD_DCtx*)> zstd_;

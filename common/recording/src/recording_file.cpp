@@ -23,9 +23,10 @@ void require_version(const char* what, std::uint32_t found, std::uint32_t known)
 
 }  // namespace
 
-std::vector<std::string_view> split_frames(std::string_view frames) {
+std::vector<std::string_view> split_frames(std::string_view frames, MemoryLimit limit) {
   std::vector<std::string_view> bodies;
   while (!frames.empty()) {
+    limit.require(bodies.size() < limit.records(), "the number of records");
     google::protobuf::io::CodedInputStream in(
         reinterpret_cast<const std::uint8_t*>(frames.data()),
         static_cast<int>(std::min<std::size_t>(frames.size(), 10)));
@@ -39,8 +40,8 @@ std::vector<std::string_view> split_frames(std::string_view frames) {
   return bodies;
 }
 
-RecordingFile::RecordingFile(const std::filesystem::path& path)
-    : name_(path.string()), reader_(path, {.all_keyframes = true}) {
+RecordingFile::RecordingFile(const std::filesystem::path& path, MemoryLimit limit)
+    : name_(path.string()), limit_(limit), reader_(path, {.all_keyframes = true, .limit = limit}) {
   try {
     read_preamble();
   } catch (const Error& error) {
@@ -49,13 +50,13 @@ RecordingFile::RecordingFile(const std::filesystem::path& path)
 }
 
 void RecordingFile::read_preamble() {
-  const std::vector<std::string_view> records = split_frames(reader_.preamble());
+  const std::vector<std::string_view> records = split_frames(reader_.preamble(), limit_);
   v1::Record record;
-  if (!records.empty()) parse_frame(records[0], record);
+  if (!records.empty()) parse_frame(records[0], record, limit_);
   if (!record.has_header()) throw Error("the recording has no header");
   header_ = record.header();
   require_version("format", header_.version(), records_version);
-  if (records.size() > 1) parse_frame(records[1], record);
+  if (records.size() > 1) parse_frame(records[1], record, limit_);
   if (!record.has_welcome()) throw Error("the recording has no schema");
   welcome_ = record.welcome();
   require_version("protocol", welcome_.version(), protocol_version);
@@ -71,8 +72,8 @@ void RecordingFile::read_preamble() {
 std::string RecordingFile::start() const {
   std::string start;
   v1::Record record;
-  for (const std::string_view body : split_frames(reader_.preamble())) {
-    parse_frame(body, record);
+  for (const std::string_view body : split_frames(reader_.preamble(), limit_)) {
+    parse_frame(body, record, limit_);
     start += record.start();
   }
   return start;
@@ -85,6 +86,9 @@ const RecordedTick* RecordingFile::peek() {
     const std::uint64_t tick = entry->tick;
     try {
       read_entry(std::move(*entry));
+    } catch (const OverMemoryLimit& error) {
+      skipping_ = true;
+      throw OverMemoryLimit(name_ + ": tick " + std::to_string(tick) + ": " + error.what());
     } catch (const Error& error) {
       skipping_ = true;
       damage_ahead_.push_back(
@@ -108,12 +112,12 @@ void RecordingFile::read_entry(RecordingEntry entry) {
                     .records = std::make_shared<const std::string>(std::move(entry.records))};
   v1::Close close;
   v1::Record record;
-  for (const std::string_view body : split_frames(*tick.records)) {
+  for (const std::string_view body : split_frames(*tick.records, limit_)) {
     if (holds_tick(body)) {
       tick.pieces.push_back(body);
       continue;
     }
-    parse_frame(body, record);
+    parse_frame(body, record, limit_);
     if (record.has_inputs()) tick.inputs.Swap(record.mutable_inputs());
     if (record.has_views()) tick.views.Swap(record.mutable_views());
     if (record.has_history()) tick.history.Swap(record.mutable_history());

@@ -15,8 +15,9 @@
 
 namespace tickwire::detail {
 
-/// The bodies of whole frames that lie end to end. Throws if the last is cut.
-std::vector<std::string_view> split_frames(std::string_view frames);
+/// The bodies of whole frames that lie end to end. Throws if the last is cut, or if they are too
+/// many.
+std::vector<std::string_view> split_frames(std::string_view frames, MemoryLimit limit = {});
 
 /// All the records of one tick.
 struct RecordedTick {
@@ -42,9 +43,10 @@ struct RecordedEnding {
 class RecordingFile {
  public:
   /// Throws if the file is missing, is no recording or is too new. Every error names the file.
-  explicit RecordingFile(const std::filesystem::path& path);
+  explicit RecordingFile(const std::filesystem::path& path, MemoryLimit limit = {});
 
   const std::string& name() const { return name_; }
+  const MemoryLimit& limit() const { return limit_; }
   const v1::RecordingHeader& header() const { return header_; }
   const v1::Welcome& welcome() const { return welcome_; }
   /// The types of the state and the events, of the recorded commands, and of what was posted.
@@ -81,6 +83,7 @@ class RecordingFile {
   void read_entry(RecordingEntry entry);
 
   std::string name_;
+  MemoryLimit limit_;
   RecordingReader reader_;
   v1::RecordingHeader header_;
   v1::Welcome welcome_;

@@ -42,7 +42,7 @@ int choose_seek_point(const v1::RecordingIndex& index, std::uint64_t tick) {
 class RecordingReader::Cursor {
  public:
   Cursor(const std::filesystem::path& path, RecordingReaderOptions options)
-      : decoder(path), options_(options) {
+      : decoder(path, options.limit), options_(options) {
     rewind();
   }
 

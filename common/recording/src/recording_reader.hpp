@@ -8,6 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "memory_meter.hpp"
+
 namespace tickwire::detail {
 
 /// A stretch of a recording that cannot be trusted.
@@ -53,6 +55,7 @@ struct RecordingSummary {
 struct RecordingReaderOptions {
   /// Also check and hand out the keyframes that could be skipped.
   bool all_keyframes = false;
+  MemoryLimit limit;
 };
 
 /// Reads what a `RecordingWriter` wrote, as far as the file went when it was opened. It holds one
@@ -74,7 +77,7 @@ class RecordingReader {
   /// The first call walks the markers if the file has no index. It does not move the reader.
   const RecordingSummary& summary();
 
-  /// The next entry, or nothing at the end of the file.
+  /// The next entry, or nothing at the end of the file. Throws at one that is past the limit.
   std::optional<RecordingEntry> next();
 
   /// Moves to the last intact keyframe at or before `tick`, which `next` then gives as a snapshot,

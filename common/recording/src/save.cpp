@@ -11,8 +11,11 @@ void save_registry(const Registry& registry, const Schema& schema,
 }
 
 std::vector<std::string> load_registry(Registry& registry, const Schema& schema,
-                                       const std::filesystem::path& file) {
-  return detail::SaveFile{detail::read_file(file), file.string()}.restore(registry, schema);
+                                       const std::filesystem::path& file,
+                                       std::size_t memory_limit) {
+  const detail::MemoryLimit limit{memory_limit};
+  return detail::SaveFile{detail::read_file(file, limit), file.string(), limit}.restore(registry,
+                                                                                        schema);
 }
 
 }  // namespace tickwire

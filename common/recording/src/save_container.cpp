@@ -29,6 +29,8 @@ namespace fs = std::filesystem;
 constexpr std::string_view save_signature{"\x50\x2A\x4D\x18\x11\0\0\0tickwire save", 21};
 constexpr std::uint32_t save_version = 1;
 constexpr std::size_t save_head_size = save_signature.size() + 4;
+/// The most that `zstd` uses without `--ultra` or `--long`.
+constexpr int max_save_window_log = 23;
 /// Protobuf's limit on one message.
 constexpr std::size_t max_save_content = std::numeric_limits<int>::max();
 
@@ -146,11 +148,15 @@ std::string pack_save(std::string_view content) {
   return bytes;
 }
 
-std::string unpack_save(std::string_view bytes) {
+std::string unpack_save(std::string_view bytes, MemoryLimit limit) {
   check_save_head(bytes);
+  const std::string_view frame = bytes.substr(save_head_size);
+  const unsigned long long stated = ZSTD_getFrameContentSize(frame.data(), frame.size());
+  limit.require(stated <= limit.bytes() / 2 || stated >= ZSTD_CONTENTSIZE_ERROR, "the save");
   const std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context{ZSTD_createDCtx(),
                                                                      ZSTD_freeDCtx};
   if (!context) throw std::bad_alloc();
+  ZSTD_DCtx_setParameter(context.get(), ZSTD_d_windowLogMax, max_save_window_log);
   ZSTD_inBuffer input{bytes.data(), bytes.size(), save_head_size};
   // It grows with what really comes out, since the size that the frame states may be damaged.
   std::string content;
@@ -164,6 +170,7 @@ std::string unpack_save(std::string_view bytes) {
     if (wanted != 0 && input.pos == input.size && output.pos < output.size) {
       throw Error("the save is truncated");
     }
+    limit.require(content.size() + output.pos <= limit.bytes() / 2, "the save");
     if (content.size() + output.pos > max_save_content)
       throw Error("the save holds more than 2 GiB");
     content.append(block.data(), output.pos);

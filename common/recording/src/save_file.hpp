@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "memory_meter.hpp"
+
 namespace tickwire {
 class Registry;
 class Schema;
@@ -36,7 +38,7 @@ class CapturedSave {
 /// `source`.
 class SaveFile {
  public:
-  SaveFile(std::string_view bytes, std::string_view source);
+  SaveFile(std::string_view bytes, std::string_view source, MemoryLimit limit = {});
 
   /// What was given to CapturedSave.
   const std::string& room() const;

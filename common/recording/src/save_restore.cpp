@@ -1,10 +1,12 @@
 // Reads a save, and puts it into a registry.
+#include <algorithm>
 #include <map>
 #include <optional>
 #include <set>
 
 #include <tickwire/v1/save.pb.h>
 #include <tickwire/detail/access.hpp>
+#include <tickwire/detail/footprint.hpp>
 
 #include "decoder.hpp"
 #include "json_text.hpp"
@@ -23,19 +25,24 @@ void require_consistent(bool holds) {
 /// Decodes everything before it touches the registry, so that a bad save changes nothing.
 class Restoration {
  public:
-  Restoration(const v1::Save& save, const WireSchema& saved, const LocalSchema& schema)
-      : saved_(saved), schema_(schema) {
+  Restoration(const v1::Save& save, const WireSchema& saved, const LocalSchema& schema,
+              MemoryLimit limit)
+      : saved_(saved), schema_(schema), limit_(limit) {
+    limit.require(static_cast<std::size_t>(save.generations_size()) <= limit.indices(),
+                  "the list of entities");
     image_.generations.assign(save.generations().begin(), save.generations().end());
     image_.free.assign(save.free().begin(), save.free().end());
     for (const v1::Save::Uid& uid : save.uids()) {
       image_.uids.push_back({uid.entity(), key_from_proto(uid.uid())});
     }
     for (const v1::Save::Tag& tag : save.tags()) {
+      spend(std::uint64_t{edge_footprint} * static_cast<std::uint64_t>(tag.entities_size() + 1));
       image_.tags.push_back(
           {key_from_proto(tag.tag()), {tag.entities().begin(), tag.entities().end()}});
     }
     for (const v1::Save::Pool& pool : save.pools()) {
       if (!stage(pool.values(), pool.entities_size(), pools_)) continue;
+      spend_on_pages(pool);
       image_.pools.push_back({pools_.back().type(),
                               key_from_proto(pool.values().name()),
                               {pool.entities().begin(), pool.entities().end()}});
@@ -72,7 +79,24 @@ class Restoration {
     StagedValues value;
   };
 
+  /// Counts what the registry will take.
+  void spend(std::uint64_t bytes) {
+    spent_ += bytes;
+    limit_.require(spent_ <= limit_.bytes(), "the saved registry");
+  }
+
+  void spend_on_pages(const v1::Save::Pool& pool) {
+    if (pool.entities().empty()) return spend(sizeof(Pool));
+    const std::uint64_t reach =
+        std::min<std::uint64_t>(*std::max_element(pool.entities().begin(), pool.entities().end()),
+                                image_.generations.size());
+    const auto count = static_cast<std::uint64_t>(pool.entities_size());
+    spend(sizeof(Pool) + (count == 1 ? 0 : reach / 128) +
+          std::min(count, reach / 1024 + 1) * pool_page_footprint);
+  }
+
   void read_relations(const v1::Save::Relations& relations) {
+    spend(std::uint64_t{edge_footprint} * static_cast<std::uint64_t>(relations.origins_size() + 1));
     require_consistent(relations.origins_size() == relations.targets_size());
     std::vector<Image::Pair> pairs;
     pairs.reserve(static_cast<std::size_t>(relations.origins_size()));
@@ -98,15 +122,17 @@ class Restoration {
     }
     const Decoder& decoder = decoders_
                                  .try_emplace(saved.type(), saved_, saved.type(), schema_, *local,
-                                              Decoder::Allocation::unbounded)
+                                              ValueAllowance{limit_.bytes(), limit_.bytes()})
                                  .first->second;
     dropped_.insert(decoder.dropped().begin(), decoder.dropped().end());
+    spend(static_cast<std::uint64_t>(count) * schema_.types()[*local].type->size);
     StagedValues& values =
         staged.emplace_back(*schema_.types()[*local].type, static_cast<std::size_t>(count));
     std::string_view messages = saved.messages();
     for (const std::uint32_t size : saved.sizes()) {
       require_consistent(size <= messages.size());
-      decoder.decode(messages.substr(0, size), values.add_default());
+      limit_.require(size <= limit_.frame_bytes(), "a value");
+      spend(decoder.decode(messages.substr(0, size), values.add_default()));
       messages.remove_prefix(size);
     }
     require_consistent(messages.empty());
@@ -153,6 +179,8 @@ class Restoration {
 
   const WireSchema& saved_;
   const LocalSchema& schema_;
+  MemoryLimit limit_;
+  std::uint64_t spent_ = 0;
   std::map<TypeNumber, Decoder> decoders_;
   Image image_;
   /// Parallel to those of the image.
@@ -165,16 +193,19 @@ class Restoration {
 
 struct SaveFile::Contents {
   std::string source;
+  MemoryLimit limit;
   v1::Save save;
   WireSchema schema;
 };
 
-SaveFile::SaveFile(std::string_view bytes, std::string_view source) {
+SaveFile::SaveFile(std::string_view bytes, std::string_view source, MemoryLimit limit) {
   const auto contents = std::make_shared<Contents>();
   contents->source = source;
+  contents->limit = limit;
   try {
-    require_consistent(contents->save.ParseFromString(unpack_save(bytes)) &&
-                       contents->save.has_schema());
+    const std::string content = unpack_save(bytes, limit);
+    limit.require_parsable(content, contents->save);
+    require_consistent(contents->save.ParseFromString(content) && contents->save.has_schema());
     contents->schema = WireSchema::from_proto(contents->save.schema());
   } catch (const Error& error) {
     throw Error(contents->source + ": " + error.what());
@@ -191,7 +222,8 @@ std::vector<std::string> SaveFile::restore(Registry& registry, const Schema& dec
       throw Error("it is a save of " + quote(contents_->schema.game()) + ", not of " +
                   quote(schema.wire().game()));
     }
-    return Restoration{contents_->save, contents_->schema, schema}.apply(registry);
+    return Restoration{contents_->save, contents_->schema, schema, contents_->limit}.apply(
+        registry);
   } catch (const Error& error) {
     throw Error(contents_->source + ": " + error.what());
   }

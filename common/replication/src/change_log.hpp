@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "memory_meter.hpp"
 #include "part.hpp"
 
 namespace tickwire::detail {
@@ -64,6 +65,16 @@ struct ChangeLog {
 
   /// Set if a checksum disagreed: the mirror is wrong until the next snapshot.
   std::optional<std::string> desync;
+
+  /// About how many bytes its changes hold.
+  std::size_t footprint() const {
+    std::size_t bytes = removed.capacity() * sizeof(Removed) + changes.capacity() * sizeof(Change) +
+                        columns.capacity() * sizeof(Column) +
+                        (created.capacity() + column_ids.capacity() + column_lanes.capacity()) * 8;
+    for (const Change& change : changes) bytes += key_footprint(change.part.key);
+    for (const Column& column : columns) bytes += key_footprint(column.part.key);
+    return bytes;
+  }
 
   /// Keeps the memory, so that a steady tick allocates nothing.
   void clear() {

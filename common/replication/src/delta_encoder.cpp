@@ -125,7 +125,9 @@ void DeltaEncoder::write_block(Table& table, std::size_t position) {
   const std::span<const Slot> slots(block_slots_.data(), std::exchange(block_size_, 0));
   changed_ = true;
   if (demand_.packed) {
+    const std::size_t before = columns_.bytes().size();
     columns_.write(table, position, slots, block_lanes_.data());
+    component_bytes_[table.part().type] += columns_.bytes().size() - before;
     if (columns_.bytes().size() >= frame_target_bytes) {
       packed_.packed(columns_.bytes());
       columns_.clear();

@@ -20,9 +20,12 @@ struct Demand {
 /// Brings a channel's marked rows up to date with the registry, and encodes its delta.
 class DeltaEncoder {
  public:
-  explicit DeltaEncoder(const Routes& routes) : routes_(routes) {}
+  explicit DeltaEncoder(const Routes& routes)
+      : routes_(routes), component_bytes_(routes.schema().types().size()) {}
 
   void encode(Channel& channel, Demand demand, bool checksum_due);
+  /// By type number: what each component has taken in all the deltas so far.
+  std::span<const std::uint64_t> component_bytes() const { return component_bytes_; }
 
  private:
   template <class Write>
@@ -34,8 +37,9 @@ class DeltaEncoder {
   const Routes& routes_;
   Demand demand_;
   bool changed_ = false;
-  SectionWriter packed_;
-  SectionWriter plain_;
+  std::vector<std::uint64_t> component_bytes_;
+  SectionWriter packed_{{}, component_bytes_};
+  SectionWriter plain_{{}, component_bytes_};
   ColumnWriter columns_;
 
   std::vector<Slot> marked_;

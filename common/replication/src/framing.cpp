@@ -24,6 +24,12 @@ void parse_frame(std::string_view body, google::protobuf::MessageLite& message) 
   }
 }
 
+void parse_frame(std::string_view body, google::protobuf::MessageLite& message, MemoryLimit limit) {
+  limit.require(body.size() <= limit.frame_bytes(), "a frame");
+  limit.require_parsable(body, message);
+  parse_frame(body, message);
+}
+
 void FrameReader::append(std::string_view bytes) {
   buffer_.erase(0, offset_);
   offset_ = 0;
@@ -41,8 +47,8 @@ std::optional<FrameReader::Head> FrameReader::head() const {
     return std::nullopt;
   }
   if (length > max_frame_bytes_) {
-    throw Error("a frame of " + std::to_string(length) + " bytes is over the limit of " +
-                std::to_string(max_frame_bytes_));
+    throw FrameTooLong("a frame of " + std::to_string(length) + " bytes is over the limit of " +
+                       std::to_string(max_frame_bytes_));
   }
   return Head{offset_ + static_cast<std::size_t>(in.CurrentPosition()),
               static_cast<std::size_t>(length)};

@@ -6,9 +6,7 @@
 #include <string>
 #include <string_view>
 
-namespace google::protobuf {
-class MessageLite;
-}
+#include "memory_meter.hpp"
 
 namespace tickwire::detail {
 
@@ -20,12 +18,21 @@ std::string frame_of(const google::protobuf::MessageLite& message);
 /// Replaces `message` with the one in a frame's `body`. Throws if that is not valid.
 void parse_frame(std::string_view body, google::protobuf::MessageLite& message);
 
+/// The same, but first throws if the frame, or what it stands for, is too large for `limit`.
+void parse_frame(std::string_view body, google::protobuf::MessageLite& message, MemoryLimit limit);
+
+class FrameTooLong : public Error {
+ public:
+  using Error::Error;
+};
+
 /// Cuts a stream into frames, wherever its reads happened to end.
 class FrameReader {
  public:
   /// A longer frame is refused as soon as its length is known.
   explicit FrameReader(std::size_t max_frame_bytes) : max_frame_bytes_(max_frame_bytes) {}
 
+  void set_limit(std::size_t max_frame_bytes) { max_frame_bytes_ = max_frame_bytes; }
   void append(std::string_view bytes);
   /// The body of the next whole frame, valid until `append`. Throws if its length is not valid.
   std::optional<std::string_view> next();

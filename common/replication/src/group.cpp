@@ -18,6 +18,19 @@ std::size_t Group::weight() const {
   return weight;
 }
 
+std::size_t Group::footprint() const {
+  std::size_t bytes = sizeof(Group) + ids_.capacity() * sizeof(EntityId) +
+                      tables_.capacity() * sizeof(Table) + extras_.bucket_count() * sizeof(Extras);
+  for (const Table& table : tables_) bytes += table.footprint();
+  for (const auto& [slot, extras] : extras_) {
+    bytes += key_footprint(extras.uid);
+    for (const auto& [part, value] : extras.parts) {
+      bytes += tree_node_bytes + sizeof(PartValue) + key_footprint(part.key) + value.capacity();
+    }
+  }
+  return bytes;
+}
+
 const Table* Group::find_table(const Part& part) const {
   const auto found = std::ranges::lower_bound(tables_, part, {}, &Table::part);
   return found != tables_.end() && found->part() == part ? &*found : nullptr;
@@ -32,6 +45,7 @@ void Group::prune() {
 }
 
 void Group::enter(Slot slot, EntityId id, Key uid) {
+  if (slot >= ids_.capacity()) growth_ += slot * sizeof(EntityId);
   if (slot >= ids_.size()) ids_.resize(std::size_t{slot} + 1);
   ids_[slot] = id;
   ++size_;
@@ -64,6 +78,7 @@ bool Group::set_row(Slot slot, const Part& part, const std::int64_t* lanes, std:
              std::equal(lanes, lanes + table->lanes(), table->row(slot))) {
     return false;
   }
+  growth_ += table->cost_to_reach(slot);
   table->set(slot, lanes, rest);
   return true;
 }

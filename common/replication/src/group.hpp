@@ -10,6 +10,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "table.hpp"
@@ -23,6 +24,9 @@ using GroupId = std::uint32_t;
 enum class Layer : std::uint8_t { main, owner };
 
 constexpr Layer layer_of(GroupId id) { return static_cast<Layer>(id & 1U); }
+
+/// What a node of a std::map takes besides its value.
+inline constexpr std::size_t tree_node_bytes = 48;
 
 class Group {
  public:
@@ -39,6 +43,10 @@ class Group {
   std::size_t size() const { return size_; }
   /// About how many bytes its snapshot takes.
   std::size_t weight() const;
+  /// About how many bytes of memory it holds.
+  std::size_t footprint() const;
+  /// How much of that it took, since the last call, for arrays that reach as far as some slot.
+  std::size_t take_growth() { return std::exchange(growth_, 0); }
   /// The entity in each slot; null in a free one.
   std::span<const EntityId> ids() const { return ids_; }
   /// In the order of their parts. Valid until a part is added or `prune` is called.
@@ -81,6 +89,7 @@ class Group {
   std::vector<Table> tables_;
   boost::unordered_flat_map<Slot, Extras> extras_;
   std::size_t extras_weight_ = 0;
+  std::size_t growth_ = 0;
   // The hashes of all that is not in a table.
   std::uint64_t hash_sum_ = 0;
 };

@@ -2,15 +2,20 @@
 
 namespace tickwire::detail {
 
-Projection::Projection(Registry& registry, const WireSchema& remote, const LocalSchema& local)
-    : registry_(registry), local_(local), readings_(remote.types().size()) {
+Projection::Projection(Registry& registry, const WireSchema& remote, const LocalSchema& local,
+                       MemoryLimit limit)
+    : registry_(registry),
+      local_(local),
+      meter_(registry, local, limit),
+      readings_(remote.types().size()) {
   for (TypeNumber number = 0; number < readings_.size(); ++number) {
     const TypeKind kind = remote.types()[number].kind;
     const auto match = local_.wire().match(remote, number);
     if (!match || (kind != TypeKind::component && kind != TypeKind::event)) continue;
     const LocalType& type = local_.types()[*match];
     readings_[number] =
-        Reading{Decoder(remote, number, local_, *match), &type, ErasedObject(*type.type),
+        Reading{Decoder(remote, number, local_, *match, {.most = limit.bytes()}), &type,
+                ErasedObject(*type.type),
                 kind == TypeKind::component ? &Access::pool(registry, *type.type) : nullptr};
   }
 }
@@ -30,6 +35,11 @@ std::exception_ptr Projection::remove(const ChangeLog& log) {
 }
 
 std::exception_ptr Projection::apply(const WireState& state, const ChangeLog& log) {
+  held_ = 0;
+  // Columns come first. They have the values of their moment, and all else those of the tick's end.
+  for (const ChangeLog::Column& column : log.columns) {
+    write_column(log, column, state.schema().types()[column.part.type].lanes.size());
+  }
   for (const EntityId id : log.created) {
     if (id != EntityId::global()) Access::create(registry_, id, state.uid(id));
   }
@@ -43,9 +53,6 @@ std::exception_ptr Projection::apply(const WireState& state, const ChangeLog& lo
   for (const auto& [id, part, present] : log.changes) {
     if (const auto value = present ? state.value(id, part) : std::nullopt)
       set_part(id, part, *value);
-  }
-  for (const ChangeLog::Column& column : log.columns) {
-    write_column(log, column, state.schema().types()[column.part.type].lanes.size());
   }
   guarded([&] { Access::run_deferred_hooks(registry_); });
   return std::exchange(thrown_, {});
@@ -91,18 +98,29 @@ Pool& Projection::pool_of(const Reading& reading, const Key& name) {
   return name.empty() ? *reading.unnamed_pool : Access::pool(registry_, *reading.type->type, name);
 }
 
+// A tick can change one component any number of times.
+void Projection::hold(std::size_t bytes) {
+  constexpr std::size_t notice = 128;
+  held_ += notice + bytes;
+  meter_.limit().require(held_ <= meter_.limit().bytes(), "what one tick has for the hooks");
+}
+
 void Projection::set_part(EntityId id, const Part& part, std::string_view value) {
   if (part.kind() == Part::Kind::tag) {
     registry_.get(id).add_tag(part.key);
+    meter_.note_edge();
   } else if (part.kind() == Part::Kind::relation) {
     registry_.get(id).add_relation(part.key, part.target);
+    meter_.note_edge();
   } else if (Reading* known = reading(part.type)) {
     void* object = known->scratch.get();
-    known->decoder.decode(value, object);
+    const std::size_t owned = known->decoder.decode(value, object);
     if (part.target) {
-      Access::set_link(registry_, id, *known->type->type, part.key, part.target, object);
+      meter_.set_link(id, *known->type->type, part.key, part.target, object, owned);
     } else {
-      Access::set(registry_, id, pool_of(*known, part.key), object);
+      Pool& pool = pool_of(*known, part.key);
+      if (Access::has_hooks(pool)) hold(pool.type().size + owned);
+      meter_.set(id, pool, object, owned);
     }
   }
 }
@@ -136,12 +154,14 @@ void Projection::write_column(const ChangeLog& log, const ChangeLog::Column& col
     missing |= objects_[i] == nullptr;
     fetch_early(objects_[i]);
   }
-  if (missing) throw Error("a packed column changes a component that is gone");
-  if (!Access::has_hooks(pool))
+  if (!missing && !Access::has_hooks(pool))
     return known->decoder.write_lanes(values, column.count, objects_.data());
 
   for (std::size_t i = 0; i < column.count; ++i) {
-    ErasedObject changed(*known->type->type, pool.find(ids[i].index()));
+    // Its component came or went in this same tick.
+    if (objects_[i] == nullptr || !registry_.find(ids[i])) continue;
+    hold(pool.type().size + owned_bytes(*known->type->info, objects_[i]));
+    ErasedObject changed(*known->type->type, objects_[i]);
     void* object = changed.get();
     known->decoder.write_lanes(values + i * lanes, 1, &object);
     Access::set(registry_, ids[i], pool, object);

@@ -8,6 +8,7 @@
 #include "change_log.hpp"
 #include "decoder.hpp"
 #include "erased_object.hpp"
+#include "registry_meter.hpp"
 #include "tickwire/detail/access.hpp"
 #include "wire_state.hpp"
 
@@ -21,11 +22,13 @@ namespace tickwire::detail {
 class Projection {
  public:
   /// Throws, naming the field, if a type of `remote` clashes with the local one of its name.
-  Projection(Registry& registry, const WireSchema& remote, const LocalSchema& local);
+  Projection(Registry& registry, const WireSchema& remote, const LocalSchema& local,
+             MemoryLimit limit = {});
 
   /// The first half of a tick. `apply` must follow.
   [[nodiscard]] std::exception_ptr remove(const ChangeLog& log);
-  /// `state` is as `log` left it. Throws if a value does not fit its local type.
+  /// `state` is as `log` left it. Throws if a value does not fit its local type, or the
+  /// registry the memory limit.
   [[nodiscard]] std::exception_ptr apply(const WireState& state, const ChangeLog& log);
   /// Removes every entity, for a history that is about to be replaced.
   [[nodiscard]] std::exception_ptr clear();
@@ -49,10 +52,14 @@ class Projection {
   void set_part(EntityId id, const Part& part, std::string_view value);
   void remove_part(EntityId id, const Part& part);
   void write_column(const ChangeLog& log, const ChangeLog::Column& column, std::size_t lanes);
+  void hold(std::size_t bytes);
   Pool& pool_of(const Reading& reading, const Key& name);
 
   Registry& registry_;
   LocalSchema local_;
+  RegistryMeter meter_;
+  // Within a tick: the bytes of the old values that deferred hooks may be holding.
+  std::size_t held_ = 0;
   // By remote type.
   std::vector<std::optional<Reading>> readings_;
   std::vector<void*> objects_;

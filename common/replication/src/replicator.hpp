@@ -38,6 +38,7 @@ class Replicator {
 
   Channels& channels() { return channels_; }
   const Placement& placement() const { return placement_; }
+  std::span<const std::uint64_t> component_bytes() const { return encoder_.component_bytes(); }
   const Routes& routes() const { return routes_; }
   /// The key of the group that an entity would be in after an update now. For a dead one it is
   /// that of the group where clients still have it, or else has no audience.

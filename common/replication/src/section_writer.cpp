@@ -46,6 +46,7 @@ void SectionWriter::departed(std::span<const EntityId> ids) {
 }
 
 void SectionWriter::write_component(Slot slot, const Table& table, bool with_steps) {
+  const std::size_t before = section_.size();
   put_nested(section_, v1::Entity::kPartsFieldNumber, [&] {
     put_part(section_, table.part());
     put_nested(section_, v1::Part::kValueFieldNumber,
@@ -57,6 +58,7 @@ void SectionWriter::write_component(Slot slot, const Table& table, bool with_ste
       for (const std::int64_t step : steps) put_varint(section_, fold_sign(step));
     });
   });
+  if (!tally_.empty()) tally_[table.part().type] += section_.size() - before;
 }
 
 void SectionWriter::write_extra(const Part& part, std::string_view value) {

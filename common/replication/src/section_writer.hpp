@@ -42,7 +42,9 @@ struct Sections {
 class SectionWriter {
  public:
   /// Full frames go to `sink` as they are made. Without one they are kept for `finish`.
-  explicit SectionWriter(FrameSink sink = {}) : sink_(std::move(sink)) {}
+  /// The bytes of each component are added to `tally`, by type number.
+  explicit SectionWriter(FrameSink sink = {}, std::span<std::uint64_t> tally = {})
+      : sink_(std::move(sink)), tally_(tally) {}
 
   /// The group must stay in place until the next `begin` or `finish`.
   void begin(const Group& group);
@@ -71,6 +73,7 @@ class SectionWriter {
   void end_section();
 
   FrameSink sink_;
+  std::span<std::uint64_t> tally_;
   std::vector<std::string> frames_;
   const Group* group_ = nullptr;
   std::string section_;

@@ -44,7 +44,8 @@ void append_part_label(const WireSchema& schema, const Part& part, std::string& 
   append_json_string(component_label(schema.types()[part.type].name, part.key), out);
 }
 
-void append_relation_json(const WireSchema& schema, const ShownPart& shown, std::string& out) {
+void append_relation_json(const WireState& state, const ShownPart& shown, std::string& out) {
+  const WireSchema& schema = state.schema();
   const Part& part = *shown.part;
   if (part.kind() == Part::Kind::relation) {
     key_to_json(part.key, out += "{\"tag\": ");
@@ -53,13 +54,14 @@ void append_relation_json(const WireSchema& schema, const ShownPart& shown, std:
   }
   append_json_number(part.target.value(), out += ", \"target\": ");
   if (part.kind() == Part::Kind::link && shown.value) {
-    schema.to_json(part.type, *shown.value, out += ", \"value\": ");
+    schema.to_json(part.type, *shown.value, out += ", \"value\": ", state.limit());
   }
   out += '}';
 }
 
-void append_parts_json(const WireSchema& schema, const std::vector<ShownPart>& parts,
+void append_parts_json(const WireState& state, const std::vector<ShownPart>& parts,
                        std::string& out) {
+  const WireSchema& schema = state.schema();
   for (const bool present : {true, false}) {
     JsonMember tags(out, present ? "tags" : "removed_tags", "[]");
     for (const auto& [part, value] : parts) {
@@ -74,7 +76,7 @@ void append_parts_json(const WireSchema& schema, const std::vector<ShownPart>& p
       if (part->kind() != Part::Kind::component) continue;
       append_part_label(schema, *part, components.item());
       out += value ? ": " : ": null";
-      if (value) schema.to_json(part->type, *value, out);
+      if (value) schema.to_json(part->type, *value, out, state.limit());
     }
   }
   for (const bool present : {true, false}) {
@@ -82,7 +84,7 @@ void append_parts_json(const WireSchema& schema, const std::vector<ShownPart>& p
     for (const Part::Kind kind : {Part::Kind::relation, Part::Kind::link}) {
       for (const ShownPart& shown : parts) {
         if (shown.part->kind() == kind && shown.value.has_value() == present) {
-          append_relation_json(schema, shown, relations.item());
+          append_relation_json(state, shown, relations.item());
         }
       }
     }
@@ -92,7 +94,7 @@ void append_parts_json(const WireSchema& schema, const std::vector<ShownPart>& p
 void append_changes_json(const WireState& state, const ChangeLog& log, std::string& out,
                          EntityId only) {
   JsonMember changed(out, "changed", "[]");
-  const std::vector<ChangeLog::Change> changes = sorted_changes(log);
+  const std::vector<ChangeLog::Change> changes = sorted_changes(log, state.limit());
   std::vector<ShownPart> parts;
   for (auto next = changes.begin(); next != changes.end();) {
     const EntityId id = next->id;
@@ -103,7 +105,7 @@ void append_changes_json(const WireState& state, const ChangeLog& log, std::stri
     }
     if (!wanted) continue;
     append_json_number(id.value(), changed.item() += "{\"id\": ");
-    append_parts_json(state.schema(), parts, out);
+    append_parts_json(state, parts, out);
     out += '}';
   }
 }
@@ -117,7 +119,7 @@ void append_entity_json(const WireState& state, EntityId id, std::string& out) {
   std::vector<ShownPart> shown;
   shown.reserve(parts.size());
   for (PartValue& part : parts) shown.push_back({&part.part, std::move(part.value)});
-  append_parts_json(state.schema(), shown, out);
+  append_parts_json(state, shown, out);
   out += '}';
 }
 
@@ -142,22 +144,34 @@ std::string state_json(const WireState& state, std::uint64_t tick) {
 }
 
 void append_value_json(const WireSchema& schema, TypeNumber type, std::string_view value,
-                       std::string& out) {
+                       std::string& out, MemoryLimit limit) {
   append_json_string(schema.types()[type].name, out += '{');
-  schema.to_json(type, value, out += ": ");
+  schema.to_json(type, value, out += ": ", limit);
   out += '}';
 }
 
-std::vector<ChangeLog::Change> sorted_changes(const ChangeLog& log) {
+std::vector<ChangeLog::Change> sorted_changes(const ChangeLog& log, MemoryLimit limit) {
+  std::size_t bytes = 0;
+  for (const ChangeLog::Column& column : log.columns) {
+    bytes += column.count * (sizeof(ChangeLog::Change) + key_footprint(column.part.key));
+  }
+  limit.require(bytes <= limit.bytes(), "the list of a tick's changes");
   std::vector<ChangeLog::Change> changes = log.changes;
+  changes.reserve(changes.size() + log.column_ids.size());
   for (const ChangeLog::Column& column : log.columns) {
     for (const EntityId id : std::span(log.column_ids).subspan(column.first, column.count)) {
       changes.push_back({id, column.part, true});
     }
   }
   std::ranges::sort(changes, [](const auto& a, const auto& b) {
-    return std::tie(a.id, a.part) < std::tie(b.id, b.part);
+    return std::tie(a.id, a.part, a.present) < std::tie(b.id, b.part, b.present);
   });
+  // A stream can change one part any number of times, and each would be printed with a copy of its
+  // last value.
+  const auto repeats = std::ranges::unique(changes, [](const auto& a, const auto& b) {
+    return a.id == b.id && a.part == b.part && a.present == b.present;
+  });
+  changes.erase(repeats.begin(), repeats.end());
   return changes;
 }
 
@@ -181,7 +195,7 @@ void append_tick_json(const WireState& state, const ChangeLog& log, std::string&
   {
     JsonMember events(out, "events", "[]");
     for (const auto& [type, value] : log.events) {
-      append_value_json(state.schema(), type, value, events.item());
+      append_value_json(state.schema(), type, value, events.item(), state.limit());
     }
   }
   if (log.me) append_json_number(log.me->value(), out += ", \"me\": ");

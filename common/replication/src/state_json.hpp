@@ -21,10 +21,10 @@ std::string state_json(const WireState& state, std::uint64_t tick);
 
 /// Appends a described struct under the name of its type: `{"Hit": {"damage": 50}}`.
 void append_value_json(const WireSchema& schema, TypeNumber type, std::string_view value,
-                       std::string& out);
+                       std::string& out, MemoryLimit limit = {});
 
-/// Every change of a log, its columns included, in the order of entities and then of parts.
-std::vector<ChangeLog::Change> sorted_changes(const ChangeLog& log);
+/// Each change of a log once, its columns included, in the order of entities and then of parts.
+std::vector<ChangeLog::Change> sorted_changes(const ChangeLog& log, MemoryLimit limit = {});
 
 /// Appends one tick, without a line break. `state` is as `log` left it. With `only`, other
 /// entities are left out. `me` and `acked` appear if the log has them.

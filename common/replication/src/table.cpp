@@ -5,11 +5,22 @@
 #include <utility>
 
 #include "checksum.hpp"
+#include "memory_meter.hpp"
 
 namespace tickwire::detail {
 
 Table::Table(Part part, std::size_t lanes, bool has_rest)
     : part_(std::move(part)), lanes_(lanes), has_rest_(has_rest) {}
+
+std::size_t Table::footprint() const {
+  std::size_t bytes = key_footprint(part_.key) + pages_.capacity() * sizeof(Page);
+  for (const Page& page : pages_) {
+    bytes +=
+        page.rows.capacity() * sizeof(std::int64_t) + page.rests.capacity() * sizeof(std::string);
+    for (const std::string& rest : page.rests) bytes += rest.capacity();
+  }
+  return bytes;
+}
 
 Slot Table::first_from(Slot slot) const {
   std::uint64_t wanted = ~(bit(slot) - 1);

@@ -49,6 +49,13 @@ class Table {
   /// About how many bytes its values take.
   std::size_t weight() const { return size_ * (8 + 4 * lanes_) + rest_bytes_; }
 
+  /// About how many bytes of memory it holds.
+  std::size_t footprint() const;
+  /// How many more it takes to reach as far as `slot`.
+  std::size_t cost_to_reach(Slot slot) const {
+    return slot / page_slots < pages_.capacity() ? 0 : (slot / page_slots + 1) * sizeof(Page);
+  }
+
   bool contains(Slot slot) const {
     return slot / page_slots < pages_.size() &&
            (pages_[slot / page_slots].present & bit(slot)) != 0;

@@ -9,6 +9,10 @@
 namespace tickwire::detail {
 namespace {
 
+// At most what an entity and a part take in a mirror, besides keys, values and slots.
+constexpr std::size_t entity_bytes = 256;
+constexpr std::size_t part_bytes = 768;
+
 [[noreturn]] void refuse_entity(EntityId id, const Group& group, const char* problem) {
   throw Error("entity " + std::to_string(id.value()) + " in group " + std::to_string(group.id()) +
               " " + problem);
@@ -31,19 +35,33 @@ void read_tick_extras(const v1::Tick& piece, const WireSchema& schema, ChangeLog
   if (piece.has_me()) log.me = EntityId(piece.me());
 }
 
+std::size_t piece_weight(const v1::Tick& piece, std::size_t bytes) {
+  const auto extras = static_cast<std::size_t>(piece.events_size()) + piece.rejected().size();
+  return bytes + (1 + extras) * sizeof(ChangeLog::Event);
+}
+
 bool WireMirror::receive(const v1::Tick& piece) {
   if (piece.more()) {
     pieces_.push_back(piece.SerializeAsString());
+    piece_bytes_ += piece_weight(piece, pieces_.back().size());
+    meter_.limit().require(piece_bytes_ <= meter_.limit().tick_bytes(), "a tick");
     return false;
   }
   if (pieces_.empty()) begin_tick(piece);
   v1::Tick earlier;
+  std::size_t parsed = 0;
   for (std::string& bytes : pieces_) {
+    // A message that is used again keeps the memory of all that it has held.
+    parsed += bytes.size();
+    if (parsed > meter_.limit().harmless_bytes()) {
+      earlier = v1::Tick();
+      parsed = bytes.size();
+    }
     parse_frame(std::exchange(bytes, {}), earlier);
     if (&bytes == pieces_.data()) begin_tick(earlier);
     apply_piece(earlier);
   }
-  pieces_.clear();
+  abandon_tick();
   apply_piece(piece);
   end_tick();
   return true;
@@ -80,6 +98,7 @@ void WireMirror::apply_section(const v1::Section& section) {
   const GroupId id = section.group();
   Group& group = state_.groups_.try_emplace(id, id, state_.schema()).first->second;
   touched_.push_back(id);
+  charge(tree_node_bytes + sizeof(Group));
   for (const std::uint64_t gone : section.destroyed()) destroy(group, EntityId(gone));
   for (const std::uint64_t gone : section.departed()) depart(group, EntityId(gone));
   for (const v1::Entity& entity : section.entered()) enter(group, entity);
@@ -127,6 +146,7 @@ void WireMirror::depart(Group& group, EntityId id) {
   }
   group.leave(from);
   found->second = {&limbo, to};
+  charge(entity_bytes + limbo.take_growth());
 }
 
 void WireMirror::enter(Group& group, const v1::Entity& entity) {
@@ -138,11 +158,16 @@ void WireMirror::enter(Group& group, const v1::Entity& entity) {
   if (slot >= max_mirrored_entities || (slot < group.ids().size() && group.ids()[slot])) {
     refuse_entity(id, group, "enters a slot that is not free");
   }
+  if (std::max(id.index(), slot) >= meter_.limit().indices()) {
+    meter_.limit().refuse("the index or slot of entity " + std::to_string(id.value()));
+  }
   const Key uid = entity.has_uid() ? key_from_proto(entity.uid()) : Key();
   group.enter(slot, id, uid);
+  charge(entity_bytes + key_footprint(uid) + group.take_growth());
   for (const v1::Part& proto : entity.parts()) {
     const Part part = part_from_proto(proto, state_.schema());
     group.set(slot, part, proto.value());
+    charge_part(group, part, proto.value().size());
     if (proto.steps().empty()) continue;
     Table* table = group.find_table(part);
     if (table == nullptr || static_cast<std::size_t>(proto.steps_size()) > table->lanes()) {
@@ -187,7 +212,35 @@ void WireMirror::change(Group& group, const v1::Entity& entity) {
     const Part part = part_from_proto(proto, state_.schema());
     const bool before = part.target && group.has(slot, part);
     if (group.set(slot, part, proto.value())) log_part(id, part, before, true);
+    charge_part(group, part, proto.value().size());
   }
+}
+
+void WireMirror::charge_part(Group& group, const Part& part, std::size_t value_bytes) {
+  const std::size_t lanes =
+      part.kind() == Part::Kind::component ? state_.schema().types()[part.type].lanes.size() : 0;
+  // Vectors double, and a key is copied to the log and to the index of relations.
+  charge(part_bytes + 4 * lanes * sizeof(std::int64_t) + 2 * value_bytes +
+         (part.key.empty() ? 0 : 4 * key_footprint(part.key)) + group.take_growth());
+}
+
+std::size_t WireMirror::footprint() const {
+  std::size_t bytes = log_.footprint() + touched_.capacity() * sizeof(GroupId);
+  for (const auto& places : state_.places_) {
+    bytes += places.bucket_count() * (sizeof(EntityId) + sizeof(Place));
+  }
+  for (const auto& [id, group] : state_.groups_) bytes += tree_node_bytes + group.footprint();
+  for (const auto& node : retired_) bytes += tree_node_bytes + node.mapped().footprint();
+  for (const Group& limbo : limbo_) bytes += limbo.footprint();
+  const auto add = [&](const PartOf& origin) {
+    bytes += tree_node_bytes + sizeof origin + key_footprint(origin.second.key);
+  };
+  for (const auto& [target, origins] : incoming_) {
+    bytes += tree_node_bytes + sizeof(decltype(origins));
+    for (const PartOf& origin : origins) add(origin);
+  }
+  for (const auto& [origin, had] : changed_relations_) add(origin);
+  return bytes;
 }
 
 void WireMirror::log_block(const Group& group, const Table& table, std::span<const Slot> slots,
@@ -196,8 +249,11 @@ void WireMirror::log_block(const Group& group, const Table& table, std::span<con
   const ChangeLog::Column& column = log_.columns.emplace_back(
       ChangeLog::Column{table.part(), group.id(), log_.column_ids.size(), slots.size(),
                         log_.column_lanes.size(), columns_.block_bits()});
+  const std::size_t reserved = log_.column_ids.capacity() + log_.column_lanes.capacity();
   log_.column_ids.resize(column.first + slots.size());
   log_.column_lanes.resize(column.first_lane + slots.size() * lanes);
+  charge(2 * sizeof column + key_footprint(column.part.key) +
+         (log_.column_ids.capacity() + log_.column_lanes.capacity() - reserved) * sizeof(EntityId));
   EntityId* ids = log_.column_ids.data() + column.first;
   for (const Slot slot : slots) *ids++ = group.ids()[slot];
   with_lane_count(lanes, [&](auto count) {

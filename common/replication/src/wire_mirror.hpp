@@ -30,15 +30,23 @@ inline constexpr std::uint32_t max_mirrored_entities = std::uint32_t{1} << 26U;
 /// Adds to `log` what `piece` has besides state: events, acknowledgements and `me`.
 void read_tick_extras(const v1::Tick& piece, const WireSchema& schema, ChangeLog& log);
 
+/// What a piece of `bytes` counts for towards MemoryLimit::tick_bytes.
+std::size_t piece_weight(const v1::Tick& piece, std::size_t bytes);
+
 class WireMirror {
  public:
-  explicit WireMirror(WireSchema schema) : state_(std::move(schema)) {}
+  explicit WireMirror(WireSchema schema, MemoryLimit limit = {})
+      : state_(std::move(schema), limit), meter_(limit, "the mirror") {}
 
   /// Takes the next piece of a tick. Once it has the last, it applies them all and returns true.
-  /// Throws if they are malformed or do not fit the state; the mirror is then of no further use.
+  /// Throws if they are malformed or do not fit the state or the memory limit; the mirror is then
+  /// of no further use.
   bool receive(const v1::Tick& piece);
   /// Forgets the pieces of a tick whose end will never come.
-  void abandon_tick() { pieces_.clear(); }
+  void abandon_tick() {
+    pieces_.clear();
+    piece_bytes_ = 0;
+  }
 
   /// Whether a snapshot has been applied.
   bool started() const { return started_; }
@@ -68,11 +76,18 @@ class WireMirror {
   void forget(Place place, bool destroyed);
   void end_tick();
   void log_relations();
+  void charge(std::size_t most_bytes) {
+    meter_.charge(most_bytes, [this] { return footprint(); });
+  }
+  void charge_part(Group& group, const Part& part, std::size_t value_bytes);
+  std::size_t footprint() const;
 
   WireState state_;
+  MemoryMeter meter_;
   ChangeLog log_;
   bool started_ = false;
   std::vector<std::string> pieces_;
+  std::size_t piece_bytes_ = 0;
   ColumnReader columns_;
 
   // Within a tick: the groups that sections named, the groups that were set aside whole, and by

@@ -14,11 +14,14 @@ namespace tickwire::detail {
 /// All the groups that one reader has, seen entity by entity. It needs no game types.
 class WireState {
  public:
-  explicit WireState(WireSchema schema) : schema_(std::move(schema)) {}
+  explicit WireState(WireSchema schema, MemoryLimit limit = {})
+      : schema_(std::move(schema)), limit_(limit) {}
   WireState(WireState&&) = default;
   WireState& operator=(WireState&&) = default;
 
   const WireSchema& schema() const { return schema_; }
+  /// That of its reader, which also holds for what is made from it.
+  MemoryLimit limit() const { return limit_; }
   /// In the order of their numbers.
   std::vector<const Group*> groups() const;
   const Group* find_group(GroupId id) const;
@@ -48,6 +51,7 @@ class WireState {
   Places& places(const Group& group) { return places_[static_cast<int>(layer_of(group.id()))]; }
 
   WireSchema schema_;
+  MemoryLimit limit_;
   std::map<GroupId, Group> groups_;
   // By layer.
   std::array<Places, 2> places_;

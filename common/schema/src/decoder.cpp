@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <limits>
 
 #include "erased_object.hpp"
 #include "number_column.hpp"
@@ -133,7 +132,7 @@ void run_write(const LaneWrite& write, const std::int64_t* rows, std::size_t str
 
 struct Decoder::Plan {
   Plan(WireSchema remote_schema, TypeNumber remote_type, const LocalSchema& local_schema,
-       TypeNumber local_type, Allocation allowed)
+       TypeNumber local_type, ValueAllowance allowed)
       : remote(std::move(remote_schema)),
         local(local_schema.wire()),
         number(remote_type),
@@ -141,7 +140,7 @@ struct Decoder::Plan {
         info(*local_schema.types()[local_type].info),
         match(remote, remote_type, local, local_type),
         initial(*info.cpp),
-        allocation(allowed) {
+        allowance(allowed) {
     LanePlanner planner{remote};
     planner.plan_message(match.root(), &wire.in_lanes, {info, 0, initial.get()}, writes);
     direct = planner.direct;
@@ -153,15 +152,17 @@ struct Decoder::Plan {
   }
 
   template <class Read>
-  void with_reader(std::string_view bytes, const Read& read) const {
-    ObjectReader reader{allocation == Allocation::bounded
-                            ? (std::uint64_t{64} << 20U) + (std::uint64_t{64} * bytes.size())
-                            : std::numeric_limits<std::uint64_t>::max()};
+  std::size_t with_reader(std::string_view bytes, const Read& read) const {
+    const std::uint64_t spare = std::min(allowance.spare, allowance.most);
+    const std::uint64_t allowed =
+        spare + std::min(std::uint64_t{64} * bytes.size(), allowance.most - spare);
+    ObjectReader reader{allowed};
     try {
       reader.path().explain([&] { read(reader); });
     } catch (const Error& error) {
       rethrow({}, error);
     }
+    return static_cast<std::size_t>(allowed - reader.allowance().left());
   }
 
   /// Resets and reads either the remote type's lane fields or its others.
@@ -195,21 +196,22 @@ struct Decoder::Plan {
   const TypeInfo& info;
   TypeMatch match;
   ErasedObject initial;
-  Allocation allocation;
+  ValueAllowance allowance;
   std::vector<LaneWrite> writes;
   bool direct = true;
 };
 
 Decoder::Decoder(const WireSchema& remote, TypeNumber remote_type, const LocalSchema& local,
-                 TypeNumber local_type, Allocation allocation)
-    : plan_(std::make_shared<Plan>(remote, remote_type, local, local_type, allocation)) {}
+                 TypeNumber local_type, ValueAllowance allowance)
+    : plan_(std::make_shared<Plan>(remote, remote_type, local, local_type, allowance)) {}
 
-void Decoder::decode(std::string_view bytes, void* object) const {
+std::size_t Decoder::decode(std::string_view bytes, void* object) const {
   const Plan& plan = *plan_;
   plan.info.assign(object, plan.initial.get());
-  plan.with_reader(bytes, [&](ObjectReader& reader) {
+  const std::size_t items = plan.with_reader(bytes, [&](ObjectReader& reader) {
     reader.read_message(plan.match.root(), bytes, plan.info, object, 0);
   });
+  return plan.info.cpp->trivial ? 0 : items + bytes.size();
 }
 
 void Decoder::decode_rest(std::string_view rest, void* object) const {

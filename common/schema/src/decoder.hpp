@@ -7,9 +7,18 @@
 #include <string_view>
 #include <vector>
 
+#include <tickwire/memory_limit.hpp>
+
 #include "local_schema.hpp"
 
 namespace tickwire::detail {
+
+/// What one value's containers may take, since an empty message can stand for a large struct: 64
+/// times its bytes and `spare`, up to `most`.
+struct ValueAllowance {
+  std::size_t spare = std::size_t{64} << 20U;
+  std::size_t most = default_memory_limit;
+};
 
 /// Fills objects of a local C++ type from a peer's or a file's version of that type. Fields,
 /// enumerators and alternatives match by name or former name. Immutable, cheap to copy, and
@@ -21,16 +30,13 @@ namespace tickwire::detail {
 /// partly written.
 class Decoder {
  public:
-  /// Whether a few bytes may become a great many: an empty message can stand for a large struct.
-  enum class Allocation : std::uint8_t { bounded, unbounded };
-
   /// Find `local_type` with `local.wire().match(remote, remote_type)`. Throws, naming the field,
   /// if the two types clash.
   Decoder(const WireSchema& remote, TypeNumber remote_type, const LocalSchema& local,
-          TypeNumber local_type, Allocation allocation = Allocation::bounded);
+          TypeNumber local_type, ValueAllowance allowance = {});
 
-  /// From a plain message.
-  void decode(std::string_view bytes, void* object) const;
+  /// From a plain message. Returns at most how many bytes its strings and containers now own.
+  std::size_t decode(std::string_view bytes, void* object) const;
   /// From the rest. It leaves alone the fields that are lanes of the remote type.
   void decode_rest(std::string_view rest, void* object) const;
   /// From one row of the remote type's lanes for each object.

@@ -29,6 +29,8 @@ class JsonTreeBuilder {
   static constexpr std::size_t max_key_size = SIZE_MAX;
   static constexpr std::size_t max_string_size = SIZE_MAX;
 
+  explicit JsonTreeBuilder(MemoryLimit limit) : limit_(limit) {}
+
   Json root;
   /// Why the builder stopped the parser, if it did.
   std::string problem;
@@ -64,22 +66,31 @@ class JsonTreeBuilder {
 
   bool on_key(Text part, std::size_t, Code& code) {
     const std::string key = whole(part);
+    spend(64 + key.size());
     const auto [member, added] = open_.back()->get_ref<Json::object_t&>().try_emplace(key);
     member_ = &member->second;
     return added || stop("the key " + quote(key) + " is there twice", code);
   }
 
  private:
+  // A tree takes some ten times its text, so it may have twice the limit.
+  void spend(std::size_t bytes) {
+    spent_ += bytes;
+    limit_.require(spent_ / 2 <= limit_.bytes(), "the JSON");
+  }
   Json& next_place() {
+    spend(2 * sizeof(Json));
     if (open_.empty()) return root;
     return open_.back()->is_array() ? open_.back()->emplace_back() : *member_;
   }
   bool add(Json value) {
+    if (value.is_string()) spend(48 + value.get_ref<const std::string&>().size());
     next_place() = std::move(value);
     parts_.clear();
     return true;
   }
   bool open(Json container) {
+    spend(48);
     open_.push_back(&(next_place() = std::move(container)));
     return true;
   }
@@ -101,6 +112,8 @@ class JsonTreeBuilder {
     return false;
   }
 
+  MemoryLimit limit_;
+  std::uint64_t spent_ = 0;
   std::vector<Json*> open_;
   Json* member_ = nullptr;
   std::string parts_;
@@ -118,6 +131,26 @@ std::string describe_bad_json(boost::system::error_code code, std::string_view l
   if (code == boost::json::error::too_deep) return "the JSON is nested too deeply";
   return "invalid JSON at " +
          quote(left.substr(0, std::min<std::size_t>(left.find_first_of("\r\n"), 20)));
+}
+
+// Boost 1.81 can read comments, but it loses its place if one before a value is malformed or cut,
+// and recurses for each of a row of them. So they become blanks first. Line breaks stay.
+std::string blank_comments(std::string_view text) {
+  std::string blanked{text};
+  bool in_string = false;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (text[at] == '"') in_string = !in_string;
+    if (in_string && text[at] == '\\') ++at;
+    if (in_string || text[at] != '/') continue;
+    const bool to_line_end = text.substr(at, 2) == "//";
+    const std::size_t close = text.find(to_line_end ? "\n" : "*/", at + 2);
+    // The parser will refuse this slash.
+    if (!to_line_end && (text.substr(at, 2) != "/*" || close == std::string_view::npos)) break;
+    const std::size_t end = to_line_end ? std::min(close, text.size()) : close + 2;
+    for (; at < end; ++at) blanked[at] = text[at] == '\n' ? '\n' : ' ';
+    --at;
+  }
+  return blanked;
 }
 
 template <class Integer>
@@ -141,18 +174,19 @@ bool parse_integer(const nlohmann::json& json, Integer& number) {
 
 }  // namespace
 
-nlohmann::json parse_json(std::string_view text) {
+nlohmann::json parse_json(std::string_view text, MemoryLimit limit) {
   if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
     throw Error("the text is UTF-16; save it as UTF-8");
   }
   if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
   boost::json::parse_options options;
-  options.allow_comments = true;
   options.allow_trailing_commas = true;
   options.max_depth = 256;
-  boost::json::basic_parser<JsonTreeBuilder> parser{options};
+  boost::json::basic_parser<JsonTreeBuilder> parser{options, limit};
   boost::system::error_code code;
-  const std::size_t used = parser.write_some(false, text.data(), text.size(), code);
+  const std::string blanked = text.find('/') != std::string_view::npos ? blank_comments(text) : "";
+  const char* const start = blanked.empty() ? text.data() : blanked.data();
+  const std::size_t used = parser.write_some(false, start, text.size(), code);
   if (code || used < text.size()) {
     const std::string& problem = parser.handler().problem;
     throw_bad_json(text, used,

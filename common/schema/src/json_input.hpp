@@ -9,11 +9,13 @@
 
 #include <tickwire/detail/type_info.hpp>
 
+#include "memory_meter.hpp"
+
 namespace tickwire::detail {
 
 /// Accepts a BOM, comments and trailing commas. Refuses a repeated key, and nesting past 256.
 /// An error begins with `line N: ` if the text has more than one line.
-nlohmann::json parse_json(std::string_view text);
+nlohmann::json parse_json(std::string_view text, MemoryLimit limit = {});
 
 /// The lane of an integer of the given kind, written as 50, 50.0 or "50". Throws on anything else.
 std::int64_t integer_from_json(const nlohmann::json& json, ValueKind kind);

@@ -18,6 +18,35 @@ bool begins_as_json(std::string_view text) {
          std::string_view{"-0123456789\"[{"}.find(text[0]) != std::string_view::npos;
 }
 
+// Each level is two of protobuf's 100, and a key has to fit inside any message.
+int deeper_key(int depth) {
+  if (depth == 32) throw Error("a key is nested more than 32 tuples deep");
+  return depth + 1;
+}
+
+Key read_key(const v1::Key& proto, int depth) {
+  if (proto.kind_case() == v1::Key::kText) return proto.text();
+  if (proto.kind_case() == v1::Key::kNumber) return proto.number();
+  if (proto.kind_case() != v1::Key::kTuple) return {};
+  const int inner = deeper_key(depth);
+  std::vector<Key> items;
+  for (const v1::Key& item : proto.tuple().items()) items.push_back(read_key(item, inner));
+  return Key::tuple(items);
+}
+
+Key read_key(const nlohmann::json& json, int depth) {
+  if (json.is_string()) return json.get_ref<const std::string&>();
+  if (json.is_number()) return integer_from_json(json, ValueKind::int64);
+  if (json.is_object() && json.size() == 1 && json.contains("number")) {
+    return integer_from_json(json["number"], ValueKind::int64);
+  }
+  if (!json.is_array()) throw_expected("a string, a whole number or an array of those", json);
+  const int inner = deeper_key(depth);
+  std::vector<Key> items;
+  for (const nlohmann::json& item : json) items.push_back(read_key(item, inner));
+  return Key::tuple(items);
+}
+
 }  // namespace
 
 void key_to_proto(const Key& key, v1::Key& proto) {
@@ -37,14 +66,7 @@ void key_to_proto(const Key& key, v1::Key& proto) {
   }
 }
 
-Key key_from_proto(const v1::Key& proto) {
-  if (proto.kind_case() == v1::Key::kText) return proto.text();
-  if (proto.kind_case() == v1::Key::kNumber) return proto.number();
-  if (proto.kind_case() != v1::Key::kTuple) return {};
-  std::vector<Key> items;
-  for (const v1::Key& item : proto.tuple().items()) items.push_back(key_from_proto(item));
-  return Key::tuple(items);
-}
+Key key_from_proto(const v1::Key& proto) { return read_key(proto, 0); }
 
 void key_to_json(const Key& key, std::string& out) {
   switch (key.kind()) {
@@ -70,17 +92,7 @@ void key_to_json(const Key& key, std::string& out) {
   }
 }
 
-Key key_from_json(const nlohmann::json& json) {
-  if (json.is_string()) return json.get_ref<const std::string&>();
-  if (json.is_number()) return integer_from_json(json, ValueKind::int64);
-  if (json.is_object() && json.size() == 1 && json.contains("number")) {
-    return integer_from_json(json["number"], ValueKind::int64);
-  }
-  if (!json.is_array()) throw_expected("a string, a whole number or an array of those", json);
-  std::vector<Key> items;
-  for (const nlohmann::json& item : json) items.push_back(key_from_json(item));
-  return Key::tuple(items);
-}
+Key key_from_json(const nlohmann::json& json) { return read_key(json, 0); }
 
 std::string component_label(std::string_view type, const Key& name) {
   std::string label{type};

@@ -162,6 +162,7 @@ class JsonEncoder {
   void write_item(const WireField& field, const Json* json, std::string_view base,
                   FieldWriter& writer, int depth) {
     allowance_.spend(1);
+    if (out_.size() > context_.limit.frame_bytes()) context_.limit.refuse("the value");
     if (field.kind == ValueKind::structure) {
       const bool nullable = field.shape == FieldShape::optional;
       writer.message([&] { write_message(field.target, nullptr, json, base, nullable, depth); });

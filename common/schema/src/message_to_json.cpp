@@ -1,3 +1,5 @@
+#include <utility>
+
 #include "json_text.hpp"
 #include "wire_format.hpp"
 #include "wire_schema.hpp"
@@ -5,10 +7,18 @@
 namespace tickwire::detail {
 namespace {
 
+// A schema can make no bytes at all print as gigabytes. Canonical bytes stay far below these.
+constexpr std::uint64_t spare_json_bytes = std::uint64_t{1} << 20U;
+constexpr std::uint64_t json_bytes_per_byte = 1024;
+
 class JsonPrinter {
  public:
-  JsonPrinter(const WireSchema& schema, std::size_t input_size, std::string& out)
-      : schema_(schema), allowance_((4 * max_fixed_items) + (256 * input_size)), out_(out) {}
+  JsonPrinter(const WireSchema& schema, std::size_t input_size, std::string& out, MemoryLimit limit)
+      : schema_(schema),
+        limit_(limit),
+        allowance_(spare_json_bytes + (json_bytes_per_byte * input_size)),
+        counted_(out.size()),
+        out_(out) {}
 
   /// `nullable` says that a `null` here would mean something else.
   void print_message(std::uint32_t index, std::string_view bytes, bool nullable, int depth) {
@@ -31,8 +41,13 @@ class JsonPrinter {
   }
 
  private:
+  void count_output() {
+    allowance_.spend(1 + out_.size() - std::exchange(counted_, out_.size()));
+    limit_.require(counted_ <= limit_.bytes() / 2, "a line of JSON");
+  }
+
   void print_member(const WireField& field, const ParsedMessage& parsed, int depth) {
-    allowance_.spend(field.name.size() / 8);
+    count_output();
     out_.append("\"").append(field.name).append("\": ");
     print_field(field, parsed, depth);
   }
@@ -78,7 +93,7 @@ class JsonPrinter {
   }
 
   void print_item(const WireField& field, const WireItem& item, int depth) {
-    allowance_.spend(1);
+    count_output();
     switch (field.kind) {
       case ValueKind::structure:
         return print_message(field.target, item.bytes, field.shape == FieldShape::optional, depth);
@@ -114,14 +129,17 @@ class JsonPrinter {
   }
 
   const WireSchema& schema_;
+  MemoryLimit limit_;
   Allowance allowance_;
+  std::size_t counted_;
   std::string& out_;
 };
 
 }  // namespace
 
-void WireSchema::to_json(TypeNumber type, std::string_view bytes, std::string& out) const {
-  JsonPrinter{*this, bytes.size(), out}.print_message(types()[type].message, bytes, true, 0);
+void WireSchema::to_json(TypeNumber type, std::string_view bytes, std::string& out,
+                         MemoryLimit limit) const {
+  JsonPrinter{*this, bytes.size(), out, limit}.print_message(types()[type].message, bytes, true, 0);
 }
 
 }  // namespace tickwire::detail

@@ -63,8 +63,11 @@ void ObjectReader::read_field(const FieldMatch& match, FieldTokens tokens, const
       for (WireItem item; items.next(item);) add_item(match, item, type, container, depth);
       return;
     }
+    // Were its missing items taken as zero, a schema alone could ask for millions of them.
     for (std::uint32_t i = 0; i < remote.length; ++i) {
-      add_item(match, items.next_or_zero(), type, container, depth);
+      WireItem item;
+      if (!items.next(item)) throw Error("malformed message: an array lacks some of its items");
+      add_item(match, item, type, container, depth);
     }
     require_array_end(remote, items);
   });
@@ -87,7 +90,7 @@ void ObjectReader::read_array(const FieldMatch& match, ItemCursor& items, const 
 // keeps its place, as a default value.
 void ObjectReader::add_item(const FieldMatch& match, const WireItem& item, const TypeInfo& type,
                             void* container, int depth) {
-  allowance_.spend(type.item().cpp->size + (type.key ? type.key().cpp->size : 0));
+  allowance_.spend(item_footprint(type));
   if (type.kind != ValueKind::map) {
     if (type.kind == ValueKind::optional && !is_known_here(match, item)) return;
     type.add(container, 0, [&](void* added, void*, std::size_t) {

@@ -8,6 +8,14 @@
 
 namespace tickwire::detail {
 
+/// What a container allocates for each item.
+inline std::size_t item_footprint(const TypeInfo& container) {
+  constexpr std::size_t map_node = 48;
+  if (container.kind == ValueKind::vector) return container.item().cpp->size;
+  if (container.kind != ValueKind::map) return 0;
+  return map_node + container.key().cpp->size + container.item().cpp->size;
+}
+
 /// Reads remote bytes into a local object that holds its default value, and leaves alone whatever
 /// they do not speak of.
 class ObjectReader {
@@ -22,6 +30,7 @@ class ObjectReader {
                   void* value, int depth);
 
   FieldPath& path() { return path_; }
+  const Allowance& allowance() const { return allowance_; }
 
  private:
   void read_variant(const MessageMatch& match, const ParsedMessage& parsed, const TypeInfo& type,

@@ -83,7 +83,8 @@ class MessageInventor {
   const WireSchema& schema_;
   std::uint64_t state_;
   std::span<const EntityId> entities_;
-  Allowance allowance_{4 * max_fixed_items};
+  // More items than this do not fit in a command.
+  Allowance allowance_{std::uint64_t{1} << 20U};
   std::string out_;
 };
 

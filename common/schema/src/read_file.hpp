@@ -3,9 +3,11 @@
 #include <filesystem>
 #include <string>
 
+#include "memory_meter.hpp"
+
 namespace tickwire::detail {
 
-/// All of a file or a pipe, of 2 GiB at most. An error begins with the path.
-std::string read_file(const std::filesystem::path& path);
+/// All of a file or a pipe, of half the limit at most. An error begins with the path.
+std::string read_file(const std::filesystem::path& path, MemoryLimit limit = {});
 
 }  // namespace tickwire::detail

@@ -15,6 +15,7 @@
 #include "json_text.hpp"
 #include "key_codec.hpp"
 #include "read_file.hpp"
+#include "registry_meter.hpp"
 #include "wire_names.hpp"
 
 namespace tickwire::detail {
@@ -60,14 +61,15 @@ class SceneLoader {
  public:
   using Json = nlohmann::json;
 
-  SceneLoader(const Schema& schema, Registry& registry)
-      : schema_(schema, SchemaForm::scene), registry_(registry) {}
+  SceneLoader(const Schema& schema, Registry& registry, MemoryLimit limit)
+      : schema_(schema, SchemaForm::scene), registry_(registry), meter_(registry, schema_, limit) {}
 
   std::uint64_t load(const Json& scene) {
     require_keys(scene, {"tick", "entities"});
     std::uint64_t tick = 0;
     read_member(scene, "tick", [&](const Json& json) { tick = unsigned_from_json(json); });
     read_member(scene, "entities", [&](const Json& json) {
+      meter_.limit().require(items_of(json).size() < meter_.limit().indices(), "the list");
       for (const Json& item : items_of(json)) entries_.push_back({&item});
     });
     for_each_entry([&](Entry& entry) { identify(entry); });
@@ -95,6 +97,7 @@ class SceneLoader {
     const ComponentType& type;
     Key name;
     ErasedObject value;
+    std::size_t owned = 0;
   };
 
   template <class Step>
@@ -131,7 +134,7 @@ class SceneLoader {
     if (existing && existing->uid() == entry.uid) {
       entry.entity = *existing;
     } else if (entry.id) {
-      entry.entity = Access::create(registry_, entry.id, entry.uid);
+      entry.entity = meter_.create(entry.id, entry.uid);
     } else {
       entry.entity = entry.uid.empty() ? registry_.create() : registry_.create_with_uid(entry.uid);
     }
@@ -140,14 +143,17 @@ class SceneLoader {
 
   void fill(const Json& json, Entity entity) {
     read_member(json, "tags", [&](const Json& tags) {
-      for (const Json& tag : items_of(tags)) entity.add_tag(key_from_json(tag));
+      for (const Json& tag : items_of(tags)) {
+        entity.add_tag(key_from_json(tag));
+        meter_.note_edge();
+      }
     });
     if (const auto components = json.find("components"); components != json.end()) {
       if (!components->is_object()) throw_expected("an object of components", *components);
       for (const auto& [label, value] : components->get_ref<const Json::object_t&>()) {
         Component component = read_component(label, &value);
-        Access::set(registry_, entity, Access::pool(registry_, component.type, component.name),
-                    component.value.get());
+        meter_.set(entity, Access::pool(registry_, component.type, component.name),
+                   component.value.get(), component.owned);
       }
     }
     read_member(json, "relations", [&](const Json& relations) {
@@ -165,12 +171,12 @@ class SceneLoader {
     const EntityId target = target_of(json["target"]);
     if (tagged) {
       origin.add_relation(key_from_json(json["tag"]), target);
-      return;
+      return meter_.note_edge();
     }
     if (!json["component"].is_string()) throw_expected("a component's name", json["component"]);
     Component link = read_component(json["component"].get_ref<const std::string&>(),
                                     json.contains("value") ? &json["value"] : nullptr);
-    Access::set_link(registry_, origin, link.type, link.name, target, link.value.get());
+    meter_.set_link(origin, link.type, link.name, target, link.value.get(), link.owned);
   }
 
   EntityId target_of(const Json& json) const {
@@ -193,41 +199,45 @@ class SceneLoader {
     if (!json) return component;
     auto codec = codecs_.find(number);
     if (codec == codecs_.end()) {
-      codec = codecs_.emplace(number, Codec{{schema_.wire(), number, schema_, number}, {}}).first;
+      const ValueAllowance allowance{.most = meter_.limit().bytes()};
+      codec =
+          codecs_.emplace(number, Codec{{schema_.wire(), number, schema_, number, allowance}, {}})
+              .first;
       Encoder{schema_, number}.encode(component.value.get(), codec->second.defaults);
     }
     const JsonContext context{
         [&](std::string_view uid) { return with_uid(uid); }, codec->second.defaults,
-        [&](std::uint32_t message) { return default_message(schema_, message); }};
+        [&](std::uint32_t message) { return default_message(schema_, message); }, meter_.limit()};
     const std::string bytes =
         within([&] { return "component " + quote(label); },
                [&] { return schema_.wire().from_json(number, *json, context); });
-    codec->second.decoder.decode(bytes, component.value.get());
+    component.owned = codec->second.decoder.decode(bytes, component.value.get());
     return component;
   }
 
   LocalSchema schema_;
   Registry& registry_;
+  RegistryMeter meter_;
   std::vector<Entry> entries_;
   boost::unordered_flat_set<std::uint64_t> placed_;
   std::map<TypeNumber, Codec> codecs_;
 };
 
-nlohmann::json parse_scene(std::string_view text) {
-  if (text.find('\n') != std::string_view::npos) return parse_json(text);
-  return within([] { return std::string{"line 1"}; }, [&] { return parse_json(text); });
+nlohmann::json parse_scene(std::string_view text, MemoryLimit limit) {
+  if (text.find('\n') != std::string_view::npos) return parse_json(text, limit);
+  return within([] { return std::string{"line 1"}; }, [&] { return parse_json(text, limit); });
 }
 
 }  // namespace
 
 std::uint64_t load_scene_text(std::string_view json, std::string_view source, const Schema& schema,
-                              Registry& registry) {
-  SceneLoader loader{schema, registry};
+                              Registry& registry, MemoryLimit limit) {
+  SceneLoader loader{schema, registry, limit};
   std::uint64_t tick = 0;
   Access::defer_hooks(registry);
   try {
-    tick =
-        within([&] { return std::string{source}; }, [&] { return loader.load(parse_scene(json)); });
+    tick = within([&] { return std::string{source}; },
+                  [&] { return loader.load(parse_scene(json, limit)); });
   } catch (...) {
     try {
       Access::run_deferred_hooks(registry);

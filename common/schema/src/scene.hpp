@@ -5,6 +5,8 @@
 #include <filesystem>
 #include <string_view>
 
+#include "memory_meter.hpp"
+
 namespace tickwire {
 class Registry;
 class Schema;
@@ -16,7 +18,7 @@ namespace tickwire::detail {
 /// by id and uid, is added to. Hooks run once all is there. An error begins with `source`, and
 /// names the line or the entity. The registry may then hold part of the scene.
 std::uint64_t load_scene_text(std::string_view json, std::string_view source, const Schema& schema,
-                              Registry& registry);
+                              Registry& registry, MemoryLimit limit = {});
 
 /// The same from a file.
 std::uint64_t load_scene(const std::filesystem::path& file, const Schema& schema,

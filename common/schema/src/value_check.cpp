@@ -1,6 +1,7 @@
 // Looks through a message for values that game code should not be given.
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "wire_format.hpp"
 #include "wire_schema.hpp"
@@ -11,9 +12,11 @@ namespace {
 class ValueCheck {
  public:
   /// If `strict`, a bad value throws.
-  ValueCheck(const WireSchema& schema, bool strict) : schema_(schema), strict_(strict) {}
+  ValueCheck(const WireSchema& schema, bool strict, std::size_t nesting = max_nesting)
+      : schema_(schema), strict_(strict), nesting_(nesting) {}
 
   bool all_finite(TypeNumber type, std::string_view bytes) {
+    allowance_ = Allowance{8192 + (std::uint64_t{256} * bytes.size())};
     path_.explain([&] { check_message(schema_.types()[type].message, bytes, 0); });
     return finite_;
   }
@@ -23,6 +26,9 @@ class ValueCheck {
     const WireMessage& message = schema_.messages()[index];
     const ParsedMessage parsed{bytes};
     const int inner = deeper(depth);
+    if (static_cast<std::size_t>(inner) > nesting_) {
+      throw Error("a value is nested more than " + std::to_string(nesting_) + " levels deep");
+    }
     allowance_.spend(message.fields.size());
     for (const WireField& field : message.fields) {
       path_.enter(path_name(message, field), [&] { check_items(field, parsed.of(field), inner); });
@@ -32,14 +38,23 @@ class ValueCheck {
   // What is left out is zero, which an enum may have no enumerator for.
   void check_items(const WireField& field, FieldTokens tokens, int depth) {
     ItemCursor items{field, tokens};
-    if (field.shape == FieldShape::single) return check_item(field, items.next_or_zero(), depth);
-    if (field.shape == FieldShape::array) {
-      allowance_.spend(field.length);
-      for (std::uint32_t i = 0; i < field.length; ++i)
-        check_item(field, items.next_or_zero(), depth);
-      return require_array_end(field, items);
+    WireItem item;
+    if (field.shape != FieldShape::single && field.shape != FieldShape::array) {
+      while (items.next(item)) check_item(field, item, depth);
+      return;
     }
-    for (WireItem item; items.next(item);) check_item(field, item, depth);
+    for (std::uint32_t left = field.repeated() ? field.length : 1; left > 0; --left) {
+      if (!items.next(item)) return check_zero(field, depth);
+      check_item(field, item, depth);
+    }
+    require_array_end(field, items);
+  }
+
+  // Once for each message, or a client's schema could make no bytes at all take a second.
+  void check_zero(const WireField& field, int depth) {
+    if (field.kind != ValueKind::structure || zeros_checked_.insert(field.target).second) {
+      check_item(field, {}, depth);
+    }
   }
 
   void check_item(const WireField& field, const WireItem& item, int depth) {
@@ -59,8 +74,10 @@ class ValueCheck {
 
   const WireSchema& schema_;
   bool strict_;
+  std::size_t nesting_;
   bool finite_ = true;
-  Allowance allowance_{4 * max_fixed_items};
+  Allowance allowance_{0};
+  std::set<std::uint32_t> zeros_checked_;
   FieldPath path_;
 };
 
@@ -70,8 +87,8 @@ bool WireSchema::all_finite(TypeNumber type, std::string_view bytes) const {
   return ValueCheck{*this, false}.all_finite(type, bytes);
 }
 
-void WireSchema::check_values(TypeNumber type, std::string_view bytes) const {
-  ValueCheck{*this, true}.all_finite(type, bytes);
+void WireSchema::check_values(TypeNumber type, std::string_view bytes, std::size_t nesting) const {
+  ValueCheck{*this, true, nesting}.all_finite(type, bytes);
 }
 
 }  // namespace tickwire::detail

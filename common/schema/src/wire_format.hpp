@@ -133,6 +133,7 @@ class Allowance {
  public:
   explicit Allowance(std::uint64_t amount) : left_(amount) {}
   void spend(std::uint64_t amount);
+  std::uint64_t left() const { return left_; }
 
  private:
   std::uint64_t left_;

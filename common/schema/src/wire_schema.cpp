@@ -15,6 +15,7 @@ namespace {
 constexpr std::size_t max_types = 4096;
 constexpr std::size_t max_messages = 16384;
 constexpr std::size_t max_fields = 4096;
+constexpr std::size_t max_fields_of_types = std::size_t{1} << 18U;
 constexpr std::size_t max_former_names = 16;
 constexpr std::size_t max_lane_memory = std::size_t{32} << 20U;
 
@@ -177,17 +178,26 @@ class LaneLayout {
   std::size_t memory_ = 0;
 };
 
-void check_types(WireTables& tables) {
+void check_types(WireTables& tables, Lanes lanes) {
   check_count("types", tables.types.size(), max_types);
   LaneLayout layout{tables};
   std::map<TypeKind, std::set<std::string_view>> taken;
+  std::size_t fields_of_types = 0;
   for (WireType& type : tables.types) {
     if (type.kind > TypeKind::input || type.message >= tables.messages.size() ||
         tables.messages[type.message].form > MessageForm::wrapper) {
       throw Error("type " + quote(type.name) + " has an impossible kind or message");
     }
     claim_all_names(std::string{"the "} + name_of(type.kind) + " name", type, taken[type.kind]);
-    layout.lay_out(type);
+    const std::size_t fields = tables.messages[type.message].fields.size();
+    check_count("fields in all the types", fields_of_types += fields, max_fields_of_types);
+    if (lanes == Lanes::none) {
+      type.in_lanes.assign(fields, false);
+      type.has_rest = true;
+      type.position.reset();
+    } else {
+      layout.lay_out(type);
+    }
     if (type.position && std::max((*type.position)[0], (*type.position)[1]) >= type.lanes.size()) {
       throw Error("the position of " + quote(type.name) + " is not among its lanes");
     }
@@ -209,12 +219,12 @@ std::optional<TypeNumber> find_sharing_name(const std::vector<WireType>& types, 
 
 WireSchema::WireSchema() : tables_(std::make_shared<WireTables>()) {}
 
-WireSchema::WireSchema(WireTables tables) {
+WireSchema::WireSchema(WireTables tables, Lanes lanes) {
   try {
     check_printable("the game's name", tables.game);
     check_printable("the build string", tables.build);
     check_definitions(tables);
-    check_types(tables);
+    check_types(tables, lanes);
   } catch (const Error& error) {
     throw Error(std::string{"invalid schema: "} + error.what());
   }

@@ -19,6 +19,7 @@
 #include <tickwire/schema.hpp>
 
 #include "lane.hpp"
+#include "memory_meter.hpp"
 
 namespace tickwire::v1 {
 class Schema;
@@ -108,7 +109,12 @@ struct JsonContext {
   std::string_view base;
   /// The same for a new item of a container, by its position in messages(). May be empty.
   std::function<std::string(std::uint32_t message)> item_base;
+  MemoryLimit limit;
 };
+
+/// A client's own schema serves only to read its commands. Without lanes, in which every field is
+/// part of the rest, it takes memory in proportion to its bytes.
+enum class Lanes : std::uint8_t { laid_out, none };
 
 /// Immutable, so copies share their tables and any thread can use one. Functions that take
 /// `bytes` accept any valid protobuf encoding and throw Error on anything else. A `type` must be
@@ -118,10 +124,10 @@ class WireSchema {
   /// Has no types.
   WireSchema();
   /// Checks the tables, and fills in what is derived.
-  explicit WireSchema(WireTables tables);
+  explicit WireSchema(WireTables tables, Lanes lanes = Lanes::laid_out);
 
   /// Throws if `proto`, which need not be trusted, is inconsistent or past the limits.
-  static WireSchema from_proto(const v1::Schema& proto);
+  static WireSchema from_proto(const v1::Schema& proto, Lanes lanes = Lanes::laid_out);
   /// Replaces `proto`, descriptors included.
   void to_proto(v1::Schema& proto) const;
   /// A .proto file that protoc accepts.
@@ -146,8 +152,10 @@ class WireSchema {
   void join(TypeNumber type, const std::int64_t* lanes, std::string_view rest,
             std::string& out) const;
 
-  /// One line, with a space after each colon and comma. Never `null`.
-  void to_json(TypeNumber type, std::string_view bytes, std::string& out) const;
+  /// One line, with a space after each colon and comma. Never `null`. Throws once `out` is longer
+  /// than half the limit.
+  void to_json(TypeNumber type, std::string_view bytes, std::string& out,
+               MemoryLimit limit = {}) const;
   /// Returns canonical bytes. An error names the field, but not the type.
   std::string from_json(TypeNumber type, const nlohmann::json& json,
                         const JsonContext& context = {}) const;
@@ -155,8 +163,10 @@ class WireSchema {
   /// False if any float or double is NaN or infinite. It checks the whole message as it goes.
   bool all_finite(TypeNumber type, std::string_view bytes) const;
   /// For a player's input: throws, naming the field, if the message is malformed, or holds a number
-  /// that is not finite or that no enumerator of its described enum has.
-  void check_values(TypeNumber type, std::string_view bytes) const;
+  /// that is not finite or that no enumerator of its described enum has, or structs that lie deeper
+  /// than `nesting`.
+  void check_values(TypeNumber type, std::string_view bytes,
+                    std::size_t nesting = max_nesting) const;
   /// A plausible message, which depends only on the arguments: small numbers, short strings and
   /// containers, and ids from `entities`.
   std::string random_message(TypeNumber type, std::uint64_t seed,

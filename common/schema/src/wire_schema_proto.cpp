@@ -110,12 +110,13 @@ void enum_to_proto(const WireEnum& enumeration, v1::EnumType& proto) {
 
 }  // namespace
 
-WireSchema WireSchema::from_proto(const v1::Schema& proto) {
+WireSchema WireSchema::from_proto(const v1::Schema& proto, Lanes lanes) {
   WireTables tables{proto.game(), proto.build(), {}, {}, {}};
   for (const auto& type : proto.types()) tables.types.push_back(type_from_proto(type));
   for (const auto& item : proto.messages()) tables.messages.push_back(message_from_proto(item));
   for (const auto& item : proto.enums()) tables.enums.push_back(enum_from_proto(item));
-  WireSchema schema{std::move(tables)};
+  WireSchema schema{std::move(tables), lanes};
+  if (lanes == Lanes::none) return schema;
   auto type = schema.types().begin();
   for (const v1::Type& stated : proto.types()) {
     if (lane_fields(*type++) !=

@@ -70,7 +70,7 @@ int main(int argc, char** argv) {
   }
   try {
     using tickwire::CloseCode;
-    const auto [code, text] = arena::play(argv[1], argc == 3 ? argv[2] : "127.0.0.1:7777");
+    const auto [code, text, cause] = arena::play(argv[1], argc == 3 ? argv[2] : "127.0.0.1:7777");
     if (code == CloseCode::left) return 0;
     const bool clean = code == CloseCode::finished || code == CloseCode::stopped;
     (clean ? std::cout : std::cerr) << arena::printable(text) << '\n';

@@ -11,6 +11,7 @@ const rejoinAfterMs = 2000;
 
 const canvas = element("field", HTMLCanvasElement);
 const form = element("join", HTMLFormElement);
+const tokenField = element("token", HTMLInputElement);
 const scene = new Scene(canvas);
 /** @type {((seconds: number) => void) | undefined} */
 let play;
@@ -19,17 +20,20 @@ let play;
 function join(name) {
   // With its secret, a page that is reloaded gets its archer back.
   const secret = sessionStorage.getItem("secret") ?? undefined;
+  const token = tokenField.value || (sessionStorage.getItem("token") ?? "");
   const room = new URLSearchParams(location.search).get("room") ?? "";
   /** @type {import("./game.js").Client} */
-  const client = new Client(pageAddress(room), { name, secret });
+  const client = new Client(pageAddress(room), { name, secret, token });
   // For the browser's console.
   Object.assign(globalThis, { client });
   client.onStatus((status) => {
     if (status.state === "connected") {
       sessionStorage.setItem("name", name);
+      sessionStorage.setItem("token", token);
       sessionStorage.setItem("secret", client.secret ?? "");
     } else if (status.state === "closed") {
       sessionStorage.clear();
+      if (status.cause?.startsWith("token_")) form.hidden = tokenField.hidden = false;
       if (["stopped", "failed", "expired"].includes(status.code)) {
         setTimeout(client.reopen.bind(client), status.code === "expired" ? 0 : rejoinAfterMs);
       }

@@ -11,6 +11,7 @@
 #include <utility>
 #include <vector>
 
+#include "tickwire/admission.hpp"
 #include "tickwire/audience.hpp"
 #include "tickwire/detail/parameter_of.hpp"
 #include "tickwire/ecs.hpp"
@@ -175,6 +176,9 @@ struct Simulation {
   std::string summary;
   /// The game's own web page, which a server offers under `/play/`.
   Page page;
+  /// Returns a reason to refuse a client, or nothing. It runs for each connection, outside any room
+  /// and for one client at a time, and new clients wait meanwhile.
+  std::function<std::optional<std::string>(Applicant&)> admit;
 };
 
 }  // namespace tickwire

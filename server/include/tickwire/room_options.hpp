@@ -7,9 +7,12 @@
 #include <optional>
 #include <string>
 
+#include "tickwire/memory_limit.hpp"
+
 namespace tickwire {
 
-/// How a room starts, ticks and ends. An empty file name means none.
+/// How a room starts, ticks and ends. An empty file name means none. Among many rooms, `{room}` in
+/// a file name stands for the room's name, with all but letters, digits, `-` and `_` escaped.
 struct RoomOptions {
   std::string name = "default";
   /// Ticks a second, from 0.001 to 100,000.
@@ -26,6 +29,8 @@ struct RoomOptions {
   bool lockstep = false;
   /// Hold at the starting tick until this many clients are in.
   std::size_t wait_for = 0;
+  /// Among many rooms: do not close this one for being idle.
+  bool keep_open = false;
 
   /// A state in JSON, to start from instead of the game's own.
   std::string scene;
@@ -36,9 +41,20 @@ struct RoomOptions {
   /// Written at intervals of game time and on exit. If it exists, the room resumes from it.
   std::string save;
   std::chrono::duration<double> save_interval{30};
+  /// A scene or a save that needs more memory than this is refused.
+  std::size_t load_memory_limit = default_memory_limit;
+  /// A NATS URL, to which all that a spectator receives is published for relays. Empty for none.
+  std::string publish;
 
   /// A client with more than this many bytes waiting gets no deltas, and then a snapshot.
   std::size_t send_queue_bytes = std::size_t{2} << 20U;
+  /// A player's commands beyond this many in a second of game time wait for later ticks, unless the
+  /// room is `fast` or in `lockstep`.
+  std::size_t commands_per_second = 1000;
+  /// A command or join data whose structs lie deeper is rejected. At most 100.
+  std::size_t command_nesting = 100;
+  /// With this many players in their grace period, each new player makes the newest of them leave.
+  std::size_t absent_players = 1024;
   /// A group of entities that changes carries a checksum once in this many ticks.
   std::uint32_t checksum_interval = 64;
 };

@@ -3,7 +3,6 @@
 #include <chrono>
 #include <cstddef>
 #include <functional>
-#include <limits>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,10 +13,21 @@ namespace tickwire {
 
 /// What a server allows its clients.
 struct ServerLimits {
-  /// Further clients wait until a connection closes.
-  std::size_t connections = std::numeric_limits<std::size_t>::max();
+  /// Further clients are refused.
+  std::size_t clients = 10'000;
+  /// With those that have not said hello, and HTTP requests. Further ones wait until one closes.
+  std::size_t connections = 16'384;
+  /// From one IPv4 address or IPv6 /64 network. Loopback has no limit.
+  std::size_t connections_per_address = 256;
   /// The largest message that a client may send.
   std::size_t message_bytes = std::size_t{1} << 20U;
+  /// The same for its first message, which comes before anything is known of the client.
+  std::size_t hello_bytes = std::size_t{256} << 10U;
+  /// What a client may send, with 128 bytes added for each message and each read. It can save up
+  /// four seconds' worth and one largest message. A `fast` or `lockstep` room has no such limit.
+  std::size_t bytes_per_second = std::size_t{512} << 10U;
+  /// New connections from one address. It can save up ten seconds' worth. Loopback has no limit.
+  std::size_t connects_per_second = 20;
   /// How long a new connection has to say hello, or to make its HTTP request.
   std::chrono::milliseconds handshake_time{10'000};
   /// How long a client may show no sign of life.
@@ -26,11 +36,24 @@ struct ServerLimits {
   std::chrono::milliseconds drain_time{5'000};
 };
 
+/// How one server hosts many rooms.
+struct RoomPoolOptions {
+  /// How many may be open at once. With 0 the server hosts one room, and ends when that does.
+  std::size_t limit = 0;
+  /// Whether a client that names a room which is not open opens it. Such a room takes
+  /// ServerOptions::room, with its own name and a seed made from that name and the given seed.
+  bool open_on_join = true;
+  /// A room that has had no client for this long is closed.
+  std::chrono::milliseconds idle_time{60'000};
+  /// How many rooms can tick at the same time. 0 means twice the cores, and at least 4.
+  std::size_t threads = 0;
+};
+
 /// Where a server listens, what room it hosts and how it logs.
 struct ServerOptions {
   /// `host:port`, where port 0 picks a free one, or `off`.
   std::string listen = "127.0.0.1:7777";
-  /// The same, for HTTP: the viewer, WebSocket clients, `/healthz` and `/stats`.
+  /// The same, for HTTP: the viewer, WebSocket clients, `/healthz`, `/metrics` and the rest.
   std::string http = "off";
   /// Names by which HTTP clients may know the server, besides localhost, IP addresses and the name
   /// in `http`. `*` is any.
@@ -39,10 +62,23 @@ struct ServerOptions {
   std::vector<std::string> allowed_origins;
   /// Served under `/play/` in place of the simulation's page, and read anew for each request.
   std::string page_folder;
+  /// PEM files. With them, both ports speak only TLS.
+  std::string tls_cert;
+  std::string tls_key;
+  /// A file with the key that signs tokens. With it, each client needs a token.
+  std::string auth_key;
+  /// Without a key: admit spectators, who see everything, on ports that are not loopback too.
+  bool allow_spectators = false;
+  /// The one room. Among many: the pattern for those that clients open, and the default name.
   RoomOptions room;
+  RoomPoolOptions rooms;
   ServerLimits limits;
+  /// A room has stalled once it has got no turn, or has been in one tick, for this long.
+  std::chrono::milliseconds stall_time{5'000};
   /// trace, debug, info, warning, error, critical or off.
   std::string log_level = "info";
+  /// For stderr: text, or json for one object a line.
+  std::string log_format = "text";
   /// Takes the log in place of stderr. It is called from any thread, but from one at a time.
   std::function<void(std::string_view level, std::string_view message)> on_log;
 };

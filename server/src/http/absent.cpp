@@ -6,7 +6,8 @@ namespace tickwire::detail {
 
 bool http_is_built() { return false; }
 
-std::shared_ptr<Connection> make_http_connection(Connection::Socket, std::string, const HttpPort&) {
+std::shared_ptr<Connection> make_http_connection(ConnectionOwner&, Places::Place, const HttpPort&,
+                                                 Peer, ClientStream) {
   throw Error(http_is_missing);
 }
 

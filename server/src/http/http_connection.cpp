@@ -19,6 +19,8 @@ namespace asio = boost::asio;
 namespace http = boost::beast::http;
 
 constexpr std::size_t most_header_bytes = std::size_t{16} << 10U;
+// With all that TLS adds, and a body that is discarded.
+constexpr std::size_t most_request_bytes = std::size_t{4} << 20U;
 
 std::string head_of(const WebResponse& response) {
   http::response_header<> head;
@@ -38,44 +40,43 @@ std::string head_of(const WebResponse& response) {
   return std::move(text).str();
 }
 
-class HttpConnection final : public Connection,
-                             public std::enable_shared_from_this<HttpConnection> {
+class HttpConnection final : public Connection {
  public:
-  HttpConnection(Socket socket, std::string peer, const HttpPort& port)
-      : socket_(std::move(socket)), peer_(std::move(peer)), port_(port) {
+  HttpConnection(ConnectionOwner& owner, Places::Place place, const HttpPort& port, Peer peer,
+                 ClientStream stream)
+      : Connection(owner, std::move(place)),
+        stream_(std::move(stream)),
+        peer_(std::move(peer)),
+        port_(port),
+        limits_(port.gate.limits()) {
     parser_.header_limit(most_header_bytes);
     parser_.body_limit(0);
   }
 
   void start() override {
-    allow(port_.limits.handshake_time);
+    allow(limits_.handshake_time);
     read();
   }
 
-  void flush() override {}
-
   void check_time(TimePoint now) override {
-    if (now >= deadline_) close();
+    socket_bytes_ += stream_.take_received();
+    if (now >= deadline_ || socket_bytes_ > most_request_bytes) close();
   }
-
-  void close() override {
-    if (std::exchange(closed_, true)) return;
-    ErrorCode ignored;
-    std::ignore = socket_.close(ignored);
-    port_.on_request_closed();
-  }
-
-  bool closed() const override { return closed_; }
 
  private:
+  void drop() override {
+    report_tls_failure(port_.gate, peer_.name, stream_);
+    stream_.close();
+  }
+
   void allow(std::chrono::milliseconds time) {
     deadline_ = std::chrono::steady_clock::now() + time;
   }
 
   void read() {
-    socket_.async_read_some(asio::buffer(input_) + received_,
-                            [self = shared_from_this()](ErrorCode error, std::size_t count) {
-                              if (error || self->closed_) return self->close();
+    stream_.async_read_some(asio::buffer(input_) + received_,
+                            [self = shared(this)](ErrorCode error, std::size_t count) {
+                              if (error || self->closed()) return self->close();
                               if (self->answered_) return self->read();
                               self->parse(count);
                             });
@@ -110,9 +111,17 @@ class HttpConnection final : public Connection,
                      .host = request[http::field::host],
                      .upgrade = boost::beast::websocket::is_upgrade(request)};
     if (request.count(http::field::origin) > 0) asked.origin = request[http::field::origin];
+    // A WebSocket is told in the protocol, since a browser would not show it this answer.
+    if (peer_.refusal && !asked.upgrade) {
+      port_.gate.note_refusal(*port_.gate.log(), peer_.name, *peer_.refusal);
+      return respond(text_response(429, peer_.refusal->what()));
+    }
     WebResponse response = port_.site.answer(asked);
     if (response.status == WebResponse::upgrade) return upgrade();
-    if (response.status == 403) port_.log->warn("{}: refused: {}", peer_, response.reason());
+    if (response.status == 403) {
+      port_.gate.note_refusal(*port_.gate.log(), peer_.name,
+                              {Refusal::origin, std::string(response.reason())});
+    }
     if (response.load) return load(std::move(response));
     respond(std::move(response));
   }
@@ -121,20 +130,20 @@ class HttpConnection final : public Connection,
     if (parsed_ < received_) {
       return respond(text_response(400, "the client sent data before the WebSocket was open"));
     }
-    port_.on_upgrade(
-        std::make_shared<WebSocketConnection>(std::move(socket_), parser_.release(), peer_, port_));
+    port_.on_upgrade(std::make_shared<WebSocketConnection>(owner(), place(), port_.gate, peer_,
+                                                           std::move(stream_), parser_.release()));
     close();
   }
 
   void load(WebResponse pending) {
-    allow(port_.limits.idle_time);
-    port_.disk([self = shared_from_this(), executor = socket_.get_executor(),
+    allow(limits_.idle_time);
+    port_.disk([self = shared(this), executor = stream_.get_executor(),
                 pending = std::move(pending)]() mutable {
       WebResponse loaded = pending.load();
       loaded.headers = std::move(pending.headers);
       // `self` moves, so that the connection is never destroyed on the disk's thread.
       asio::post(executor, [owner = std::move(self), response = std::move(loaded)]() mutable {
-        if (!owner->closed_) owner->respond(std::move(response));
+        if (!owner->closed()) owner->respond(std::move(response));
       });
     });
   }
@@ -149,12 +158,11 @@ class HttpConnection final : public Connection,
   }
 
   void write() {
-    allow(port_.limits.idle_time);
-    socket_.async_write_some(unsent_,
-                             [self = shared_from_this()](ErrorCode error, std::size_t count) {
-                               if (error || self->closed_) return self->close();
-                               self->wrote(count);
-                             });
+    allow(limits_.idle_time);
+    stream_.async_write_some(unsent_, [self = shared(this)](ErrorCode error, std::size_t count) {
+      if (error || self->closed()) return self->close();
+      self->wrote(count);
+    });
   }
 
   void wrote(std::size_t count) {
@@ -162,19 +170,19 @@ class HttpConnection final : public Connection,
     unsent_[0] += count;
     if (asio::buffer_size(unsent_) > 0) return write();
     // Closing a socket that still gets input resets it, and the peer would lose the answer.
-    ErrorCode ignored;
-    std::ignore = socket_.shutdown(Socket::shutdown_send, ignored);
-    allow(port_.limits.drain_time);
+    std::ignore = stream_.end_writing();
+    allow(limits_.drain_time);
     received_ = 0;
     read();
   }
 
-  Socket socket_;
-  std::string peer_;
+  ClientStream stream_;
+  Peer peer_;
   const HttpPort& port_;
+  const ServerLimits& limits_;
+  std::size_t socket_bytes_ = 0;
   TimePoint deadline_;
   bool answered_ = false;
-  bool closed_ = false;
 
   std::array<char, most_header_bytes> input_{};
   std::size_t received_ = 0;
@@ -190,9 +198,11 @@ class HttpConnection final : public Connection,
 
 bool http_is_built() { return true; }
 
-std::shared_ptr<Connection> make_http_connection(Connection::Socket socket, std::string peer,
-                                                 const HttpPort& port) {
-  return std::make_shared<HttpConnection>(std::move(socket), std::move(peer), port);
+std::shared_ptr<Connection> make_http_connection(ConnectionOwner& owner, Places::Place place,
+                                                 const HttpPort& port, Peer peer,
+                                                 ClientStream stream) {
+  return std::make_shared<HttpConnection>(owner, std::move(place), port, std::move(peer),
+                                          std::move(stream));
 }
 
 }  // namespace tickwire::detail

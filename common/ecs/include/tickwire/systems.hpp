@@ -40,6 +40,8 @@ struct SystemInfo {
   std::string name;
   bool enabled = true;
   std::string phase;
+  /// How long all its runs have taken. It differs from run to run, so no game state may follow it.
+  std::chrono::nanoseconds time{};
 };
 
 /// Named functions that run in the order added. A function's parameters say what it needs: `T&`,
@@ -79,9 +81,6 @@ class Systems {
   bool enabled(std::string_view name) const;
   /// Every system, in running order.
   std::vector<SystemInfo> list() const;
-
-  /// Calls `report` after each system with the time that it took. An empty function stops that.
-  void on_timing(std::function<void(std::string_view name, std::chrono::nanoseconds)> report);
 
   /// Runs each enabled system once; one added meanwhile waits for the next run. An exception ends
   /// the run, and is rethrown as an Error that names the system and nests the original. A room

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include <tickwire/memory_limit.hpp>
 #include <tickwire/registry.hpp>
 #include <tickwire/schema.hpp>
 
@@ -20,8 +21,10 @@ void save_registry(const Registry& registry, const Schema& schema,
 /// as `field Body.mass`. Ids and the order of iteration are those of the saved registry. No hook
 /// runs for what is loaded or replaced. A variable that the save cannot know of, since its type is
 /// transient or new, is set again afterwards. Throws, with the registry as it was, if the file is
-/// damaged, newer, another game's, or holds a field of a clashing type.
+/// damaged, newer, another game's, too large for `memory_limit`, or holds a field of a clashing
+/// type.
 std::vector<std::string> load_registry(Registry& registry, const Schema& schema,
-                                       const std::filesystem::path& file);
+                                       const std::filesystem::path& file,
+                                       std::size_t memory_limit = default_memory_limit);
 
 }  // namespace tickwire

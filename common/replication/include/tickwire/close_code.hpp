@@ -28,6 +28,8 @@ enum class CloseCode {
   kicked = 10,
   /// The client asked to leave.
   left = 11,
+  /// The server is full, or the client's address is over a limit. A later try may work.
+  busy = 12,
 };
 
 }  // namespace tickwire

@@ -1,0 +1,52 @@
+// Tokens that let a client into a server that has a key. A matchmaker links tickwire::token alone.
+#pragma once
+
+#include <chrono>
+#include <map>
+#include <string>
+
+namespace tickwire {
+namespace detail {
+struct TokenReader;
+}
+
+enum class Role {
+  /// Sees all replicated state, and can send no command.
+  spectator,
+  /// Has an entity, and sees what the game grants.
+  player,
+};
+
+/// What a token says of its bearer.
+struct Claims {
+  /// UTF-8, from 1 to 64 bytes.
+  std::string name;
+  Role role = Role::player;
+  /// The only room that it opens. Empty means any.
+  std::string room;
+  /// In whole seconds. A client that is in by then stays in.
+  std::chrono::system_clock::time_point expires =
+      std::chrono::system_clock::now() + std::chrono::hours{1};
+  /// The game's own claims, for its admission check. One that is not a string reads as JSON text.
+  std::map<std::string, std::string> custom;
+};
+
+/// The secret that a server shares with whoever makes its tokens.
+class AuthKey {
+ public:
+  /// Throws if it is shorter than 32 bytes.
+  explicit AuthKey(std::string secret);
+  /// The file's bytes, without a byte order mark or the line ends at its end.
+  static AuthKey from_file(const std::string& path);
+
+  /// A JSON Web Token, signed with HS256. Anyone who holds it can read it. Throws if no server
+  /// would take it.
+  std::string sign(const Claims& claims) const;
+
+ private:
+  friend struct detail::TokenReader;
+
+  std::string secret_;
+};
+
+}  // namespace tickwire

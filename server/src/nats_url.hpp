@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace tickwire::detail {
+
+/// Where NATS is. The credentials are kept apart, so that the rest can be logged.
+struct NatsUrl {
+  /// Each is `nats://host:port` or `tls://host:port`.
+  std::vector<std::string> servers;
+  bool tls = false;
+  /// A token, if there is no password.
+  std::string user;
+  std::optional<std::string> password;
+
+  /// Reads `[nats://|tls://][user:password@|token@]host[:port]`, or several with their schemes and
+  /// commas between them. Throws OptionError, whose message has no part of `text`.
+  static NatsUrl parse(std::string_view text);
+
+  /// The servers, without credentials.
+  std::string name() const;
+};
+
+}  // namespace tickwire::detail

@@ -1,0 +1,84 @@
+#include "places.hpp"
+
+#include <algorithm>
+#include <boost/asio/ip/address.hpp>
+#include <utility>
+
+namespace tickwire::detail {
+namespace {
+
+constexpr double seconds_of_connects_saved = 10;
+
+}  // namespace
+
+std::string counted_address(const boost::asio::ip::address& address) {
+  namespace ip = boost::asio::ip;
+  if (address.is_loopback()) return {};
+  if (address.is_v4()) return address.to_string();
+  if (address.to_v6().is_v4_mapped()) {
+    const ip::address_v4 inner = ip::make_address_v4(ip::v4_mapped, address.to_v6());
+    return inner.is_loopback() ? std::string() : inner.to_string();
+  }
+  ip::address_v6::bytes_type bytes = address.to_v6().to_bytes();
+  std::fill(bytes.begin() + 8, bytes.end(), 0);
+  return ip::address_v6(bytes).to_string() + "/64";
+}
+
+Places::Ticket Places::take(const std::string& address, TimePoint now) {
+  const std::scoped_lock lock{mutex_};
+  if (address.empty()) return {occupy(nullptr), std::nullopt};
+  forget_quiet_visitors(now);
+  const auto rate = static_cast<double>(limits_.connects_per_second);
+  const double burst = rate * seconds_of_connects_saved;
+  Visitor& visitor = visitors_.try_emplace(address, Visitor{{rate, burst}}).first->second;
+
+  Ticket ticket;
+  const double saved = visitor.connects.saved(now);
+  if (visitor.open >= limits_.connections_per_address) {
+    ticket.refusal.emplace(Refusal::address_connections,
+                           "this address already has the " +
+                               std::to_string(limits_.connections_per_address) +
+                               " connections that one may have");
+  } else if (saved < 1) {
+    ticket.refusal.emplace(Refusal::connect_rate, "this address makes more than " +
+                                                      std::to_string(limits_.connects_per_second) +
+                                                      " connections a second");
+  }
+  // Telling it why costs a place and a handshake, so that has a limit too.
+  if (visitor.open / 2 >= limits_.connections_per_address || saved < 1 - rate) return ticket;
+  visitor.connects.spend(1, now);
+  ticket.place = occupy(&visitor);
+  return ticket;
+}
+
+// Without a connection an address is kept for seconds, so their number follows the rate of accepts.
+void Places::forget_quiet_visitors(TimePoint now) {
+  if (now < next_sweep_) return;
+  next_sweep_ = now + std::chrono::seconds{1};
+  std::erase_if(visitors_, [now](const auto& entry) {
+    return entry.second.open == 0 && entry.second.connects.full(now);
+  });
+}
+
+Places::Place Places::occupy(Visitor* visitor) {
+  ++taken_;
+  if (visitor != nullptr) ++visitor->open;
+  return {this, [visitor](Places* places) {
+            const std::scoped_lock lock{places->mutex_};
+            --places->taken_;
+            if (visitor != nullptr) --visitor->open;
+            if (places->wake_) std::exchange(places->wake_, nullptr)();
+          }};
+}
+
+std::size_t Places::taken() const {
+  const std::scoped_lock lock{mutex_};
+  return taken_;
+}
+
+void Places::on_next_vacancy(std::function<void()> wake) {
+  const std::scoped_lock lock{mutex_};
+  wake_ = std::move(wake);
+}
+
+}  // namespace tickwire::detail

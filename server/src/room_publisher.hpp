@@ -1,0 +1,45 @@
+#pragma once
+
+#include <chrono>
+#include <memory>
+#include <string>
+
+#include "game.hpp"
+#include "publisher.hpp"
+#include "subscription.hpp"
+#include "tickwire/close_code.hpp"
+
+namespace tickwire::v1 {
+class Welcome;
+}
+
+namespace tickwire::detail {
+
+/// Publishes all that a spectator of a room receives, and nothing else. It never waits.
+class RoomPublisher {
+ public:
+  /// `game` and `everything` must outlast it.
+  RoomPublisher(std::shared_ptr<Publisher> publisher, Game& game, const Subscription& everything,
+                const v1::Welcome& welcome);
+
+  /// The game has just run a tick, and its channels have a packed delta.
+  void publish_tick(SnapshotCache& snapshots);
+  /// Publishes a keyframe if one is due. Call it between ticks, and while the room is held.
+  void keep_up();
+  void publish_end(CloseCode code, const std::string& reason);
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  FrozenSnapshot freeze() const;
+
+  std::shared_ptr<Publisher> publisher_;
+  Game& game_;
+  const Subscription& everything_;
+  Publisher::Shared publication_;
+  TickWriter writer_;
+  Outbox frames_;
+  Clock::time_point keyframe_at_ = Clock::time_point::min();
+};
+
+}  // namespace tickwire::detail

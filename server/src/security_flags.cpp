@@ -1,0 +1,97 @@
+#include "security_flags.hpp"
+
+#include <spdlog/fmt/fmt.h>
+
+#include <CLI/CLI.hpp>
+
+#include "tls.hpp"
+#include "wire_schema.hpp"
+
+namespace tickwire::detail {
+namespace {
+
+constexpr const char* limits_group = "Limits";
+constexpr std::uint64_t largest_limit = std::uint64_t{1} << 30U;
+
+void add_limit(CLI::App& command, const char* flag, std::size_t& value, const char* help,
+               std::uint64_t least = 1, std::uint64_t most = largest_limit) {
+  command.add_option(flag, value, help)
+      ->type_name("N")
+      ->capture_default_str()
+      ->transform(whole_number(least, most))
+      ->group(limits_group);
+}
+
+void add_time_limit(CLI::App& command, const char* flag, std::chrono::milliseconds& value,
+                    const char* help) {
+  add_seconds_option(command, flag, value, help)->group(limits_group);
+}
+
+}  // namespace
+
+CLI::Option* add_seconds_option(CLI::App& command, const char* flag,
+                                std::chrono::milliseconds& value, const char* help) {
+  using Seconds = std::chrono::duration<double>;
+  const auto store = [&value](double seconds) {
+    value = std::chrono::round<std::chrono::milliseconds>(Seconds{seconds});
+  };
+  return command.add_option_function<double>(flag, store, help)
+      ->type_name("SECONDS")
+      ->default_str(fmt::format("{:g}", Seconds{value}.count()))
+      ->check(real_number(0.1, 1e9));
+}
+
+CLI::Validator file_name() {
+  return {[](const std::string& name) {
+            return std::string(name.empty() ? "the file's name is empty" : "");
+          },
+          ""};
+}
+
+void add_security_flags(CLI::App& command, ServerOptions& options) {
+  const auto add_file = [&command](const char* flag, std::string& file, const char* help) {
+    return command.add_option(flag, file, help)->type_name("FILE")->check(file_name());
+  };
+  const auto needs_tls = [](const std::string&) {
+    return std::string(tls_is_built() ? "" : tls_is_missing);
+  };
+  CLI::Option* certificate =
+      add_file("--tls-cert", options.tls_cert, "Speak only TLS, with this PEM certificate chain");
+  CLI::Option* key = add_file("--tls-key", options.tls_key, "The certificate's PEM private key");
+  certificate->check(needs_tls)->needs(key);
+  key->check(needs_tls)->needs(certificate);
+  add_file("--auth-key", options.auth_key, "Admit only clients with a token signed by this key");
+  command.add_flag("--allow-spectators", options.allow_spectators,
+                   "Without a key, let anyone see everything on ports that are not loopback too");
+
+  ServerLimits& limits = options.limits;
+  add_limit(command, "--max-clients", limits.clients, "Clients in all; further ones are refused");
+  add_limit(command, "--max-connections", limits.connections,
+            "Connections in all, with handshakes and HTTP; further ones wait");
+  add_limit(command, "--max-address-connections", limits.connections_per_address,
+            "Connections from one address, unless that is loopback");
+  add_limit(command, "--max-hello-bytes", limits.hello_bytes,
+            "The size of a client's first message", 64);
+  add_limit(command, "--max-message-bytes", limits.message_bytes, "The size of a later one", 64);
+  add_limit(command, "--max-byte-rate", limits.bytes_per_second,
+            "Bytes a second that a client may send");
+  add_limit(command, "--max-connect-rate", limits.connects_per_second,
+            "New connections a second from one address, unless that is loopback");
+  add_limit(command, "--max-queued-bytes", options.room.send_queue_bytes,
+            "Bytes that may wait for a client, before it is skipped ahead");
+  add_time_limit(command, "--handshake-time", limits.handshake_time,
+                 "A client's time to say hello");
+  add_time_limit(command, "--idle-time", limits.idle_time,
+                 "How long a client may show no sign of life");
+}
+
+void add_player_limit_flags(CLI::App& command, RoomOptions& room) {
+  add_limit(command, "--max-command-rate", room.commands_per_second,
+            "A player's commands that are applied in a second; further ones wait");
+  add_limit(command, "--max-command-nesting", room.command_nesting,
+            "How deep the structs in a command may lie", 1, max_nesting);
+  add_limit(command, "--max-absent-players", room.absent_players,
+            "Players in their grace period in a room, before new ones push them out");
+}
+
+}  // namespace tickwire::detail

@@ -1,0 +1,58 @@
+#include <nlohmann/json.hpp>
+
+#include "game.hpp"
+#include "json_input.hpp"
+#include "limits_fixture.hpp"
+#include "save_file.hpp"
+#include "tickwire/room_options.hpp"
+#include "tickwire/v1/room.pb.h"
+
+namespace tickwire::test {
+namespace {
+
+// A player's join data is JSON too, so these could end a server.
+TEST(FuzzFinding, ABrokenCommentBeforeAValueIsInvalidJson) {
+  for (const char* text : {R"({"a":/-1})", R"({"a":/)", R"({"a":/* b)", R"({"a":/*/1})"}) {
+    EXPECT_THAT(refusal_of([&] { detail::parse_json(text); }), HasSubstr("invalid JSON at \"/"));
+  }
+  EXPECT_EQ(refusal_of([] { detail::parse_json(R"({"a":// b)"); }), "the JSON ends too soon");
+}
+
+TEST(FuzzFinding, AMillionCommentsBeforeAValueNeedNoStack) {
+  EXPECT_EQ(detail::parse_json(R"({"a":)" + repeated("/**/", 1'000'000) + "1}")["a"], 1);
+}
+
+TEST(FuzzFinding, SlashesInStringsAreNoComments) {
+  EXPECT_EQ(detail::parse_json(R"(["\"//", /* " */ "\\", "/*" // */ 1)"
+                               "\n]"),
+            nlohmann::json({"\"//", "\\", "/*"}));
+}
+
+std::string refusal_of_players(const std::function<void(v1::SavedRoom&)>& change) {
+  v1::SavedRoom room;
+  room.set_last_player(2);
+  room.add_players()->set_id(1);
+  room.add_players()->set_id(2);
+  change(room);
+  const Simulation game{slab_schema(), [](Room&) {}};
+  const detail::CapturedSave save(Registry(), game.schema, room.SerializeAsString());
+  const detail::Origin origin{detail::Origin::Kind::save, save.encode(), "bad.save"};
+  return refusal_of([&] { detail::Game(game, {}, origin); });
+}
+
+TEST(FuzzFinding, ASaveOfPlayersThatNoRoomCouldHaveIsRefused) {
+  EXPECT_EQ(refusal_of_players([](v1::SavedRoom&) {}), "it was accepted");
+  const std::vector<std::function<void(v1::SavedRoom&)>> changes{
+      [](auto& room) { room.set_last_player(1); },
+      [](auto& room) { room.set_last_player(UINT32_MAX); },
+      [](auto& room) { room.mutable_players(0)->set_id(0); },
+      [](auto& room) { room.mutable_players(0)->set_id(2); },
+      [](auto& room) { room.mutable_players(0)->set_entity(EntityId::global().value()); },
+      [](auto& room) { room.mutable_players(0)->set_view_radius(-1); }};
+  for (const auto& change : changes) {
+    EXPECT_THAT(refusal_of_players(change), HasSubstr("bad.save: the save is "));
+  }
+}
+
+}  // namespace
+}  // namespace tickwire::test
