@@ -7,6 +7,8 @@ from pathlib import Path
 
 import library
 import loopback
+import relays
+import rooms
 from rows import Row
 
 SECTIONS = {
@@ -54,6 +56,8 @@ JOBS = (
     ),
     Job("million", "server", loopback.million_rows, ("tickwire-server",)),
     Job("growth", "server", loopback.growth_rows, ("tickwire-server",)),
+    Job("rooms", "server", rooms.room_rows, ("tickwire-server", "tickwire-client")),
+    Job("relay", "server", relays.relay_rows, ("tickwire-server",)),
     Job("recording", "recording", library.recording_rows, ("bench_recording",)),
     _ecs(""),
 )

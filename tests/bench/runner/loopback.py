@@ -1,15 +1,14 @@
 """The whole server on loopback: real processes, watched through /proc."""
 
 import os
-import re
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 
 from probe import PLAYER_HELLO, SPECTATOR_HELLO, tick_numbers
-from programs import BenchError, Program, results_of, started
+from programs import BenchError, Program, results_of, served, started
 from rows import Row
 
 RAMP_UP_SECONDS = 2
@@ -29,28 +28,10 @@ class Cost:
     peak_mb: float
 
 
-@contextmanager
-def _swarm(programs: Path, tick_rate: int, *settings: str) -> Iterator[tuple[Program, int]]:
-    flags = ["--listen", "127.0.0.1:0", "--http", "off", "--tick-rate", tick_rate]
-    with started(
-        programs / "tickwire-server", "run", "swarm", *flags, "--set", *settings
-    ) as server:
-        assert server.process.stdout
-        address = re.fullmatch(r"listening on tcp://.*:(\d+)\n", server.process.stdout.readline())
-        if not address:
-            raise server.failure("did not start")
-        yield server, int(address[1])
-
-
-def _cpu_ms(pid: int) -> float:
-    # stat counts hundredths of a second, which is more than an idle server uses in a window.
-    threads = Path(f"/proc/{pid}/task").glob("*/schedstat")
-    return sum(int(thread.read_text().split()[0]) for thread in threads) / 1e6
-
-
-def _peak_mb(pid: int) -> float:
-    kibibytes = Path(f"/proc/{pid}/status").read_text().split("VmHWM:")[1].split()[0]
-    return int(kibibytes) * 1024 / 1e6
+def _swarm(
+    programs: Path, tick_rate: int, *settings: str
+) -> AbstractContextManager[tuple[Program, int]]:
+    return served(programs, "run", "swarm", "--tick-rate", tick_rate, "--set", *settings)
 
 
 def _follow(ticks: Iterator[int], seconds: float) -> list[int]:
@@ -61,13 +42,13 @@ def _follow(ticks: Iterator[int], seconds: float) -> list[int]:
     return seen
 
 
-def _steady_cost(pid: int, ticks: Iterator[int]) -> Cost:
+def steady_cost(server: Program, ticks: Iterator[int]) -> Cost:
     first = _follow(ticks, WARM_UP_SECONDS)[-1]
-    start, cpu_before = time.monotonic(), _cpu_ms(pid)
+    start, cpu_before = time.monotonic(), server.cpu_ms()
     seen = _follow(ticks, WINDOW_SECONDS)
-    elapsed, cpu = time.monotonic() - start, _cpu_ms(pid) - cpu_before
+    elapsed, cpu = time.monotonic() - start, server.cpu_ms() - cpu_before
     # Ticks that the client was skipped past were run, but do not count as delivered.
-    return Cost(len(seen) / elapsed, cpu / (seen[-1] - first), _peak_mb(pid))
+    return Cost(len(seen) / elapsed, cpu / (seen[-1] - first), server.memory_mb("VmHWM"))
 
 
 def watched_cost(programs: Path, entities: int, motion: str, tick_rate: int) -> Cost:
@@ -78,7 +59,7 @@ def watched_cost(programs: Path, entities: int, motion: str, tick_rate: int) -> 
         last = next(ticks)
         for tick, _ in zip(ticks, range(100), strict=False):
             if tick == last + 1:
-                return _steady_cost(server.process.pid, ticks)
+                return steady_cost(server, ticks)
             last = tick
         raise server.failure("sent its spectator only snapshots")
 
@@ -94,7 +75,7 @@ def played_cost(programs: Path, clients: int) -> tuple[Cost, float]:
         pid = server.process.pid
         ticks = tick_numbers(port, PLAYER_HELLO)
         _follow(ticks, RAMP_UP_SECONDS)
-        cost = _steady_cost(pid, ticks)
+        cost = steady_cost(server, ticks)
         descriptors = len(os.listdir(f"/proc/{pid}/fd"))
         report = bots.results()[-1]
     if report["connected"] != clients or descriptors < clients:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import tempfile
 from collections.abc import Iterator
@@ -31,6 +32,24 @@ class Program:
         """An error that ends with the last lines of the program's log."""
         self._log.seek(0)
         return BenchError("\n  ".join([f"{self.name} {what}", *self._log.read().splitlines()[-5:]]))
+
+    def next_port(self) -> int:
+        """The port in a server's next `listening on` line."""
+        assert self.process.stdout
+        address = re.fullmatch(r"listening on .*:(\d+)\n", self.process.stdout.readline())
+        if not address:
+            raise self.failure("did not start")
+        return int(address[1])
+
+    def memory_mb(self, kind: str) -> float:
+        """`kind` is VmRSS for now, or VmHWM for the peak."""
+        status = Path(f"/proc/{self.process.pid}/status").read_text()
+        return int(status.split(f"{kind}:")[1].split()[0]) * 1024 / 1e6
+
+    def cpu_ms(self) -> float:
+        # stat counts hundredths of a second, which is more than an idle server uses in a window.
+        threads = Path(f"/proc/{self.process.pid}/task").glob("*/schedstat")
+        return sum(int(thread.read_text().split()[0]) for thread in threads) / 1e6
 
     def results(self) -> list[Json]:
         """Waits for a clean exit, and returns the JSON lines that the program printed."""
@@ -68,6 +87,14 @@ def started(*command: object) -> Iterator[Program]:
             yield Program(Path(words[0]).name, process, log)
         finally:
             process.kill()
+
+
+@contextmanager
+def served(programs: Path, *words: object, http: bool = False) -> Iterator[tuple[Program, int]]:
+    """Runs tickwire-server on a free loopback port, and yields it with that port."""
+    flags = ["--listen", "127.0.0.1:0", "--http", "127.0.0.1:0" if http else "off"]
+    with started(programs / "tickwire-server", *words, *flags) as server:
+        yield server, server.next_port()
 
 
 def results_of(*command: object) -> list[Json]:
