@@ -12,9 +12,17 @@ constexpr std::size_t piece_bytes = std::size_t{32} << 10U;
 }  // namespace
 
 void Outbox::push(std::string_view bytes) {
-  if (pieces_.empty() || pieces_.back().bytes.size() >= piece_bytes) pieces_.emplace_back();
-  pieces_.back().bytes += bytes;
   pushed_ += bytes.size();
+  if (pieces_.empty()) pieces_.emplace_back();
+  while (!bytes.empty()) {
+    // A string that grew by itself would hold up to twice the bytes that the queue's cap counts.
+    if (pieces_.back().bytes.size() == piece_bytes)
+      pieces_.emplace_back().bytes.reserve(piece_bytes);
+    std::string& last = pieces_.back().bytes;
+    const std::string_view part = bytes.substr(0, piece_bytes - last.size());
+    last += part;
+    bytes.remove_prefix(part.size());
+  }
 }
 
 void Outbox::push(std::shared_ptr<const Parcel> parcel) {

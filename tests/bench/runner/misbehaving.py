@@ -1,6 +1,7 @@
 """Clients with bad habits, for a server on loopback. Each repeats its own habit."""
 
 import asyncio
+import itertools
 import random
 import socket
 import ssl
@@ -13,6 +14,8 @@ from dataclasses import dataclass
 # Field numbers of session.proto.
 HELLO, COMMAND, PING, RESYNC, LEAVE = 1, 2, 3, 5, 6
 CREDENTIALS_TAG = 0x22
+
+LONGEST_STALL = 40
 
 
 def _varint(value: int) -> bytes:
@@ -54,6 +57,7 @@ class Visit:
     reader: asyncio.StreamReader
     writer: asyncio.StreamWriter
     secret: bytes
+    first: bool
 
     def play(self, secret: bytes = b"") -> None:
         self.writer.write(_hello(self.target.player_token, True, secret))
@@ -132,7 +136,9 @@ async def freezes(visit: Visit) -> None:
 
 async def stalls_with_heartbeats(visit: Visit) -> None:
     visit.watch()
-    for _ in range(visit.chance.randint(10, 40)):
+    # The longest stalls come first and together. The allocator keeps what the queues took at their
+    # fullest, so the warm-up has to include that.
+    for _ in range(LONGEST_STALL if visit.first else visit.chance.randint(10, LONGEST_STALL)):
         visit.writer.write(_frame(PING))
         await asyncio.sleep(1)
     await visit.read_for(1)
@@ -187,11 +193,11 @@ async def misbehave(target: Target, number: int, visits: Counter[str]) -> None:
     chance = random.Random(number)
     habit = HABITS[number % len(HABITS)]
     secret = b""
-    while True:
+    for count in itertools.count():
         await asyncio.sleep(chance.uniform(0, 2))
         reader, writer = await asyncio.open_connection("127.0.0.1", target.port, ssl=target.tls)
         visits[habit.__name__] += 1
-        visit = Visit(target, chance, reader, writer, secret)
+        visit = Visit(target, chance, reader, writer, secret, first=count == 0)
         try:
             # A transport that the server has reset no longer has a socket.
             with suppress(OSError, EOFError, AttributeError):
