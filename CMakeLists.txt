@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(tickwire VERSION 0.1.0 DESCRIPTION "A networked Entity Component System" LANGUAGES CXX)
+project(tickwire VERSION 1.0.0 DESCRIPTION "A networked Entity Component System" LANGUAGES CXX)
 
 option(TICKWIRE_BUILD_PROGRAMS "Build tickwire-server, tickwire-client and the examples"
        ${PROJECT_IS_TOP_LEVEL})
@@ -22,10 +22,15 @@ endmacro()
 
 include(GNUInstallDirs)
 include(cmake/dependencies.cmake)
+# These are only headers, so the installed package does not need them.
+find_package(nlohmann_json 3.11 REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(cpp-jwt REQUIRED)
 if(TICKWIRE_NATS AND NOT tickwire_nats_FOUND)
   message(STATUS "Publishing and relays are left out, since nats.c 3.4 or later was not found.")
   set(TICKWIRE_NATS OFF)
 endif()
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME development)
 include(cmake/targets.cmake)
 include(cmake/page.cmake)
 include(cmake/viewer.cmake)
@@ -38,6 +43,9 @@ foreach(module proto common/ecs common/schema common/replication common/recordin
   add_subdirectory(${module})
 endforeach()
 include(cmake/package.cmake)
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/debian.cmake)
+endif()
 
 if(TICKWIRE_BUILD_TESTS)
   enable_testing()

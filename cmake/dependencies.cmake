@@ -2,11 +2,13 @@
 # its own tickwire_find().
 tickwire_find(Threads)
 tickwire_find(Boost 1.81 CONFIG)
-tickwire_find(Protobuf)
+# From version 22 it needs Abseil, which only its own config file says. Debian's 3.21 has none.
+find_package(Protobuf CONFIG QUIET)
+if(NOT Protobuf_FOUND)
+  tickwire_find(Protobuf)
+endif()
 tickwire_find(spdlog)
 tickwire_find(OpenSSL 3)
-tickwire_find(nlohmann_json 3.11)
-tickwire_find(CLI11)
 tickwire_find(PkgConfig)
 pkg_check_modules(tickwire_zstd REQUIRED IMPORTED_TARGET libzstd)
 pkg_check_modules(tickwire_xxhash REQUIRED IMPORTED_TARGET libxxhash)

@@ -26,7 +26,7 @@ spec:
         spec:
           containers:
             - name: tickwire
-              image: tickwire:0.1.0
+              image: tickwire:1.0.0
               # The match begins with its first client.
               args: [run, arena, --wait-for, "1", --ticks, "36000", --auth-key, /secrets/auth.key]
               resources:

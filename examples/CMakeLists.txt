@@ -16,7 +16,7 @@ add_executable(tickwire-server stock/main.cpp)
 tickwire_defaults(tickwire-server)
 target_link_libraries(tickwire-server PRIVATE ${games})
 tickwire_embed_page(tickwire-server arena_page arena/web)
-install(TARGETS tickwire-server)
+install(TARGETS tickwire-server COMPONENT programs)
 
 if(UNIX)
   add_executable(arena-client arena/client/main.cpp arena/client/screen.cpp
@@ -26,8 +26,9 @@ if(UNIX)
   target_link_libraries(arena-client PRIVATE tickwire::client)
 endif()
 
-# A project of its own, which only the tests build from here.
+# Projects of their own, which only the tests and the lint build from here.
 if(TICKWIRE_BUILD_TESTS)
+  add_subdirectory(eights EXCLUDE_FROM_ALL)
   add_subdirectory(pond)
   tickwire_defaults(pond-server)
   tickwire_defaults(pond-client)

@@ -1,7 +1,7 @@
 tickwire_library(server
   PUBLIC tickwire_schema tickwire_replication tickwire_recording tickwire_token
   PRIVATE tickwire_proto spdlog::spdlog OpenSSL::Crypto Threads::Threads Boost::headers
-          $<BUILD_INTERFACE:CLI11::CLI11> nlohmann_json::nlohmann_json
+          $<BUILD_INTERFACE:CLI11::CLI11> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>
           PkgConfig::tickwire_prometheus
   INTERNALS schema replication recording net token cli)
 tickwire_http_source(tickwire_server src/http/http_connection.cpp)

@@ -2,6 +2,7 @@
 
 #include <CLI/CLI.hpp>
 #include <cmath>
+#include <sstream>
 
 #include "bot_player.hpp"
 #include "interrupt.hpp"
@@ -36,25 +37,9 @@ std::string bots_json(const BotsReport& report) {
       report.connected, report.desyncs, report.disconnects, report.cuts, report.sent,
       report.accepted, report.rejected, report.lost, report.unanswered,
       rounded(report.ticks_per_second), rounded(report.bytes_per_client_tick),
-      rounded(report.latency_p50.count()), rounded(report.latency_p99.count()),
-      rounded(report.tick_gap_p50.count()), rounded(report.tick_gap_p99.count()), report.passed());
-}
-
-std::string bots_text(const BotsReport& report, std::size_t count) {
-  std::string text = fmt::format(
-      "connected    {} of {}\n"
-      "desyncs      {}\n"
-      "disconnects  {} unexpected, {} cut on purpose\n"
-      "ticks        {:.1f} a second, of {:.1f} bytes for each bot\n"
-      "tick gap     {:.1f} ms median, {:.1f} ms at the 99th percentile\n"
-      "commands     {} sent: {} accepted, {} rejected, {} lost, {} unanswered\n",
-      report.connected, count, report.desyncs, report.disconnects, report.cuts,
-      report.ticks_per_second, report.bytes_per_client_tick, report.tick_gap_p50.count(),
-      report.tick_gap_p99.count(), report.sent, report.accepted, report.rejected, report.lost,
-      report.unanswered);
-  if (report.accepted + report.rejected == 0) return text;
-  return text + fmt::format("latency      {:.1f} ms median, {:.1f} ms at the 99th percentile\n",
-                            report.latency_p50.count(), report.latency_p99.count());
+      rounded(report.command_latency_p50.count()), rounded(report.command_latency_p99.count()),
+      rounded(report.tick_gap_p50.count()), rounded(report.tick_gap_p99.count()),
+      report.failures.empty());
 }
 
 BotsReport play_bots(const BotsFlags& flags) {
@@ -80,8 +65,8 @@ BotsReport play_bots(const BotsFlags& flags) {
 
 int run_bots_subcommand(const BotsFlags& flags) {
   const BotsReport report = play_bots(flags);
-  write_output(flags.json ? bots_json(report) : bots_text(report, flags.bots.count));
-  if (!report.passed()) throw Error(fmt::format("{}", fmt::join(report.failures, "; ")));
+  write_output(flags.json ? bots_json(report) : (std::ostringstream{} << report).str());
+  if (!report) throw Error(fmt::format("{}", fmt::join(report.failures, "; ")));
   return exit_done;
 }
 
@@ -136,7 +121,7 @@ void add_bots_subcommand(CommandLine& program) {
       ->capture_default_str();
   add_join_flag(command, flags->join);
   add_encoding_flag(command, flags->client);
-  add_seconds_flag(command, "--reconnect", flags->client.reconnect_for, 0,
+  add_seconds_flag(command, "--reconnect-for", flags->client.reconnect_for, 0,
                    "How long a bot keeps trying after its connection is lost");
   add_timeout_flag(command, flags->client);
   add_security_flags(command, flags->client);

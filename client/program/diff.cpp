@@ -143,7 +143,8 @@ void add_diff_subcommand(CommandLine& program) {
   const auto limit = std::make_shared<std::size_t>(default_memory_limit);
   CLI::App& command = program.command(
       "diff", "Names the first tick, entity and field at which two recordings differ",
-      {"tickwire-client diff before.rec after.rec"}, until_output_closes([files, limit, &program] {
+      {"tickwire-client diff before.tickwire after.tickwire"},
+      until_output_closes([files, limit, &program] {
         return RecordingDiff(files->front(), files->back(), MemoryLimit(*limit), program.logger())
             .run();
       }));

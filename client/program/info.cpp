@@ -169,7 +169,7 @@ void add_info_subcommand(CommandLine& program) {
   const auto flags = std::make_shared<InfoFlags>();
   CLI::App& command = program.command(
       "info", "Checks a whole recording, and reports its ticks, players, bytes and damage",
-      {"tickwire-client info match.rec", "tickwire-client info match.rec --json"},
+      {"tickwire-client info match.tickwire", "tickwire-client info match.tickwire --json"},
       until_output_closes([flags] {
         Playback playback(flags->file, {}, MemoryLimit(flags->memory_limit));
         playback.range();

@@ -19,6 +19,7 @@ namespace {
 struct ReplayFlags {
   std::string file;
   bool json = false;
+  bool all = false;
   std::optional<std::uint64_t> from;
   std::uint64_t to = std::numeric_limits<std::uint64_t>::max();
   std::uint64_t entity = 0;
@@ -36,7 +37,8 @@ class ReplayPrinter {
         report_(playback_, log),
         only_(flags.entity),
         printer_(flags.json ? json_tick_printer(only_)
-                            : text_tick_printer(playback_.file().welcome().tick_rate(), only_)) {}
+                            : text_tick_printer(playback_.file().welcome().tick_rate(), flags.all,
+                                                only_)) {}
 
   int run() {
     begin();
@@ -168,17 +170,18 @@ class ReplayPrinter {
 
 void add_replay_subcommand(CommandLine& program) {
   const auto flags = std::make_shared<ReplayFlags>();
-  CLI::App& command =
-      program.command("replay", "Plays a recording through a mirror, as fast as it can",
-                      {"tickwire-client replay match.rec",
-                       "tickwire-client replay match.rec --json --from 600 --to 660 --entity 5",
-                       "tickwire-client replay match.rec --as ann --inputs"},
-                      until_output_closes([flags, &program] {
-                        if (flags->from > flags->to) throw UsageError("--from is later than --to");
-                        return ReplayPrinter(*flags, program.logger()).run();
-                      }));
+  CLI::App& command = program.command(
+      "replay", "Plays a recording through a mirror, as fast as it can",
+      {"tickwire-client replay match.tickwire",
+       "tickwire-client replay match.tickwire --json --from 600 --to 660 --entity 5",
+       "tickwire-client replay match.tickwire --as ann --inputs"},
+      until_output_closes([flags, &program] {
+        if (flags->from > flags->to) throw UsageError("--from is later than --to");
+        return ReplayPrinter(*flags, program.logger()).run();
+      }));
   command.add_option("FILE", flags->file, "A recording")->required();
   command.add_flag("--json", flags->json, "Print one line of JSON a tick");
+  command.add_flag("--all", flags->all, "Leave nothing out of the lines for a person");
   command.add_option("--from", flags->from, "Begin with the whole state at this tick")
       ->transform(whole_number())
       ->type_name("TICK");

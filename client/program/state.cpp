@@ -16,6 +16,7 @@ namespace {
 struct StateFlags {
   std::string source;
   std::optional<std::uint64_t> tick;
+  std::string player;
   ClientSessionOptions session;
 };
 
@@ -45,7 +46,7 @@ void print_live_state(const Address& address, const StateFlags& flags) {
 }
 
 int print_recorded_state(const StateFlags& flags, const Logger& log) {
-  Playback playback(flags.source, {}, MemoryLimit(flags.session.client.memory_limit));
+  Playback playback(flags.source, flags.player, MemoryLimit(flags.session.client.memory_limit));
   RecordingReport report(playback, log);
   const std::uint64_t last = playback.range().last;
   if (flags.tick) {
@@ -68,10 +69,11 @@ void add_state_subcommand(CommandLine& program) {
   const auto flags = std::make_shared<StateFlags>();
   CLI::App& command = program.command(
       "state", "Prints the whole state as JSON, which tickwire-server --scene can start from",
-      {"tickwire-client state localhost:7777", "tickwire-client state match.rec --tick 600"},
+      {"tickwire-client state localhost:7777", "tickwire-client state match.tickwire --tick 600"},
       until_output_closes([flags, &program] {
         const std::optional<Address> address = source_address(flags->source);
         if (!address) return print_recorded_state(*flags, program.logger());
+        if (!flags->player.empty()) throw UsageError("--as needs a recording, not a server");
         print_live_state(*address, *flags);
         return exit_done;
       }));
@@ -80,6 +82,11 @@ void add_state_subcommand(CommandLine& program) {
       .add_option("--tick", flags->tick, "This tick, instead of the latest; a server's is awaited")
       ->transform(whole_number())
       ->type_name("N");
+  command
+      .add_option("--as", flags->player,
+                  "What this player of a recording saw; give its name or its number")
+      ->check(not_empty())
+      ->type_name("PLAYER");
   add_encoding_flag(command, flags->session.client);
   add_timeout_flag(command, flags->session.client);
   add_security_flags(command, flags->session.client);

@@ -26,10 +26,12 @@ constexpr std::size_t crowd_size = 64;
 
 class TextTickPrinter : public TickPrinter {
  public:
-  TextTickPrinter(double tick_rate, EntityId only)
+  TextTickPrinter(double tick_rate, bool all, EntityId only)
       : second_(tick_rate >= 1 ? static_cast<std::uint64_t>(std::min(tick_rate, 1e6)) : 1),
         rest_(second_ / 4 + 2),
-        only_(only) {}
+        all_(all),
+        only_(only),
+        every_change_(all || only) {}
 
   void say(std::string_view line) override { write_output(printable(line) + '\n'); }
 
@@ -58,7 +60,7 @@ class TextTickPrinter : public TickPrinter {
   }
 
  private:
-  enum Kind : std::uint8_t { arrival, departure, change, event, kinds };
+  enum Kind : std::uint8_t { arrival, departure, change, event, answer, kinds };
 
   struct Motion {
     std::uint64_t changed_at;
@@ -66,7 +68,7 @@ class TextTickPrinter : public TickPrinter {
   };
 
   void write_line(char mark, std::string_view text) {
-    std::size_t end = std::min(text.size(), only_ ? text.size() : longest_story_line);
+    std::size_t end = std::min(text.size(), every_change_ ? text.size() : longest_story_line);
     while (end > 0 && end < text.size() && (static_cast<unsigned char>(text[end]) & 0xC0U) == 0x80U)
       --end;
     say(fmt::format("tick {:<6} {} {}{}", tick_, mark, text.substr(0, end),
@@ -77,7 +79,7 @@ class TextTickPrinter : public TickPrinter {
 
   bool may_tell(Kind kind) {
     ++news_[kind];
-    const bool rationed = !only_ || kind == event;
+    const bool rationed = kind >= event ? !all_ : !every_change_;
     if (rationed && told_[kind] >= (started_ ? lines_per_kind : lines_of_first_tick)) return false;
     ++told_[kind];
     return true;
@@ -114,7 +116,9 @@ class TextTickPrinter : public TickPrinter {
     };
     for (const ChangeLog::Change& one : log.changes) ++count_of(one.part);
     for (const ChangeLog::Column& column : log.columns) count_of(column.part) += column.count;
-    const auto crowded = [&](const Part& part) { return !only_ && count_of(part) > crowd_size; };
+    const auto crowded = [&](const Part& part) {
+      return !every_change_ && count_of(part) > crowd_size;
+    };
 
     for (const auto& [id, part, present] : log.changes) {
       if (crowded(part)) {
@@ -145,7 +149,7 @@ class TextTickPrinter : public TickPrinter {
     // What changes as soon as it has arrived most likely came in motion.
     const bool came_moving =
         part.type != Part::no_type && std::ranges::binary_search(newcomers_, id);
-    if ((was_at_rest && !came_moving) || only_) return tell_part(state, id, part, tick_);
+    if ((was_at_rest && !came_moving) || every_change_) return tell_part(state, id, part, tick_);
     motion->second = {tick_, true};
     ++moves_[label(state, part)];
   }
@@ -179,14 +183,14 @@ class TextTickPrinter : public TickPrinter {
     for (const auto& [sequence, reason] : log.rejected) {
       write_line('x', fmt::format("command {} was rejected: {}", sequence, reason));
     }
-    if (log.acked && std::exchange(acked_, *log.acked) != *log.acked && may_tell(event)) {
+    if (log.acked && std::exchange(acked_, *log.acked) != *log.acked && may_tell(answer)) {
       write_line('*', fmt::format("commands are answered up to number {}", acked_));
     }
   }
 
   void summarize(const WireState& state, bool last) {
     static constexpr std::array<const char*, kinds> names{"arrivals", "departures", "changes",
-                                                          "events"};
+                                                          "events", "answers"};
     std::string untold;
     for (std::size_t kind = 0; kind < kinds; ++kind) {
       if (news_[kind] <= told_[kind]) continue;
@@ -207,7 +211,9 @@ class TextTickPrinter : public TickPrinter {
   // In ticks.
   std::uint64_t second_;
   std::uint64_t rest_;
+  bool all_;
   EntityId only_;
+  bool every_change_;
 
   bool started_ = false;
   std::uint64_t tick_ = 0;
@@ -227,8 +233,8 @@ class TextTickPrinter : public TickPrinter {
 
 }  // namespace
 
-std::unique_ptr<TickPrinter> text_tick_printer(double tick_rate, EntityId only) {
-  return std::make_unique<TextTickPrinter>(tick_rate, only);
+std::unique_ptr<TickPrinter> text_tick_printer(double tick_rate, bool all, EntityId only) {
+  return std::make_unique<TextTickPrinter>(tick_rate, all, only);
 }
 
 }  // namespace tickwire::detail

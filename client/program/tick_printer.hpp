@@ -37,7 +37,7 @@ class TickPrinter {
 std::unique_ptr<TickPrinter> json_tick_printer(EntityId only = {});
 
 /// A few lines for each second of the game: arrivals, departures, events, and changes that are not
-/// steady motion. With `only`, every change of that entity.
-std::unique_ptr<TickPrinter> text_tick_printer(double tick_rate, EntityId only = {});
+/// steady motion. With `all`, everything. With `only`, every change of that entity.
+std::unique_ptr<TickPrinter> text_tick_printer(double tick_rate, bool all, EntityId only = {});
 
 }  // namespace tickwire::detail

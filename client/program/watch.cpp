@@ -25,6 +25,7 @@ void add_watch_subcommand(CommandLine& program) {
       }));
   command.add_option("ADDRESS", *address, "host:port or a URL, with an optional /room")->required();
   command.add_flag("--json", options->json, "Print one line of JSON a tick");
+  command.add_flag("--all", options->all, "Leave nothing out of the lines for a person");
   command.add_option("--ticks", options->ticks, "Stop this many ticks after the first")
       ->transform(whole_number())
       ->type_name("N");
@@ -49,7 +50,7 @@ void add_watch_subcommand(CommandLine& program) {
   command.add_flag("--overwrite", client.overwrite, "Replace the recording if it exists")
       ->needs(record);
 
-  add_seconds_flag(command, "--reconnect", client.reconnect_for, 0,
+  add_seconds_flag(command, "--reconnect-for", client.reconnect_for, 0,
                    "How long to keep trying after the connection is lost");
   command.add_flag("--outlast-restarts", client.outlast_restarts,
                    "Keep trying, too, when the server stops with its room saved");

@@ -103,10 +103,10 @@ class Watcher {
   void begin() {
     const double tick_rate = session_.welcome().tick_rate();
     const std::string& name = options_.session.client.name;
-    printer_ = options_.json ? json_tick_printer() : text_tick_printer(tick_rate);
+    printer_ = options_.json ? json_tick_printer() : text_tick_printer(tick_rate, options_.all);
     printer_->say(fmt::format("{} at {}, {} ticks a second, as {}",
                               session_.wire_state().schema().game(), address_.url(), tick_rate,
-                              name.empty() ? "a spectator" : "the player " + name));
+                              session_.player() == 0 ? "a spectator" : "the player " + name));
     tick_ = session_.tick();
   }
 

@@ -13,6 +13,7 @@ namespace tickwire::detail {
 struct WatchOptions {
   ClientSessionOptions session;
   bool json = false;
+  bool all = false;
   std::optional<std::uint64_t> ticks;
   /// A file, `-` for stdin, or empty for none.
   std::string commands;

@@ -117,6 +117,6 @@ namespace tickwire {
 
 Bot::Bot(const Schema& schema, std::unique_ptr<detail::Link> link,
          const detail::ClientSessionOptions& options)
-    : Client(schema, std::move(link), options.room, options.client) {}
+    : Client(schema, std::move(link), options.room, options.client), name_(options.client.name) {}
 
 }  // namespace tickwire

@@ -56,12 +56,13 @@ void BotTally::add(const BotTally& other) {
 
 BotsReport BotTally::report(const BotsOptions& options) const {
   BotsReport report = counts;
+  report.count = options.count;
   if (ticks != 0 && followed.count() > 0) {
     report.ticks_per_second = static_cast<double>(ticks) / followed.count();
     report.bytes_per_client_tick = static_cast<double>(bytes) / static_cast<double>(ticks);
   }
-  report.latency_p50 = latencies.percentile(50);
-  report.latency_p99 = latencies.percentile(99);
+  report.command_latency_p50 = latencies.percentile(50);
+  report.command_latency_p99 = latencies.percentile(99);
   report.tick_gap_p50 = tick_gaps.percentile(50);
   report.tick_gap_p99 = tick_gaps.percentile(99);
 

@@ -111,6 +111,9 @@ bool Client::wait(std::chrono::milliseconds timeout) {
 void Client::set_token(std::string token) { session().set_token(std::move(token)); }
 
 void Client::leave() { session().leave(); }
+void Client::disconnect() { session().fail(CloseCode::left, "the client disconnected"); }
+std::string Client::secret() const { return session().secret(); }
+const std::string& Client::room_name() const { return session().welcome().room(); }
 
 std::uint64_t Client::send_erased(const detail::ComponentType& type, const void* command) {
   const detail::TypeNumber number = typed().local().require(TypeKind::command, type).number;
@@ -127,6 +130,7 @@ Hook Client::on_send(std::function<void(std::uint64_t, std::uint32_t, std::strin
   return state_->send_hooks.add(std::move(fn));
 }
 
+std::uint64_t Client::sent() const { return session().last_sent(); }
 std::uint64_t Client::acked() const { return session().acked(); }
 ClientState Client::state() const { return session().state(); }
 const std::optional<CloseReason>& Client::close_reason() const { return session().close_reason(); }
@@ -143,7 +147,7 @@ std::chrono::microseconds Client::round_trip_time() const { return session().clo
 double Client::server_time() const { return session().clock().server_time(session().link().now()); }
 double Client::render_time() const { return session().clock().render_time(session().link().now()); }
 
-std::optional<TickRange> Client::playback() const {
+std::optional<TickRange> Client::recorded_ticks() const {
   const v1::Welcome& welcome = session().welcome();
   if (!welcome.has_playback()) return std::nullopt;
   return TickRange{welcome.playback().first_tick(), welcome.playback().last_tick()};

@@ -1,5 +1,6 @@
 // The half of a client's session that makes, loses and remakes connections.
 #include <algorithm>
+#include <boost/algorithm/hex.hpp>
 
 #include "client_recorder.hpp"
 #include "client_session.hpp"
@@ -18,6 +19,12 @@ bool opens_conversation(unsigned char tag) {
          tag == ((v1::ServerMessage::kCloseFieldNumber << 3) | 2);
 }
 
+std::string secret_bytes(const std::string& text) try {
+  return boost::algorithm::unhex(text);
+} catch (const boost::algorithm::hex_decode_error&) {
+  throw Error("the secret is not one that a client gave");
+}
+
 }  // namespace
 
 std::string heartbeat_frame(TimePoint now) {
@@ -33,7 +40,11 @@ ClientSession::ClientSession(std::unique_ptr<Link> link, ClientSessionOptions op
       limit_(options_.client.memory_limit),
       frames_(limit_.frame_bytes()),
       message_(std::make_unique<v1::ServerMessage>()),
-      welcome_(std::make_unique<v1::Welcome>()) {
+      welcome_(std::make_unique<v1::Welcome>()),
+      secret_(secret_bytes(options_.client.secret)) {
+  if (!secret_.empty() && options_.client.name.empty()) {
+    throw Error("only a player can resume with a secret; give the client a name");
+  }
   if (!options_.client.record.empty()) {
     recorder_ = std::make_unique<ClientRecorder>(options_.client, options_.schema);
   }
@@ -158,6 +169,8 @@ void ClientSession::handle_close(const v1::Close& close) {
   }
   fail(code, close.reason(), close.cause());
 }
+
+std::string ClientSession::secret() const { return boost::algorithm::hex_lower(secret_); }
 
 void ClientSession::leave() {
   if (linked_) {

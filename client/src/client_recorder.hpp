@@ -9,6 +9,7 @@
 #include "change_log.hpp"
 #include "recording_records.hpp"
 #include "tickwire/client_options.hpp"
+#include "tickwire/client_state.hpp"
 #include "wire_state.hpp"
 
 namespace tickwire::detail {

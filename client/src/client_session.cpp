@@ -53,6 +53,7 @@ void ClientSession::handle_welcome(const v1::Welcome& welcome) {
                                         std::to_string(protocol_version));
   }
   if (!(welcome.tick_rate() > 0 && welcome.tick_rate() <= 1e9)) throw Error("it has no tick rate");
+  if (counters_.ticks == 0 && !options_.client.secret.empty()) inherit_commands(welcome.received());
   const bool continuous = run_seen_ == 0 || welcome.run() == run_seen_ ||
                           std::ranges::count(welcome.continues(), run_seen_) != 0;
   if (!continuous) note_rollback(welcome);
@@ -68,6 +69,14 @@ void ClientSession::handle_welcome(const v1::Welcome& welcome) {
   mid_tick_ = false;
   sent_ = 0;
   send_steering();
+}
+
+// No command has gone out yet, so those that wait can still be given other numbers.
+void ClientSession::inherit_commands(std::uint64_t count) {
+  if (count > UINT64_MAX / 2) throw Error("it has no numbers left for commands");
+  for (Pending& command : pending_) command.sequence += count - inherited_;
+  last_sequence_ += count - inherited_;
+  inherited_ = acked_ = lost_through_ = count;
 }
 
 void ClientSession::note_rollback(const v1::Welcome& welcome) {
@@ -163,6 +172,7 @@ void ClientSession::arrive(ChangeLog& log) {
   awaits_snapshot_ = false;
   settle_commands(log);
   if (recorder_) recorder_->end_tick(*welcome_, mirror_->state(), log, me_, acked_);
+  renumber_for_caller(log);
   if (log.desync) resync(*log.desync);
   send_commands();
 }
@@ -179,6 +189,13 @@ void ClientSession::settle_commands(ChangeLog& log) {
   }
 }
 
+void ClientSession::renumber_for_caller(ChangeLog& log) {
+  if (log.acked) *log.acked -= inherited_;
+  for (ChangeLog::Rejection& rejection : log.rejected) rejection.sequence -= inherited_;
+  if (!arrival_.rollback) return;
+  for (std::uint64_t& lost : arrival_.rollback->lost_commands) lost -= inherited_;
+}
+
 std::uint64_t ClientSession::send(TypeNumber type, std::string value) {
   if (value.size() > largest_command_bytes) {
     throw Error("a command of " + std::to_string(value.size()) + " bytes is too large to send");
@@ -186,7 +203,7 @@ std::uint64_t ClientSession::send(TypeNumber type, std::string value) {
   ++last_sequence_;
   if (state_ != ClientState::closed) pending_.push_back({last_sequence_, type, std::move(value)});
   send_commands();
-  return last_sequence_;
+  return last_sent();
 }
 
 // Not before a tick has come: until then the client cannot tell a new player from its old one.

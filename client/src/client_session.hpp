@@ -13,6 +13,7 @@
 #include "link.hpp"
 #include "server_clock.hpp"
 #include "tickwire/client_options.hpp"
+#include "tickwire/client_state.hpp"
 #include "wire_mirror.hpp"
 
 namespace tickwire::v1 {
@@ -90,6 +91,7 @@ class ClientSession {
   /// Sends it now, or once the server has welcomed the client.
   void steer(const Steering& steering);
   void set_token(std::string token) { options_.client.token = std::move(token); }
+  std::string secret() const;
   void leave();
   /// Closes for good, and tells the room nothing.
   void fail(CloseCode code, std::string text, std::string cause = {});
@@ -116,8 +118,8 @@ class ClientSession {
   bool lockstep() const;
   std::uint32_t player() const;
   EntityId me() const { return me_; }
-  std::uint64_t acked() const { return acked_; }
-  std::uint64_t last_sent() const { return last_sequence_; }
+  std::uint64_t acked() const { return acked_ - inherited_; }
+  std::uint64_t last_sent() const { return last_sequence_ - inherited_; }
 
  private:
   struct Pending {
@@ -141,12 +143,14 @@ class ClientSession {
   bool handle(std::string_view frame);
   void handle_welcome(const v1::Welcome& welcome);
   bool handle_tick(const v1::Tick& piece, std::string_view frame);
+  void inherit_commands(std::uint64_t count);
   void note_rollback(const v1::Welcome& welcome);
   void answer();
   ChangeLog* apply(const v1::Tick& piece);
   void resync(std::string why);
   void arrive(ChangeLog& log);
   void settle_commands(ChangeLog& log);
+  void renumber_for_caller(ChangeLog& log);
   void send_commands();
 
   std::unique_ptr<Link> link_;
@@ -203,6 +207,9 @@ class ClientSession {
   std::uint64_t last_sequence_ = 0;
   std::uint64_t acked_ = 0;
   std::uint64_t lost_through_ = 0;
+  // How many an earlier client sent as this player. The numbers above count them, as the room does;
+  // those that the caller sees start from 1.
+  std::uint64_t inherited_ = 0;
 };
 
 }  // namespace tickwire::detail

@@ -12,6 +12,13 @@ Mirror::~Mirror() = default;
 std::uint64_t Mirror::tick() const { return typed_->tick(); }
 double Mirror::tick_rate() const { return typed_->tick_rate(); }
 
+void Mirror::require_replicated(const detail::ComponentType& type, const Key& name) const {
+  if (!typed_->local().server_only(type, name)) return;
+  throw Error("a mirror never has the component " + std::string(type.name) +
+              (name.empty() ? "" : " named " + name.to_string()) +
+              ", which is server-only or not in the schema");
+}
+
 Hook Mirror::add_event_hook(const detail::ComponentType& type,
                             std::function<void(const void*)> fn) {
   return typed_->event_hooks(type).add(std::move(fn));

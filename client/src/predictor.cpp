@@ -97,7 +97,7 @@ class Predictor::State {
     try {
       command.rule->apply(state.get(), command.value.get());
     } catch (...) {
-      // In the room this rejects the command, keeps what was written, and tells the client why.
+      // In the room this rejects the command, keeps what was written.
     }
   }
 

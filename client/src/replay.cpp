@@ -128,7 +128,7 @@ void Replay::pause(bool paused) { state_->paused = paused; }
 bool Replay::paused() const { return state_->paused; }
 void Replay::set_speed(double speed) { state_->speed = detail::checked_speed(speed); }
 double Replay::speed() const { return state_->speed; }
-TickRange Replay::range() const { return state_->range; }
+TickRange Replay::recorded_ticks() const { return state_->range; }
 const std::vector<std::string>& Replay::problems() const { return state_->problems; }
 
 double Replay::render_time() const {

@@ -1,4 +1,4 @@
-tickwire_library(schema PUBLIC tickwire_ecs PRIVATE tickwire_proto nlohmann_json::nlohmann_json)
+tickwire_library(schema PUBLIC tickwire_ecs PRIVATE tickwire_proto $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
 # The parser is instantiated in json_input.cpp, so nothing that matters for speed is in this file.
 set_source_files_properties(src/boost_json.cpp PROPERTIES

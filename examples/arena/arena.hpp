@@ -1,7 +1,7 @@
 // Two teams of archers fight for a hill, in the fog. README.md has the rules.
 #pragma once
 
-#include <tickwire/room.hpp>
+#include <tickwire/simulation.hpp>
 
 #include "game.hpp"
 

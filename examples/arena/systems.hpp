@@ -1,7 +1,7 @@
 // The server's rules. arena.cpp puts them together.
 #pragma once
 
-#include <tickwire/room.hpp>
+#include <tickwire/simulation.hpp>
 #include <vector>
 
 #include "game.hpp"

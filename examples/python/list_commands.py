@@ -2,7 +2,7 @@
 """Lists the commands in a server's recording of any Tickwire game, with their rejections.
 
     protoc -I proto --python_out /tmp/tickwire proto/tickwire/v1/*.proto
-    zstd -dc match.rec | PYTHONPATH=/tmp/tickwire examples/python/list_commands.py
+    zstd -dc match.tickwire | PYTHONPATH=/tmp/tickwire examples/python/list_commands.py
 """
 import sys
 from collections.abc import Iterator

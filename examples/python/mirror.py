@@ -30,12 +30,12 @@ def converse(host: str, port: int) -> Iterator[Any]:
 
 def unpack(message: Any, layout: int, schema: Any) -> dict[str, Any]:
     def item(field: Any, value: Any) -> Any:  # A number with a precision is a count of such steps.
-        if field.kind == field.MESSAGE:
+        if field.kind == field.KIND_MESSAGE:
             return unpack(value, field.target, schema)
         return value * field.precision if field.precision else value
 
     values = [getattr(message, field.name) for field in message.DESCRIPTOR.fields]
-    return {f.name: [item(f, one) for one in v] if f.shape >= f.ARRAY else item(f, v)
+    return {f.name: [item(f, one) for one in v] if f.shape >= f.SHAPE_ARRAY else item(f, v)
             for f, v in zip(schema.messages[layout].fields, values, strict=True)}
 
 

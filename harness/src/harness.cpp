@@ -10,8 +10,9 @@ struct Harness::State {
   State(Simulation game, RoomOptions room_options)
       : simulation(std::move(game)), options(std::move(room_options)) {
     options.checksum_interval = 1;
-    server.log = detail::make_logger("error");
-    server.gate.emplace(ServerOptions{.room = options}, server.log, &simulation);
+    // A game's mistakes are worth a warning, and the trouble that a test makes for clients is not.
+    server.log = detail::make_logger("warning");
+    server.gate.emplace(ServerOptions{.room = options}, detail::make_logger("error"), &simulation);
     server.step = [this](const detail::VirtualLink& waiting) { step(true, &waiting); };
     start();
   }
@@ -38,7 +39,9 @@ struct Harness::State {
     const bool ticks = may_tick && server.feed && server.feed->ready();
     if (ticks) server.feed->tick();
     exchange(unpolled);
-    if (ticks && server.feed->ended()) finish();
+    if (!ticks) return;
+    if (server.feed->ended()) finish();
+    if (const auto error = server.feed->advice().take_handler_error()) throw Error(*error);
   }
 
   void finish() {

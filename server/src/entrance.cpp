@@ -57,7 +57,7 @@ Entrance::Entrance(boost::asio::io_context& io, const ServerOptions& options, Ga
 
 void Entrance::warn_of_exposure(const ServerOptions& options) const {
   if (tcp_port_.loopback && http_port_.loopback) return;
-  if (options.auth_key.empty()) {
+  if (!options.auth_key) {
     gate_.log()->info(options.allow_spectators
                           ? "there is no key, so anyone may play, and anyone may see everything"
                           : "there is no key, so anyone may play; spectators need a loopback port");

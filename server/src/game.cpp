@@ -7,6 +7,7 @@
 #include "json_text.hpp"
 #include "save_file.hpp"
 #include "scene.hpp"
+#include "secrets.hpp"
 #include "tickwire/detail/access.hpp"
 #include "tickwire/v1/room.pb.h"
 
@@ -35,6 +36,11 @@ void check_saved_players(const v1::SavedRoom& saved, const std::string& source) 
     require(numbers.insert(player.id()).second, "two players have one number");
     require(EntityId(player.entity()) != EntityId::global(), "a player has the global entity");
     require(player.view_radius() >= 0, "a player's view radius is not 0 or more");
+    std::uint64_t last = 0;
+    for (const v1::Rejection& rejection : player.rejections()) {
+      require(rejection.sequence() > last, "a player's rejections are out of order");
+      last = rejection.sequence();
+    }
   }
 }
 
@@ -58,7 +64,7 @@ Game::Game(const Simulation& simulation, const RoomOptions& options, const Origi
       client_(schema_, SchemaForm::client),
       posted_(schema_, SchemaForm::scene),
       name_(options.name),
-      seed_(options.seed),
+      seed_(options.seed ? *options.seed : new_random_number()),
       settings_({}, {}),
       grace_ticks_(static_cast<std::uint64_t>(
           std::ceil(default_grace_seconds * checked_tick_rate(options.tick_rate)))) {

@@ -18,8 +18,8 @@
 #include "local_schema.hpp"
 #include "settings.hpp"
 #include "tickwire/close_code.hpp"
-#include "tickwire/room.hpp"
 #include "tickwire/room_options.hpp"
+#include "tickwire/simulation.hpp"
 
 namespace tickwire::v1 {
 class Input;

@@ -3,6 +3,7 @@
 
 #include "erased_object.hpp"
 #include "game.hpp"
+#include "tickwire/detail/access.hpp"
 #include "tickwire/v1/recording.pb.h"
 
 namespace tickwire::detail {
@@ -42,7 +43,7 @@ void Game::step(v1::Inputs& inputs) {
   inputs.set_tick(++room_.tick_);
   try {
     for (v1::Input& input : *inputs.mutable_inputs()) apply(input);
-    systems_.run(registry_, &room_);
+    Access::run(systems_, registry_, &room_);
     remove_players_due();
     events_.swap(new_events_);
     new_events_.clear();
@@ -61,19 +62,25 @@ void Game::apply(v1::Input& input) {
     answer(input, [&] { call_handlers(posted_, input.posted(), from); });
   } else if (input.command().has_value()) {
     answer(input, [&] {
-      if (player(from).kicked) throw Error("the player was removed from the room");
+      if (player(from).kicked) return input.set_rejection("the player was removed from the room");
       call_handlers(client_, input.command().value(), from);
     });
   }
 }
 
+// Any exception but a Rejection is a fault of the game, and its text may tell of hidden state.
 void Game::answer(v1::Input& input, const std::function<void()>& handler) {
   input.clear_rejection();
+  input.clear_error();
+  if (result_) return input.set_rejection("the game is over");
   answering_ = &input;
   try {
     handler();
+  } catch (const Rejection& rejection) {
+    input.set_rejection(rejection.what());
   } catch (...) {
-    input.set_rejection(thrown_text());
+    input.set_error(thrown_text().substr(0, longest_reason));
+    input.set_rejection("the game failed to handle it");
   }
   answering_ = nullptr;
   if (input.rejection().size() > longest_reason) input.mutable_rejection()->resize(longest_reason);
@@ -82,7 +89,8 @@ void Game::answer(v1::Input& input, const std::function<void()>& handler) {
 void Game::call_handlers(Types& types, const v1::Value& value, PlayerId from) {
   const Types::Entry& entry = types.entries.at(value.type());
   if (entry.handlers.empty()) {
-    throw Error("the game has no handler for " + types.local.wire().types()[value.type()].name);
+    return answering_->set_rejection("the game has no handler for " +
+                                     types.local.wire().types()[value.type()].name);
   }
   ErasedObject object(*types.local.types()[value.type()].type);
   entry.decoder.decode(value.value(), object.get());

@@ -9,7 +9,7 @@
 #include "json_text.hpp"
 #include "local_schema.hpp"
 #include "settings.hpp"
-#include "tickwire/room.hpp"
+#include "tickwire/simulation.hpp"
 #include "tickwire/v1/session.pb.h"
 #include "token_reader.hpp"
 
@@ -27,7 +27,7 @@ std::string_view trim_token(std::string_view token) {
 
 Gate::Gate(const ServerOptions& options, Logger log, const Simulation* simulation)
     : limits_(options.limits),
-      send_queue_bytes_(options.room.send_queue_bytes),
+      queued_bytes_(options.room.limits.queued_bytes),
       log_(std::move(log)),
       allow_spectators_(options.allow_spectators),
       default_room_(options.room.name) {
@@ -36,11 +36,11 @@ Gate::Gate(const ServerOptions& options, Logger log, const Simulation* simulatio
     own_schema_ = std::make_unique<v1::Schema>();
     LocalSchema(simulation->schema, SchemaForm::client).wire().to_proto(*own_schema_);
   }
-  if (options.auth_key.empty()) return;
+  if (!options.auth_key) return;
   if (allow_spectators_) {
     throw OptionError("with a key a spectator needs a token, so they cannot all be allowed too");
   }
-  key_ = AuthKey::from_file(options.auth_key);
+  key_ = options.auth_key;
 }
 
 Gate::~Gate() = default;

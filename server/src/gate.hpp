@@ -63,7 +63,7 @@ class Gate {
 
   const ServerLimits& limits() const { return limits_; }
   /// For feeds that have no cap of their own.
-  std::size_t send_queue_bytes() const { return send_queue_bytes_; }
+  std::size_t queued_bytes() const { return queued_bytes_; }
   const Logger& log() const { return log_; }
   ClientLog& client_log() { return client_log_; }
   SessionTally& tally() { return tally_; }
@@ -80,7 +80,7 @@ class Gate {
   void ask_game(v1::Hello& hello, std::string_view host, std::optional<Claims> claims);
 
   ServerLimits limits_;
-  std::size_t send_queue_bytes_;
+  std::size_t queued_bytes_;
   Logger log_;
   std::optional<AuthKey> key_;
   bool allow_spectators_;

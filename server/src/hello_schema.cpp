@@ -16,7 +16,7 @@ namespace {
 using InputNames = std::set<std::string_view>;
 
 bool is_sent_by_clients(const v1::Type& type) {
-  return type.kind() == v1::Type::COMMAND || type.kind() == v1::Type::JOIN;
+  return type.kind() == v1::Type::KIND_COMMAND || type.kind() == v1::Type::KIND_JOIN;
 }
 
 InputNames input_names(const v1::Schema& schema) {
@@ -74,7 +74,7 @@ class SchemaCost {
       seen[index] = true;
       largest = std::max(largest, measure(index, 0).items);
       for (const v1::FieldType& field : schema_.messages(static_cast<int>(index)).fields()) {
-        if (field.kind() == v1::FieldType::MESSAGE) next.push_back(field.target());
+        if (field.kind() == v1::FieldType::KIND_MESSAGE) next.push_back(field.target());
       }
     }
     return largest;
@@ -103,12 +103,12 @@ class SchemaCost {
   }
 
   Size measure(const v1::FieldType& field, int depth) {
-    const bool array = field.shape() == v1::FieldType::ARRAY;
+    const bool array = field.shape() == v1::FieldType::SHAPE_ARRAY;
     Size size;
-    if (field.kind() == v1::FieldType::MESSAGE &&
-        (array || field.shape() == v1::FieldType::SINGLE)) {
+    if (field.kind() == v1::FieldType::KIND_MESSAGE &&
+        (array || field.shape() == v1::FieldType::SHAPE_SINGLE)) {
       size = measure(field.target(), depth + 1);
-    } else if (field.kind() == v1::FieldType::ENUM &&
+    } else if (field.kind() == v1::FieldType::KIND_ENUM &&
                field.target() < static_cast<std::uint32_t>(schema_.enums_size())) {
       // Each value is looked for among the enumerators.
       size.items += schema_.enums(static_cast<int>(field.target())).enumerators_size() / 16.0;

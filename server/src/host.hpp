@@ -12,8 +12,8 @@
 #include "feed.hpp"
 #include "logging.hpp"
 #include "tick_writer.hpp"
-#include "tickwire/room.hpp"
 #include "tickwire/server_options.hpp"
+#include "tickwire/simulation.hpp"
 
 namespace tickwire::detail {
 

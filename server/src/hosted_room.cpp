@@ -16,9 +16,6 @@ boost::asio::any_io_executor executor_for_room(const RoomContext& context) {
   return boost::asio::make_strand(context.io);
 }
 
-// The cause is for the log, since it can name the server's files.
-Refused unopened_room() { return {Refusal::room, "the server could not open that room"}; }
-
 }  // namespace
 
 HostedRoom::HostedRoom(const RoomContext& context, std::string name, Logger log,
@@ -82,9 +79,12 @@ std::shared_ptr<Feed> HostedRoom::start(const FeedMaker& make) {
   std::shared_ptr<Feed> feed;
   try {
     feed = make(log_, feed_executor());
+  } catch (const GameIsOver&) {
+    give_up_starting({Refusal::room_finished, "the game in that room is over"});
+    throw;
   } catch (...) {
-    post([this] { give_up_starting(); });
-    context_.on_closed(*this, std::nullopt);
+    // The cause is for the log, since it can name the server's files.
+    give_up_starting({Refusal::room, "the server could not open that room"});
     throw;
   }
   {
@@ -114,10 +114,13 @@ void HostedRoom::begin() {
   turn();
 }
 
-void HostedRoom::give_up_starting() {
-  phase_ = Phase::closed;
-  never_started_ = true;
-  for (const auto& connection : std::exchange(waiting_, {})) arrive(connection);
+void HostedRoom::give_up_starting(const Refused& why) {
+  post([this, why] {
+    phase_ = Phase::closed;
+    never_started_ = why;
+    for (const auto& connection : std::exchange(waiting_, {})) arrive(connection);
+  });
+  context_.on_closed(*this, std::nullopt);
 }
 
 void HostedRoom::take(const std::shared_ptr<SessionConnection>& connection) {
@@ -131,10 +134,7 @@ void HostedRoom::take(const std::shared_ptr<SessionConnection>& connection) {
 
 void HostedRoom::arrive(const std::shared_ptr<SessionConnection>& connection) {
   if (phase_ == Phase::starting) return waiting_.push_back(connection);
-  if (phase_ == Phase::closed) {
-    return context_.turn_back(connection,
-                              never_started_ ? std::optional(unopened_room()) : std::nullopt);
-  }
+  if (phase_ == Phase::closed) return context_.turn_back(connection, never_started_);
   connections_.push_back(connection);
   monitor_.set_clients(++open_connections_);
   connection->set_owner(this);

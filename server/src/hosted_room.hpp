@@ -79,7 +79,7 @@ class HostedRoom final : public ConnectionOwner, public std::enable_shared_from_
   Executor feed_executor();
 
   void begin();
-  void give_up_starting();
+  void give_up_starting(const Refused& why);
   void arrive(const std::shared_ptr<SessionConnection>& connection);
   void request(Request request);
   void wake();
@@ -104,7 +104,7 @@ class HostedRoom final : public ConnectionOwner, public std::enable_shared_from_
   std::shared_ptr<Feed> feed_;
 
   Phase phase_ = Phase::starting;
-  bool never_started_ = false;
+  std::optional<Refused> never_started_;
   std::atomic<Request> request_ = Request::none;
   Pacer pacer_;
   boost::asio::steady_timer turn_timer_{executor_};

@@ -28,24 +28,24 @@ Places::Ticket Places::take(const std::string& address, TimePoint now) {
   const std::scoped_lock lock{mutex_};
   if (address.empty()) return {occupy(nullptr), std::nullopt};
   forget_quiet_visitors(now);
-  const auto rate = static_cast<double>(limits_.connects_per_second);
+  const auto rate = static_cast<double>(limits_.connect_rate);
   const double burst = rate * seconds_of_connects_saved;
   Visitor& visitor = visitors_.try_emplace(address, Visitor{{rate, burst}}).first->second;
 
   Ticket ticket;
   const double saved = visitor.connects.saved(now);
-  if (visitor.open >= limits_.connections_per_address) {
+  if (visitor.open >= limits_.address_connections) {
     ticket.refusal.emplace(Refusal::address_connections,
                            "this address already has the " +
-                               std::to_string(limits_.connections_per_address) +
+                               std::to_string(limits_.address_connections) +
                                " connections that one may have");
   } else if (saved < 1) {
     ticket.refusal.emplace(Refusal::connect_rate, "this address makes more than " +
-                                                      std::to_string(limits_.connects_per_second) +
+                                                      std::to_string(limits_.connect_rate) +
                                                       " connections a second");
   }
   // Telling it why costs a place and a handshake, so that has a limit too.
-  if (visitor.open / 2 >= limits_.connections_per_address || saved < 1 - rate) return ticket;
+  if (visitor.open / 2 >= limits_.address_connections || saved < 1 - rate) return ticket;
   visitor.connects.spend(1, now);
   ticket.place = occupy(&visitor);
   return ticket;

@@ -8,6 +8,7 @@
 
 namespace tickwire {
 
+Room& Player::room() const { return game_->room_; }
 bool Player::present() const { return game_->players_.contains(id_); }
 bool Player::connected() const { return !game_->player(id_).dropped_at; }
 const std::string& Player::name() const { return game_->player(id_).name; }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "proto_output.hpp"
 #include "settings.hpp"
 #include "tickwire/v1/relay.pb.h"
 
@@ -77,7 +78,8 @@ class Publisher::Sender {
     message_.set_run(room_->run);
     message_.set_number(++room_->messages);
     if (key) message_.set_start_time(room_->start_time);
-    message_.SerializeToString(&payload_);
+    payload_.clear();
+    put_message(payload_, message_);
     message_.Clear();
     unconfirmed_ += payload_.size();
     const bool confirm = last || unconfirmed_ >= unconfirmed_bytes;

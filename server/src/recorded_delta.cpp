@@ -75,7 +75,8 @@ Sections encode_again(std::span<const std::string_view> pieces, const WireState&
         section.clear_checksum();
         section.clear_packed();
       }
-      section.SerializeToString(&fields);
+      fields.clear();
+      put_message(fields, section);
       sections.add(group, fields);
     }
   }

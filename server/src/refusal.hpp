@@ -30,6 +30,7 @@ enum class Refusal {
   schema,
   hello,
   room,
+  room_finished,
   hello_bytes,
   message_bytes,
   byte_rate,
@@ -58,6 +59,7 @@ inline constexpr auto refusal_names = std::to_array<std::string_view>({
     "schema",
     "hello",
     "room",
+    "room_finished",
     "hello_bytes",
     "message_bytes",
     "byte_rate",
@@ -92,6 +94,12 @@ class Refused : public Error {
   Refused(Refusal why, const std::string& text) : Error(text), refusal(why) {}
 
   Refusal refusal;
+};
+
+/// A room cannot start, because its save is of a game that has finished.
+class GameIsOver : public Error {
+ public:
+  using Error::Error;
 };
 
 /// There is no room for a client any more. After `restarting` it may find its room saved.

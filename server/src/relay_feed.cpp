@@ -54,7 +54,7 @@ void RelayFeed::handle(Session& session, const v1::ClientMessage& message) {
   const auto found = spectators_.find(&session);
   if (found == spectators_.end()) return;
   Seat& seat = found->second;
-  seat.confirm(message.confirmed());
+  seat.rejections.confirm(message.confirmed());
   if (message.command().sequence() > seat.acked) {
     const std::string reason = "a relay takes no commands";
     seat.answer(message.command().sequence(), &reason);

@@ -81,7 +81,7 @@ void ReplayFeed::steer(Watcher& watcher, const v1::PlaybackControl& control) {
 
 void ReplayFeed::handle(Session& session, const v1::ClientMessage& message) {
   Watcher& watcher = watchers_.at(&session);
-  watcher.seat.confirm(message.confirmed());
+  watcher.seat.rejections.confirm(message.confirmed());
   steer(watcher, message.playback());
   if (message.command().sequence() > watcher.seat.acked) {
     const std::string reason = "this server replays a recording, which takes no commands";

@@ -137,6 +137,7 @@ void Rerun::look() {
 std::vector<std::string> Rerun::compare_outcomes(const v1::Inputs& recorded,
                                                  const RecordedPlayers& players) const {
   const auto outcome = [](const v1::Input& input) {
+    if (input.has_error()) return "failed with " + quote(input.error());
     return input.has_rejection() ? "rejected with " + quote(input.rejection()) : "accepted";
   };
   std::vector<std::string> lines;
@@ -148,6 +149,7 @@ std::vector<std::string> Rerun::compare_outcomes(const v1::Inputs& recorded,
     }
     v1::Input sent = before;
     sent.clear_rejection();
+    sent.clear_error();
     lines.push_back(
         both_ways(input_text(sent, file_, players) + ": it", outcome(before), outcome(now)));
   }

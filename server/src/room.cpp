@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "game.hpp"
+#include "json_text.hpp"
 #include "proto_output.hpp"
 #include "tickwire/v1/tick.pb.h"
 
@@ -22,6 +23,11 @@ std::vector<Player> Room::players() const {
 
 std::optional<Player> Room::find(PlayerId id) const {
   return game_->players_.contains(id) ? std::optional(Player(*game_, id)) : std::nullopt;
+}
+
+void Room::require_setting(std::string_view name) const {
+  if (game_->settings_.values().contains(std::string(name))) return;
+  throw Error("setting " + detail::quote(name) + " has not been declared, with a default");
 }
 
 std::int64_t Room::integer_setting(std::string_view name, std::int64_t fallback, std::int64_t low,
@@ -83,7 +89,7 @@ Room& Room::on_resume(std::function<void(Player)> fn) {
   return *this;
 }
 
-Room& Room::handle(TypeKind kind, const detail::ComponentType* type, Handler handler) {
+void Room::handle(TypeKind kind, const detail::ComponentType* type, Handler handler) {
   auto& types = kind == TypeKind::input ? game_->posted_ : game_->client_;
   const auto number =
       type != nullptr ? std::optional(types.local.require(kind, *type).number) : std::nullopt;
@@ -92,7 +98,6 @@ Room& Room::handle(TypeKind kind, const detail::ComponentType* type, Handler han
   } else {
     types.entries[*number].handlers.push_back(std::move(handler));
   }
-  return *this;
 }
 
 void Room::post_erased(const detail::ComponentType& type, const void* input) {
@@ -127,5 +132,7 @@ void Room::send_erased(const detail::ComponentType& type, const void* event,
 void Room::finish(std::string_view result) {
   if (!game_->result_) game_->result_ = result;
 }
+
+const std::optional<std::string>& Room::result() const { return game_->result_; }
 
 }  // namespace tickwire

@@ -31,7 +31,7 @@ void RoomFeed::restore_seats() {
     seat.secret_hash = from.secret_hash();
     seat.received = seat.acked = from.acked();
     for (const auto& rejection : from.rejections()) {
-      seat.rejections.push_back({rejection.sequence(), rejection.reason()});
+      seat.rejections.add(rejection.sequence(), rejection.reason());
     }
     players_by_secret_hash_[seat.secret_hash] = id;
     absent_.insert(id);
@@ -55,8 +55,8 @@ void RoomFeed::admit(Session& session, const v1::Hello& hello) {
   }
   CommandReader reader(
       hello.has_schema() ? WireSchema::from_proto(hello.schema(), Lanes::none) : own,
-      game_.client_types(), options_.command_nesting);
-  session.set_terms(options_.send_queue_bytes, !skips_nobody());
+      game_.client_types(), options_.limits.command_nesting);
+  session.set_terms(options_.limits.queued_bytes, !skips_nobody());
 
   Seat* seat = nullptr;
   if (hello.role() == v1::ROLE_SPECTATOR) {
@@ -103,7 +103,7 @@ Seat& RoomFeed::seat_new_player(const v1::Hello& hello, CommandReader& reader) {
     input.mutable_join()->set_data(reader.read_join_json(hello.join_json()));
   }
   // The newest goes, so that a crowd which joins and drops pushes out only its own.
-  if (!absent_.empty() && absent_.size() >= options_.absent_players) {
+  if (!absent_.empty() && absent_.size() >= options_.limits.absent_players) {
     dismiss(players_.at(*absent_.rbegin()));
   }
   const PlayerId id = game_.next_player_id();
@@ -134,7 +134,7 @@ void RoomFeed::welcome(Seat& seat) {
 
 void RoomFeed::handle(Session& session, const v1::ClientMessage& message) {
   Seat& seat = *seats_.at(&session);
-  seat.confirm(message.confirmed());
+  seat.rejections.confirm(message.confirmed());
   if (message.has_command()) return queue_command(seat, message);
   if (message.has_leave() && seat.player) dismiss(seat);
 }
@@ -179,7 +179,7 @@ void RoomFeed::queue_command(Seat& seat, const v1::ClientMessage& message) {
 
 void RoomFeed::release_commands(Seat& seat) {
   if (skips_nobody()) return seat.commands.release_all(*inputs_);
-  seat.commands.release(*inputs_, static_cast<double>(options_.commands_per_second),
+  seat.commands.release(*inputs_, static_cast<double>(options_.limits.command_rate),
                         static_cast<double>(room().tick()) / options_.tick_rate);
 }
 

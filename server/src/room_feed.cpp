@@ -52,13 +52,14 @@ RoomFeed::RoomFeed(const Simulation& simulation, RoomOptions& options, Logger& l
       replicator_(game_.room().registry(), game_.client_types(),
                   {game_.grid(), options_.checksum_interval}),
       snapshots_(replicator_.channels(), std::move(executor)),
-      run_(new_run_id()),
+      run_(new_random_number()),
       welcome_(std::make_unique<v1::Welcome>()),
       inputs_(std::make_unique<v1::Inputs>()) {
   game_.locate_entities_with([this](EntityId id) { return replicator_.key_of(id); });
   if (game_.restored() != nullptr) {
     if (game_.result()) {
-      throw Error(options_.save + ": this game has finished; remove the save to start another");
+      throw GameIsOver(options_.save +
+                       ": this game has finished; remove the save to start another");
     }
     log_->info("resuming {} at tick {}; it takes the place of any scene and seed", options_.save,
                game_.room().tick());
@@ -148,6 +149,7 @@ void RoomFeed::run_tick() {
   game_.take_posted(*inputs_);
   game_.step(*inputs_);
   note_outcomes(*inputs_);
+  advice_.review(*inputs_);
 
   Demand demand{.packed = publisher_ || (recorder_ && recorder_->running())};
   for (const auto& [session, seat] : seats_) {
@@ -173,9 +175,6 @@ void RoomFeed::run_tick() {
 
 void RoomFeed::note_outcomes(const v1::Inputs& inputs) {
   for (const v1::Input& input : inputs.inputs()) {
-    if (input.has_posted() && input.has_rejection()) {
-      log_->warn("tick {}: a posted input failed: {}", inputs.tick(), input.rejection());
-    }
     if (!input.has_command()) continue;
     Seat& seat = players_.at(PlayerId{input.player()});
     seat.commands.note_answer();
@@ -222,11 +221,11 @@ void RoomFeed::save(bool on_exit) {
     const Seat& seat = players_.at(PlayerId{player.id()});
     player.set_secret_hash(seat.secret_hash);
     player.set_acked(seat.acked);
-    for (const auto& [sequence, reason] : seat.rejections) {
+    seat.rejections.each_after(0, [&](std::uint64_t sequence, const std::string& reason) {
       v1::Rejection* rejection = player.add_rejections();
       rejection->set_sequence(sequence);
       rejection->set_reason(reason);
-    }
+    });
   }
   if (on_exit) {
     saved.add_continues(run_);

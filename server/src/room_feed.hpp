@@ -13,6 +13,7 @@
 #include "client_log.hpp"
 #include "feed.hpp"
 #include "game.hpp"
+#include "game_advice.hpp"
 #include "logging.hpp"
 #include "replicator.hpp"
 #include "seat.hpp"
@@ -42,6 +43,7 @@ class RoomFeed final : public Feed {
   ~RoomFeed() override;
 
   Room& room() { return game_.room(); }
+  GameAdvice& advice() { return advice_; }
   const WireSchema& schema() const { return game_.client_types().wire(); }
   /// The groups that a player receives now; with no player, all of them.
   std::vector<const Group*> groups_of(std::optional<PlayerId> player) const;
@@ -91,6 +93,7 @@ class RoomFeed final : public Feed {
   Logger log_;
   ClientLog departures_log_;
   Game game_;
+  GameAdvice advice_{game_, log_};
   Replicator replicator_;
   SnapshotCache snapshots_;
   Subscription everything_;

@@ -37,11 +37,13 @@ void check_room_pattern(const RoomOptions& pattern) {
 
 RoomOptions options_from_pattern(RoomOptions pattern, std::string_view name) {
   pattern.name = name;
-  const std::string hash = hash_secret(fmt::format("{} {}", pattern.seed, name));
-  pattern.seed = 0;
-  for (const char byte : hash.substr(0, sizeof pattern.seed)) {
-    pattern.seed = (pattern.seed << 8U) | static_cast<unsigned char>(byte);
+  if (!pattern.seed) return pattern;
+  const std::string hash = hash_secret(fmt::format("{} {}", *pattern.seed, name));
+  std::uint64_t seed = 0;
+  for (const char byte : hash.substr(0, sizeof seed)) {
+    seed = (seed << 8U) | static_cast<unsigned char>(byte);
   }
+  pattern.seed = seed;
   return pattern;
 }
 

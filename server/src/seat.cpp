@@ -1,7 +1,5 @@
 #include "seat.hpp"
 
-#include <algorithm>
-
 #include "game.hpp"
 #include "proto_output.hpp"
 #include "replicator.hpp"
@@ -28,25 +26,17 @@ void Seat::look(const Game& game, const PlayerState& state, Replicator& replicat
 
 void Seat::answer(std::uint64_t sequence, const std::string* rejection) {
   acked = sequence;
-  if (rejection == nullptr) return;
-  if (rejections.size() == command_window) rejections.pop_front();
-  rejections.push_back({sequence, *rejection});
-}
-
-void Seat::confirm(std::uint64_t sequence) {
-  while (!rejections.empty() && rejections.front().sequence <= sequence) rejections.pop_front();
+  if (rejection != nullptr) rejections.add(sequence, *rejection);
 }
 
 void Seat::put_news(std::string& out, bool snapshot) {
   if (snapshot) told_acked = 0;
   if (acked != told_acked || (snapshot && player)) {
     put_number(out, v1::Tick::kAckedFieldNumber, acked);
-    const auto untold =
-        std::ranges::upper_bound(rejections, told_acked, {}, &ChangeLog::Rejection::sequence);
-    std::for_each(untold, rejections.end(), [&](const ChangeLog::Rejection& rejection) {
+    rejections.each_after(told_acked, [&](std::uint64_t sequence, const std::string& reason) {
       put_nested(out, v1::Tick::kRejectedFieldNumber, [&] {
-        put_number(out, v1::Rejection::kSequenceFieldNumber, rejection.sequence);
-        put_bytes(out, v1::Rejection::kReasonFieldNumber, rejection.reason);
+        put_number(out, v1::Rejection::kSequenceFieldNumber, sequence);
+        put_bytes(out, v1::Rejection::kReasonFieldNumber, reason);
       });
     });
   }

@@ -1,13 +1,12 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
 #include <optional>
 #include <string>
 
-#include "change_log.hpp"
 #include "command_queue.hpp"
 #include "command_reader.hpp"
+#include "rejections.hpp"
 #include "subscription.hpp"
 
 namespace tickwire::detail {
@@ -37,7 +36,7 @@ struct Seat {
   std::uint64_t received = 0;
   std::uint64_t acked = 0;
   CommandQueue commands;
-  std::deque<ChangeLog::Rejection> rejections;
+  Rejections rejections;
   /// What its client was last told.
   std::uint64_t told_acked = 0;
   EntityId told_me;
@@ -45,8 +44,6 @@ struct Seat {
   /// Brings a player's `me`, viewer and subscription up to the replicator's last update.
   void look(const Game& game, const PlayerState& state, Replicator& replicator);
   void answer(std::uint64_t sequence, const std::string* rejection);
-  /// Forgets the rejections up to this number.
-  void confirm(std::uint64_t sequence);
   /// Appends the fields of v1::Tick that are for this client alone.
   void put_news(std::string& out, bool snapshot);
 };

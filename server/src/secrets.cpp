@@ -18,7 +18,7 @@ std::string new_secret() {
   return secret;
 }
 
-std::uint64_t new_run_id() {
+std::uint64_t new_random_number() {
   std::uint64_t id = 0;
   std::memcpy(&id, new_secret().data(), sizeof id);
   return id | 1U;

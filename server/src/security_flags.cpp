@@ -60,7 +60,13 @@ void add_security_flags(CLI::App& command, ServerOptions& options) {
   CLI::Option* key = add_file("--tls-key", options.tls_key, "The certificate's PEM private key");
   certificate->check(needs_tls)->needs(key);
   key->check(needs_tls)->needs(certificate);
-  add_file("--auth-key", options.auth_key, "Admit only clients with a token signed by this key");
+  command
+      .add_option_function<std::string>(
+          "--auth-key",
+          [&options](const std::string& file) { options.auth_key = AuthKey::from_file(file); },
+          "Admit only clients with a token signed by this key")
+      ->type_name("FILE")
+      ->check(file_name());
   command.add_flag("--allow-spectators", options.allow_spectators,
                    "Without a key, let anyone see everything on ports that are not loopback too");
 
@@ -68,16 +74,15 @@ void add_security_flags(CLI::App& command, ServerOptions& options) {
   add_limit(command, "--max-clients", limits.clients, "Clients in all; further ones are refused");
   add_limit(command, "--max-connections", limits.connections,
             "Connections in all, with handshakes and HTTP; further ones wait");
-  add_limit(command, "--max-address-connections", limits.connections_per_address,
+  add_limit(command, "--max-address-connections", limits.address_connections,
             "Connections from one address, unless that is loopback");
   add_limit(command, "--max-hello-bytes", limits.hello_bytes,
             "The size of a client's first message", 64);
   add_limit(command, "--max-message-bytes", limits.message_bytes, "The size of a later one", 64);
-  add_limit(command, "--max-byte-rate", limits.bytes_per_second,
-            "Bytes a second that a client may send");
-  add_limit(command, "--max-connect-rate", limits.connects_per_second,
+  add_limit(command, "--max-byte-rate", limits.byte_rate, "Bytes a second that a client may send");
+  add_limit(command, "--max-connect-rate", limits.connect_rate,
             "New connections a second from one address, unless that is loopback");
-  add_limit(command, "--max-queued-bytes", options.room.send_queue_bytes,
+  add_limit(command, "--max-queued-bytes", options.room.limits.queued_bytes,
             "Bytes that may wait for a client, before it is skipped ahead");
   add_time_limit(command, "--handshake-time", limits.handshake_time,
                  "A client's time to say hello");
@@ -86,11 +91,11 @@ void add_security_flags(CLI::App& command, ServerOptions& options) {
 }
 
 void add_player_limit_flags(CLI::App& command, RoomOptions& room) {
-  add_limit(command, "--max-command-rate", room.commands_per_second,
+  add_limit(command, "--max-command-rate", room.limits.command_rate,
             "A player's commands that are applied in a second; further ones wait");
-  add_limit(command, "--max-command-nesting", room.command_nesting,
+  add_limit(command, "--max-command-nesting", room.limits.command_nesting,
             "How deep the structs in a command may lie", 1, max_nesting);
-  add_limit(command, "--max-absent-players", room.absent_players,
+  add_limit(command, "--max-absent-players", room.limits.absent_players,
             "Players in their grace period in a room, before new ones push them out");
 }
 

@@ -5,7 +5,8 @@
 #include <vector>
 
 #include "command_line.hpp"
-#include "tickwire/room.hpp"
+#include "tickwire/room_options.hpp"
+#include "tickwire/simulation.hpp"
 
 namespace tickwire::detail {
 
@@ -13,6 +14,7 @@ namespace tickwire::detail {
 struct ServerProgram {
   std::string name;
   std::vector<Simulation> simulations;
+  RoomOptions defaults;
 
   /// An empty name means the only one. Throws UsageError, which lists the names.
   const Simulation& simulation(const std::string& game) const;

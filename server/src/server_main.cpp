@@ -41,11 +41,12 @@ std::string describe_program(const ServerProgram& program) {
 }  // namespace
 }  // namespace detail
 
-int server_main(int argc, const char* const* argv, const std::vector<Simulation>& simulations) {
+int server_main(int argc, const char* const* argv, const std::vector<Simulation>& simulations,
+                const RoomOptions& defaults) {
   std::vector<const char*> arguments(argv, argv + argc);
   if (arguments.empty()) arguments.push_back("server");
   const detail::ServerProgram program{std::filesystem::path(arguments[0]).filename().string(),
-                                      simulations};
+                                      simulations, defaults};
   if (simulations.size() == 1 && detail::leaves_out_the_command(arguments)) {
     arguments.insert(arguments.begin() + 1, "run");
   }
@@ -62,9 +63,14 @@ int server_main(int argc, const char* const* argv, const std::vector<Simulation>
   return line.run(static_cast<int>(arguments.size()), arguments.data());
 }
 
+int server_main(int argc, const char* const* argv, const Simulation& simulation,
+                const RoomOptions& defaults) {
+  return server_main(argc, argv, std::vector{simulation}, defaults);
+}
+
 int server_main(int argc, const char* const* argv, const Schema& schema,
-                std::function<void(Room&)> set_up) {
-  return server_main(argc, argv, {Simulation{schema, std::move(set_up), {}}});
+                std::function<void(Room&)> set_up, const RoomOptions& defaults) {
+  return server_main(argc, argv, Simulation{schema, std::move(set_up)}, defaults);
 }
 
 }  // namespace tickwire

@@ -115,10 +115,18 @@ void add_tick_flags(CLI::App& run, RoomOptions& room) {
       ->type_name("HZ")
       ->capture_default_str()
       ->check(real_number(0.001, 100'000));
-  run.add_option("--seed", room.seed, "Seeds the room's random generator")
-      ->type_name("N")
-      ->capture_default_str()
-      ->transform(whole_number());
+  run.add_option_function<std::string>(
+         "--seed",
+         [&room](const std::string& text) {
+           room.seed = text == "random" ? std::nullopt : std::optional(std::stoull(text));
+         },
+         "Seeds the room's random generator; random is for draws that nobody may foresee")
+      ->type_name("N|random")
+      ->default_str(room.seed ? std::to_string(*room.seed) : "random")
+      ->check([](const std::string& text) {
+        const std::string problem = text == "random" ? "" : whole_number()(text);
+        return problem.empty() ? problem : problem + ", or random";
+      });
   run.add_option_function<std::uint64_t>(
          "--ticks", [&room](std::uint64_t tick) { room.last_tick = tick; },
          "Stop after tick N; the starting state is tick 0")
@@ -172,6 +180,7 @@ void add_run_command(CommandLine& line, const ServerProgram& program) {
   if (program.simulations.size() > 1)
     start.append(" ").append(program.simulations[0].schema.game());
   const auto arguments = std::make_shared<RunArguments>();
+  arguments->options.room = program.defaults;
   CLI::App& run = line.command(
       "run", "Host a simulation",
       {start, start + " --listen 0.0.0.0:7777 --save world.save",

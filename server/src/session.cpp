@@ -25,7 +25,7 @@ constexpr std::size_t most_bytes_per_slice = 8192;
 constexpr double seconds_of_bytes_saved = 4;
 
 RateLimit byte_rate_of(const ServerLimits& limits) {
-  const auto rate = static_cast<double>(limits.bytes_per_second);
+  const auto rate = static_cast<double>(limits.byte_rate);
   return {rate, (rate * seconds_of_bytes_saved) + static_cast<double>(limits.message_bytes)};
 }
 
@@ -49,7 +49,7 @@ Session::Session(Gate& gate, Peer peer, TimePoint now, Feed* feed)
       feed_(feed),
       log_(gate.log()),
       peer_(std::move(peer)),
-      send_queue_bytes_(gate.send_queue_bytes()),
+      queued_bytes_(gate.queued_bytes()),
       byte_rate_(byte_rate_of(gate.limits())),
       frames_(std::min(gate.limits().hello_bytes, gate.limits().message_bytes)),
       opened_at_(now),
@@ -71,8 +71,8 @@ void Session::leave() {
 void Session::charge(std::size_t bytes, TimePoint now) {
   slice_cost_ += bytes;
   if (!byte_rate_ || byte_rate_->take(static_cast<double>(bytes), now)) return;
-  refuse({Refusal::byte_rate, fmt::format("the client sends more than {} bytes a second",
-                                          gate_.limits().bytes_per_second)});
+  refuse({Refusal::byte_rate,
+          fmt::format("the client sends more than {} bytes a second", gate_.limits().byte_rate)});
 }
 
 void Session::receive(std::string_view bytes, TimePoint now) {
@@ -119,7 +119,7 @@ void Session::handle(std::string_view frame) {
     v1::ServerMessage pong;
     pong.mutable_pong()->set_stamp(message.ping().stamp());
     // Nothing may precede the welcome, for which a relay's spectator may have to wait.
-    if (outbox_.pushed() > 0 && backlog() <= send_queue_bytes_) send(pong);
+    if (outbox_.pushed() > 0 && backlog() <= queued_bytes_) send(pong);
   }
   feed_->handle(*this, message);
   if (message.has_leave()) close(CloseCode::left, "the client left");
@@ -168,8 +168,8 @@ void Session::require_may_watch() const {
   if (restrictions_.watching) throw Refused(*restrictions_.watching);
 }
 
-void Session::set_terms(std::size_t send_queue_bytes, bool metered) {
-  send_queue_bytes_ = send_queue_bytes;
+void Session::set_terms(std::size_t queued_bytes, bool metered) {
+  queued_bytes_ = queued_bytes;
   if (!metered) byte_rate_.reset();
 }
 
@@ -202,7 +202,7 @@ std::uint64_t Session::backlog() const {
   return outbox_.pushed() - std::max(outbox_.sent(), snapshot_end_);
 }
 
-bool Session::congested() const { return backlog() > send_queue_bytes_ / 2; }
+bool Session::congested() const { return backlog() > queued_bytes_ / 2; }
 
 void Session::fall_behind(std::string_view why) {
   needs_snapshot_ = must_drain_ = true;
@@ -217,14 +217,14 @@ void Session::fall_behind(std::string_view why) {
 
 void Session::restart_stream() {
   needs_snapshot_ = true;
-  must_drain_ = backlog() > send_queue_bytes_ || outbox_.sent() < snapshot_end_;
+  must_drain_ = backlog() > queued_bytes_ || outbox_.sent() < snapshot_end_;
   resync_delay_ = 0;
 }
 
 Session::Turn Session::next_turn(bool must_arrive) {
   ++turns_;
   if (outbox_.empty()) allowance_ = 0;
-  if (!needs_snapshot_ && !must_arrive && backlog() > send_queue_bytes_ + allowance_) {
+  if (!needs_snapshot_ && !must_arrive && backlog() > queued_bytes_ + allowance_) {
     fall_behind("it reads too slowly");
   }
   if (!needs_snapshot_) return Turn::delta;

@@ -64,7 +64,7 @@ class Session {
   void require_may_join() const;
   void require_may_watch() const;
   /// Replaces the cap on its queue. A client that is not `metered` may send at any rate.
-  void set_terms(std::size_t send_queue_bytes, bool metered);
+  void set_terms(std::size_t queued_bytes, bool metered);
   /// For a message that has cost far more to handle than its bytes suggest.
   void charge_extra(std::size_t bytes) { charge(bytes, heard_at_); }
   /// Logs a line about this client.
@@ -104,7 +104,7 @@ class Session {
   Peer peer_;
   std::unique_ptr<v1::Hello> hello_;
   Restrictions restrictions_;
-  std::size_t send_queue_bytes_;
+  std::size_t queued_bytes_;
   std::optional<RateLimit> byte_rate_;
   std::size_t slice_cost_ = 0;
   bool sliced_ = false;

@@ -9,15 +9,16 @@ int main() {
   using namespace std::chrono_literals;
   const auto print_latency = [](const std::string& name, const tickwire::BotsReport& report) {
     std::cout << std::fixed << std::setprecision(1) << name << ": latency p50 "
-              << report.latency_p50.count() << " ms, p99 " << report.latency_p99.count() << " ms; "
-              << report.ticks_per_second << " ticks a second, " << report.bytes_per_client_tick
-              << " bytes a tick\n";
+              << report.command_latency_p50.count() << " ms, p99 "
+              << report.command_latency_p99.count() << " ms; " << report.ticks_per_second
+              << " ticks a second, " << report.bytes_per_client_tick << " bytes a tick\n";
     for (const std::string& failure : report.failures) std::cout << "  " << failure << '\n';
-    return report.passed();
+    return report;
   };
   const auto alone =
       arena::play_with_bots({.count = 1, .duration = 10s, .command_rate = 30}).report;
-  bool passed = print_latency("one player", alone) && alone.latency_p50 <= 1000.0ms / 60 + 2ms;
+  bool passed =
+      print_latency("one player", alone) && alone.command_latency_p50 <= 1000.0ms / 60 + 2ms;
 
   const auto [report, applied, mismatches] =
       arena::play_with_bots({.count = 200, .duration = 60s, .command_rate = 30, .cut_every = 5s});

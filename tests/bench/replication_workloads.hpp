@@ -3,7 +3,7 @@
 
 #include <array>
 #include <cmath>
-#include <tickwire/room.hpp>
+#include <tickwire/simulation.hpp>
 #include <vector>
 
 namespace workloads {

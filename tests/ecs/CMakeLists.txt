@@ -6,18 +6,13 @@ target_link_libraries(ecs_plugin PRIVATE tickwire::ecs)
 
 tickwire_tests(ecs LIBRARIES tickwire::ecs registry_cases ecs_plugin)
 
-# Each mistake in mistakes/systems.cpp must give exactly one compile error, which says `expected`.
-function(tickwire_ecs_mistake name expected)
-  add_test(NAME SystemMistake.${name} COMMAND ${CMAKE_CXX_COMPILER} -std=c++20 -fsyntax-only
-    -D${name} -I${PROJECT_SOURCE_DIR}/common/ecs/include
-    ${CMAKE_CURRENT_SOURCE_DIR}/mistakes/systems.cpp)
-  if(expected)
-    set_tests_properties(SystemMistake.${name} PROPERTIES LABELS compile
-      PASS_REGULAR_EXPRESSION "tickwire: ${expected}" FAIL_REGULAR_EXPRESSION "error:.*error:")
-  endif()
-endfunction()
-tickwire_ecs_mistake(NoMistakeCompiles "")
-tickwire_ecs_mistake(ComponentByValue "take a component as")
-tickwire_ecs_mistake(GenericLambda "a system must be a function")
-tickwire_ecs_mistake(WritingToAConstRegistry "this registry is read-only")
-tickwire_ecs_mistake(NameAsAComponent "a string literal is not a component")
+tickwire_mistake(SystemMistake NoMistakeCompiles systems.cpp ecs
+  "")
+tickwire_mistake(SystemMistake ComponentByValue systems.cpp ecs
+  "take a component as")
+tickwire_mistake(SystemMistake GenericLambda systems.cpp ecs
+  "a system must be a function")
+tickwire_mistake(SystemMistake WritingToAConstRegistry systems.cpp ecs
+  "this registry is read-only")
+tickwire_mistake(SystemMistake NameAsAComponent systems.cpp ecs
+  "a string literal is not a component")

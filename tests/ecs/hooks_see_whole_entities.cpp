@@ -134,7 +134,7 @@ TEST_F(Hooks, CanListenToOneNameOrTag) {
 }
 
 TEST_F(Hooks, OfAMirrorRunOnTheOldStateAndThenOnTheWholeTick) {
-  struct Shown : MirrorHooks {
+  struct Shown : detail::MirrorHooks {
     explicit Shown(Registry& mirror) : MirrorHooks(mirror) {}
   } shown(registry);
   const Entity leaving = Access::create(registry, EntityId(9)).set(Body{9});

@@ -60,7 +60,7 @@ TEST_F(System, OneThatAsksNothingOfAnEntityRunsOnce) {
   systems.add("bare", [&, owned = std::make_unique<int>(1)]() mutable { bare += *owned; })
       .add("room", [&](Table& t, Registry& r) { t.calls += &r == &registry ? 1 : 0; })
       .add("handles", [&](ConstEntity) { ++handles; });
-  systems.run(registry, &table);
+  detail::Access::run(systems, registry, &table);
   EXPECT_THAT((std::array{bare, table.calls, handles}), ElementsAre(1, 1, 3));
   EXPECT_THAT(error_of([&] { systems.run(registry); }), HasSubstr("\"room\" takes a Room"));
 }

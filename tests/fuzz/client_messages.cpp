@@ -91,7 +91,7 @@ bool run_client_messages(std::string_view input) {
 
 std::string sample_token() {
   const std::chrono::sys_days far_off = std::chrono::year{2200} / 1 / 1;
-  return AuthKey::from_file(sample_key_file()).sign({.name = "cy", .expires = far_off});
+  return sample_key().sign({.name = "cy", .expires = far_off});
 }
 
 std::vector<std::string> client_messages_seeds() {

@@ -122,8 +122,8 @@ bool play_untyped(const std::string& path, const std::string& player) {
 bool play_typed(const std::string& path, const std::string& player) {
   Replay replay(sample_game().schema, path, {player, memory_limit});
   read_through_hooks(replay);
-  replay.seek(replay.range().last - 1);
-  replay.seek(replay.range().first);
+  replay.seek(replay.recorded_ticks().last - 1);
+  replay.seek(replay.recorded_ticks().first);
   replay.advance(std::chrono::seconds(4));
   replay.render_time();
   while (replay.step()) replay.entity();

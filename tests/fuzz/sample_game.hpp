@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "tickwire/mirror.hpp"
-#include "tickwire/room.hpp"
+#include "tickwire/simulation.hpp"
 
 namespace tickwire::fuzz {
 

@@ -14,7 +14,7 @@ const detail::Logger& silent_log() {
 
 detail::Gate& gate_for(bool needs_token) {
   static detail::Gate open({}, silent_log(), &sample_game());
-  static detail::Gate keyed({.auth_key = sample_key_file()}, silent_log(), &sample_game());
+  static detail::Gate keyed({.auth_key = sample_key()}, silent_log(), &sample_game());
   return needs_token ? keyed : open;
 }
 
@@ -77,10 +77,7 @@ std::vector<v1::ServerMessage> take_messages(detail::Session& session) {
   return messages;
 }
 
-const std::string& sample_key_file() {
-  static const std::string path = write_scratch_file("sample.key", std::string(32, 'k'));
-  return path;
-}
+AuthKey sample_key() { return AuthKey(std::string(32, 'k')); }
 
 const detail::LocalSchema& sample_types() {
   static const detail::LocalSchema types(sample_game().schema, detail::SchemaForm::client);

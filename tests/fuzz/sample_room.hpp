@@ -35,7 +35,7 @@ class SampleRoom {
 std::vector<v1::ServerMessage> take_messages(detail::Session& session);
 
 /// The key that tokens are signed with.
-const std::string& sample_key_file();
+AuthKey sample_key();
 /// The sample game's types, as its clients have them.
 const detail::LocalSchema& sample_types();
 /// A spectator's without a name.

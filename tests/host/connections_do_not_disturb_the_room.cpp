@@ -46,7 +46,7 @@ TEST(Connections, AMessagePastTheLimitIsRefused) {
 TEST(Connections, AStalledReaderIsSkippedAheadAndEndsWithAnExactMirror) {
   RunningServer server{
       chatter(16'000),
-      {.room = {.tick_rate = 250, .send_queue_bytes = 200'000, .checksum_interval = 1},
+      {.room = {.tick_rate = 250, .checksum_interval = 1, .limits = {.queued_bytes = 200'000}},
        .limits = {.drain_time = 60s}}};
   RawClient stalled{server->address(), small_buffer};
   stalled.say_hello();
@@ -72,7 +72,7 @@ TEST(Connections, AStalledReaderIsSkippedAheadAndEndsWithAnExactMirror) {
 TEST(Connections, AFastRoomWaitsForASlowReaderWhoseHeartbeatsCostItNothing) {
   RunningServer server{
       chatter(16'000),
-      {.room = {.last_tick = 200, .fast = true, .wait_for = 1, .send_queue_bytes = 200'000},
+      {.room = {.last_tick = 200, .fast = true, .wait_for = 1, .limits = {.queued_bytes = 200'000}},
        .limits = {.drain_time = 60s}}};
   RawClient client{server->address(), small_buffer};
   client.say_hello();

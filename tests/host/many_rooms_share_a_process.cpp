@@ -146,6 +146,22 @@ TEST_F(ManyRooms, AnIdleOneClosesAndResumesFromItsSave) {
   }
 }
 
+TEST_F(ManyRooms, OneWhoseSavedGameIsOverSaysSo) {
+  RunningServer server{halls(), {.room = {.save = folder / "{room}"}, .rooms = {.limit = 2}}};
+  const auto client = enter(server, "a");
+  server->find_room("a")->post(0);
+  await_close(*client);
+  await_rooms(server, 0);
+  EXPECT_EQ(refusal_of(schema, server->address() + "/a").cause, "room_finished");
+}
+
+TEST_F(ManyRooms, WithoutASeedARoomDiffersEachTimeItOpens) {
+  const ServerOptions options{.room = {.seed = std::nullopt}, .rooms = {.limit = 1}};
+  RunningServer server{halls(), options};
+  RunningServer twin{halls(), options};
+  EXPECT_NE(plaque_of(*enter(twin, "a")).draw, plaque_of(*enter(server, "a")).draw);
+}
+
 TEST_F(ManyRooms, ANameIsNeverAPath) {
   RunningServer server{halls(), {.room = {.save = folder / "saves/{room}"}, .rooms = {.limit = 9}}};
   for (const char* name : {"..", "../x", "/etc/x", "{room}", "é 100%"}) {

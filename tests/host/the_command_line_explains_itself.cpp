@@ -92,6 +92,9 @@ TEST_F(ServerCommandLine, SettingsCanBeWrittenInEveryUsualWay) {
   EXPECT_EQ(start_of({"--set", "entities=3", "motion=still", "swarm"}), expected);
   options.environment["TICKWIRE_SET"] = "entities=9 motion=still";
   EXPECT_EQ(start_of({"swarm", "--set", "entities=3"}), expected);
+  EXPECT_EQ(start_of({"swarm", "--seed", "010"}), start_of({"swarm", "--seed", "10"}));
+  EXPECT_NE(start_of({"swarm", "--seed", "random"}), start_of({"swarm", "--seed", "random"}));
+  expect_refusal(host({"swarm", "--seed", "lucky"}), 2, {"\"lucky\"", "or random"});
 }
 
 TEST_F(ServerCommandLine, AProgramWithOneGameNeedsNeitherACommandNorAName) {

@@ -65,7 +65,7 @@ TEST(Operators, MetricsCountWhatHappenedInAllRooms) {
   v1::ClientMessage resync;
   resync.mutable_resync();
   peer.send(detail::frame_of(resync));
-  while (peer.snapshots < 2) peer.read_tick();
+  while (peer.snapshots() < 2) peer.read_tick();
   const Figures after = figures_in(http_get(port, "/metrics"));
   EXPECT_EQ(after.at("tickwire_resyncs_total"), 1);
   EXPECT_EQ(after.at("tickwire_clients"), 1);

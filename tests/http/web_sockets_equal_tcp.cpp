@@ -115,7 +115,7 @@ TEST(WebSockets, AStalledReaderIsSkippedAheadAndEndsWithAnExactMirror) {
   RunningServer server{
       chatter(16'000),
       {.http = any_port,
-       .room = {.tick_rate = 250, .send_queue_bytes = 200'000, .checksum_interval = 1},
+       .room = {.tick_rate = 250, .checksum_interval = 1, .limits = {.queued_bytes = 200'000}},
        .limits = {.drain_time = 60s}}};
   WebSocketPeer stalled{server->http_port(), small_buffer};
   stalled.send(WebSocketPeer::hello());
@@ -127,10 +127,10 @@ TEST(WebSockets, AStalledReaderIsSkippedAheadAndEndsWithAnExactMirror) {
   for (int tick = 0; tick < 20; ++tick) keen.read_tick();
   auto keen_done = std::async(std::launch::async, [&] { keen.read_to_end(); });
   std::uint64_t last = first;
-  while (stalled.snapshots < 2) last = stalled.read_tick();
-  EXPECT_GT(last - first, static_cast<std::uint64_t>(stalled.ticks));
+  while (stalled.snapshots() < 2) last = stalled.read_tick();
+  EXPECT_GT(last - first, static_cast<std::uint64_t>(stalled.ticks()));
   // Beast and the kernel hold little besides what the session has queued.
-  EXPECT_LT(stalled.ticks, 50);
+  EXPECT_LT(stalled.ticks(), 50);
 
   server->stop();
   stalled.read_to_end();

@@ -140,7 +140,7 @@ class HostileSave : public testing::Test {
   std::string refusal(const std::string& bytes) {
     folder.write("bad.save", bytes);
     std::string message =
-        refusal_of([&] { load_registry(registry, slab_schema(), path, small_limit); });
+        refusal_of([&] { load_registry(registry, slab_schema(), path, {small_limit}); });
     EXPECT_THAT(message, testing::StartsWith(path));
     EXPECT_EQ(registry.size(), 1U);
     return message;
@@ -168,12 +168,12 @@ TEST_F(HostileSave, AHugeWindowIsRefused) {
 
 TEST_F(HostileSave, AHugeFileIsNotRead) {
   std::filesystem::resize_file(path, std::uint64_t{1} << 32U);
-  EXPECT_THAT(refusal_of([&] { load_registry(registry, slab_schema(), path, small_limit); }),
+  EXPECT_THAT(refusal_of([&] { load_registry(registry, slab_schema(), path, {small_limit}); }),
               HasSubstr("the file" + over_the_limit));
 }
 
 TEST_F(HostileSave, AHugeCountOfEntitiesIsRefused) {
-  save.mutable_generations()->Resize(100'000, 0);
+  while (save.generations_size() < 100'000) save.add_generations(0);
   EXPECT_THAT(refusal(), HasSubstr("the list of entities" + over_the_limit));
 }
 

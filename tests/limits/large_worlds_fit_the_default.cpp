@@ -36,7 +36,7 @@ TEST(DefaultLimit, HoldsAMillionEntitiesInAStreamASceneAndASave) {
   const ScratchFolder folder;
   save_registry(world, spot_schema(), folder / "large.save");
   Registry loaded;
-  load_registry(loaded, spot_schema(), folder / "large.save", limit.bytes());
+  load_registry(loaded, spot_schema(), folder / "large.save", {limit.bytes()});
   EXPECT_EQ(loaded.size(), count);
 }
 

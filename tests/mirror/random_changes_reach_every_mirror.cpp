@@ -137,7 +137,9 @@ class Auditor {
       EXPECT_EQ(thing_of(e).facts, last_[e].facts);
     });
     for_each_sample_component([&]<class T>(const T&, const Key& name, const char* label) {
-      client.on_change<T>(name, [this, label](ConstEntity e, const T* before, const T* after) {
+      // Past the mirror's refusal of server-only components, so that a leak would be heard.
+      detail::MirrorHooks& hooks = client;
+      hooks.on_change<T>(name, [this, label](ConstEntity e, const T* before, const T* after) {
         hear(e, label, before ? text_of(*before) : "", after ? text_of(*after) : "");
       });
     });
@@ -226,7 +228,7 @@ TEST_P(RandomChanges, ReachEveryMirrorOnEveryTick) {
   const std::uint64_t seed = GetParam();
   const bool grid = seed % 2 == 0;
   Harness harness(sample_schema(), [&](Room& room) { set_up_chaos(room, grid); },
-                  {.seed = seed, .send_queue_bytes = 1500});
+                  {.seed = seed, .limits = {.queued_bytes = 1500}});
   std::map<std::uint64_t, WorldModel> history;
   const auto model_at = [&](std::uint64_t tick) -> const WorldModel& {
     history.try_emplace(harness.room().tick(), harness.room());

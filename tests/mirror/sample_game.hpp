@@ -61,7 +61,7 @@ inline Schema sample_schema() {
   schema.component<Secret>("Secret").server_only();
   schema.component<Aim>("Aim");
   schema.component<int>("int");
-  schema.server_only<int>("seed").server_only_tag("plot").server_only_relation("Plots");
+  schema.server_only_named<int>("seed").server_only_tag("plot").server_only_relation("Plots");
   schema.event<Bang>("Bang");
   return schema;
 }

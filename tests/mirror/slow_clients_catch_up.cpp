@@ -15,7 +15,7 @@ void noisy(Room& room) {
 }
 
 TEST(SlowClient, CostsBoundedMemoryAndThenGetsOnlyTheRealDifferences) {
-  Harness harness(sample_schema(), noisy, {.send_queue_bytes = queue_cap});
+  Harness harness(sample_schema(), noisy, {.limits = {.queued_bytes = queue_cap}});
   TestClient& quick = harness.spectate();
   TestClient& slow = harness.spectate();
   harness.tick();
@@ -46,7 +46,7 @@ TEST(SlowClient, CostsBoundedMemoryAndThenGetsOnlyTheRealDifferences) {
 }
 
 TEST(SlowClient, GetsATickLargerThanItsQueue) {
-  Harness harness(sample_schema(), noisy, {.send_queue_bytes = 10});
+  Harness harness(sample_schema(), noisy, {.limits = {.queued_bytes = 10}});
   TestClient& client = harness.spectate();
   int ticks = 0;
   client.on_tick([&] { ++ticks; });
@@ -55,7 +55,7 @@ TEST(SlowClient, GetsATickLargerThanItsQueue) {
 }
 
 TEST(SlowClient, IsResynchronizedLessAndLessOften) {
-  Harness harness(sample_schema(), noisy, {.send_queue_bytes = 2000});
+  Harness harness(sample_schema(), noisy, {.limits = {.queued_bytes = 2000}});
   TestClient& client = harness.spectate({.bytes_per_second = 30'000});
   std::vector<std::uint64_t> gaps;
   client.on_skip([&](std::uint64_t first, std::uint64_t last) { gaps.push_back(last - first); });
@@ -65,7 +65,7 @@ TEST(SlowClient, IsResynchronizedLessAndLessOften) {
 }
 
 TEST(SlowClient, HoldsAFastRoomAndMissesNothing) {
-  Harness harness(sample_schema(), noisy, {.fast = true, .send_queue_bytes = queue_cap});
+  Harness harness(sample_schema(), noisy, {.fast = true, .limits = {.queued_bytes = queue_cap}});
   TestClient& client = harness.spectate();
   std::uint64_t ticks = 0;
   client.on_tick([&] { ++ticks; });
@@ -79,7 +79,8 @@ TEST(SlowClient, HoldsAFastRoomAndMissesNothing) {
 }
 
 TEST(SlowClient, StillGetsTheLastTick) {
-  Harness harness(sample_schema(), noisy, {.last_tick = 100, .send_queue_bytes = queue_cap});
+  Harness harness(sample_schema(), noisy,
+                  {.last_tick = 100, .limits = {.queued_bytes = queue_cap}});
   TestClient& client = harness.spectate();
   client.network().stalled = true;
   harness.tick(100);

@@ -54,7 +54,7 @@ void push(Cart& cart, const Push& command) {
 }
 
 void shift(Cart& cart, const Shift& command) {
-  if (command.gears > 1) throw std::runtime_error("one gear at a time");
+  if (command.gears > 1) throw Rejection("one gear at a time");
   cart.gear += command.gears;
 }
 
@@ -92,8 +92,9 @@ class Predicting : public testing::Test {
       push(player.entity().get<Cart>(), command);
       stretch(player.entity().get<Cargo>(), command);
     });
-    room.on_command(
-        [](Player player, const Shift& command) { shift(player.entity().get<Cart>(), command); });
+    room.on_command([](Player player, const Shift& command) {
+      if (Cart* cart = player.entity().try_get<Cart>()) shift(*cart, command);
+    });
   }
   Entity in_room() { return game.room().players().at(0).entity(); }
   void catch_up() {

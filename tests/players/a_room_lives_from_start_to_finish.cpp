@@ -171,9 +171,11 @@ TEST(Joining, ARefusedPlayerIsToldWhyAndLeavesNothing) {
   auto& bob = game.connect({.name = "bob"});
   auto& wordy = game.connect({.name = std::string(65, 'x')});
   ann.send(Enter{1});
+  EXPECT_THAT([&] { game.tick(); },
+              ThrowsMessage<Error>(HasSubstr("on_join threw: no such account")));
   game.tick(20);
   EXPECT_THAT(ann, ClosedWith(CloseCode::refused, "the room is full"));
-  EXPECT_THAT(bob, ClosedWith(CloseCode::refused, "no such account"));
+  EXPECT_THAT(bob, ClosedWith(CloseCode::refused, "the game failed"));
   EXPECT_THAT(wordy, ClosedWith(CloseCode::refused, "64 bytes"));
   EXPECT_FALSE(ann.player());
   EXPECT_THAT(game.room().players(), IsEmpty());
@@ -223,6 +225,7 @@ TEST(Posting, AFailingHandlerDoesNotStopTheRoomAndAnUndeclaredTypeThrows) {
   });
   game.room().post(Interest{-1});
   game.room().post(Interest{2});
+  EXPECT_THAT([&] { game.tick(); }, ThrowsMessage<Error>(HasSubstr("Interest threw: no debts")));
   game.tick();
   EXPECT_THAT(applied, ElementsAre(2));
   EXPECT_THAT([&] { game.room().post(Notice{}); }, ThrowsMessage<Error>(HasSubstr("Notice")));

@@ -9,7 +9,7 @@ namespace {
 
 class Commands : public testing::Test {
  protected:
-  Harness game{schema(), rules, {.send_queue_bytes = 256}};
+  Harness game{schema(), rules, {.limits = {.queued_bytes = 256}}};
   TestClient& ann = game.join("ann");
   Heard heard{ann};
 };
@@ -67,9 +67,32 @@ TEST_F(Commands, AnExceptionRejectsAndWhatWasWrittenStays) {
   });
   ann.send(Enter{1});
   ann.send(Enter{2});
+  EXPECT_THAT([&] { game.tick(); },
+              ThrowsMessage<Error>(HasSubstr("the handler of Enter threw: too late")));
   game.tick();
-  EXPECT_THAT(heard.rejections, ElementsAre(Pair(1, "too late"), Pair(2, HasSubstr("exception"))));
+  EXPECT_THAT(heard.rejections,
+              ElementsAre(Pair(1, HasSubstr("failed")), Pair(2, HasSubstr("failed"))));
+  EXPECT_THAT(ann.received(), Not(HasSubstr("too late")));
   EXPECT_THAT(entries_of(ann), ElementsAre(1, 2));
+}
+
+TEST_F(Commands, AThrownRejectionIsNoFault) {
+  game.room().on_command([](Player, const Enter&) { throw Rejection("closed for lunch"); });
+  ann.send(Enter{1});
+  game.tick();
+  EXPECT_THAT(heard.rejections, ElementsAre(Pair(1, "closed for lunch")));
+}
+
+TEST_F(Commands, ThoseAfterTheEndOfTheGameAreRejected) {
+  game.room().on_command([](Player player, const Enter&) { player.room().finish("first"); });
+  ann.send(Enter{1});
+  ann.send(Enter{2});
+  auto& late = game.connect({.name = "bob"});
+  game.tick();
+  EXPECT_THAT(heard.rejections, ElementsAre(Pair(2, "the game is over")));
+  EXPECT_THAT(entries_of(ann), ElementsAre(1));
+  EXPECT_THAT(late, ClosedWith(CloseCode::refused, "the game is over"));
+  EXPECT_EQ(game.room().result(), "first");
 }
 
 TEST_F(Commands, ARejectionOutlastsAStallThatSkipsItsTick) {

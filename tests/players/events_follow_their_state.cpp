@@ -7,7 +7,7 @@ namespace {
 
 class Events : public testing::Test {
  protected:
-  Harness game{schema(), rules, {.send_queue_bytes = 256}};
+  Harness game{schema(), rules, {.limits = {.queued_bytes = 256}}};
   Room& room = game.room();
   TestClient& ann = game.join("ann");
   TestClient& bob = game.join("bob");

@@ -188,7 +188,7 @@ class ExactlyOnce : public testing::TestWithParam<std::uint64_t> {
 
   Random random{GetParam()};
   test::ScratchFolder folder;
-  Harness game{schema(), rules, {.save = folder / "save", .send_queue_bytes = 1000}};
+  Harness game{schema(), rules, {.save = folder / "save", .limits = {.queued_bytes = 1000}}};
   std::deque<Sender> senders;
 };
 

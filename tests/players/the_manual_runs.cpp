@@ -3,9 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <fstream>
 #include <future>
-#include <iterator>
 #include <thread>
 #include <tickwire/interpolation.hpp>
 #include <tickwire/prediction.hpp>
@@ -97,26 +95,6 @@ TEST(TheManual, ItsServerAndClientPlay) {
   running.get();
   EXPECT_THAT(shown, testing::ElementsAre("ann is here", "closing time"));
   EXPECT_GE(furthest_drawn, 20);
-}
-
-std::string without_spaces(const std::string& file) {
-  std::ifstream in(TICKWIRE_SOURCE_DIR "/" + file);
-  return {std::istream_iterator<char>(in), {}};
-}
-
-TEST(TheManual, ShowsOnlyCodeThatIsTested) {
-  const std::string tested = without_spaces("tests/players/the_manual_runs.cpp") +
-                             without_spaces("tests/players/a_first_test_is_ten_lines.cpp");
-  for (const char* page : {"docs/players.md", "docs/testing.md"}) {
-    const std::string text = without_spaces(page);
-    const std::string fence = "```cpp";
-    ASSERT_THAT(text, testing::HasSubstr(fence)) << page;
-    for (auto at = text.find(fence); at != std::string::npos; at = text.find(fence, at)) {
-      at += fence.size();
-      const std::string code = text.substr(at, text.find("```", at) - at);
-      EXPECT_NE(tested.find(code), std::string::npos) << page << ": " << code;
-    }
-  }
 }
 
 }  // namespace

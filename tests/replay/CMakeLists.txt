@@ -6,12 +6,10 @@ tickwire_tests(replay
   LIBRARIES test_support tickwire::harness example_arena example_swarm tickwire_proto
             nlohmann_json::nlohmann_json
   INTERNALS schema replication recording cli server client)
-# Debian's python3-protobuf serves the system's Python, whatever comes first in PATH.
-find_program(TICKWIRE_SYSTEM_PYTHON python3 HINTS /usr/bin REQUIRED)
 target_sources(replay_tests PRIVATE ../tools/programs.cpp)
 add_dependencies(replay_tests tickwire-client tickwire-server)
 target_compile_definitions(replay_tests PRIVATE
   TICKWIRE_CLIENT="$<TARGET_FILE:tickwire-client>"
   TICKWIRE_SERVER="$<TARGET_FILE:tickwire-server>"
-  TICKWIRE_PROTOC="$<TARGET_FILE:protobuf::protoc>"
-  TICKWIRE_PYTHON="${TICKWIRE_SYSTEM_PYTHON}")
+  TICKWIRE_PROTOC="${TICKWIRE_PYTHON_PROTOC}"
+  TICKWIRE_PYTHON="${TICKWIRE_PYTHON}")

@@ -76,7 +76,7 @@ TEST_F(ServedRecording, AClientPausesAndSeeksOnlyItsOwnPlayback) {
     ASSERT_TRUE(wait_until(mirror, [&] { return mirror.tick() == tick; }));
     EXPECT_EQ(witness.ticks.back(), whole_.at(tick));
   }
-  EXPECT_EQ(mirror.playback(), (TickRange{0, 90}));
+  EXPECT_EQ(mirror.recorded_ticks(), (TickRange{0, 90}));
   EXPECT_FALSE(mirror.player());
 
   std::string rejection;

@@ -209,7 +209,7 @@ TEST(KilledServer, LosesOneSecondAtMostAndItsFileCanBeReadMeanwhile) {
   const ScratchFolder folder;
   const std::string path = folder / "room.rec";
   StockServer server({"orbits", "--record", path});
-  Process watch(client({"watch", server.address, "--json", "--reconnect", "0"}));
+  Process watch(client({"watch", server.address, "--json", "--reconnect-for", "0"}));
   while (Json::parse(watch.read_line()).at("tick") < 100) {
   }
   const Finished meanwhile = run(client({"replay", path, "--json"}));

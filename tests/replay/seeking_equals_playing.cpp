@@ -135,7 +135,7 @@ class AReplay : public testing::Test {
 };
 
 TEST_F(AReplay, PlaysAtItsSpeedPausesAndEnds) {
-  EXPECT_EQ(replay_.range(), (TickRange{0, 30}));
+  EXPECT_EQ(replay_.recorded_ticks(), (TickRange{0, 30}));
   EXPECT_EQ(replay_.registry().size(), 0);
   EXPECT_TRUE(replay_.advance(Seconds(0)));
   EXPECT_EQ(replay_.registry().size(), 17);

@@ -53,6 +53,39 @@ class RecordingTools : public testing::Test {
   std::string path_ = quarry::record(folder_ / "room.rec", 90);
 };
 
+TEST_F(RecordingTools, AllLeavesNothingOutOfTheText) {
+  EXPECT_THAT(run(client({"replay", path_})).out, HasSubstr("not shown"));
+  const std::string all = run(client({"replay", path_, "--all"})).out;
+  EXPECT_THAT(all, testing::Not(HasSubstr("not shown")));
+  for (int tick = 1; tick <= 90; ++tick) {
+    EXPECT_THAT(all, HasSubstr("tick " + std::to_string(tick) + " "));
+  }
+}
+
+TEST_F(RecordingTools, StateAsAPlayerIsWhatReplayShowsIt) {
+  const Json state = Json::parse(run(client({"state", path_, "--as", "ann", "--tick", "1"})).out);
+  EXPECT_EQ(state.at("entities"), replayed({"--as", "ann"}).at(0).at("created"));
+  EXPECT_NE(state, Json::parse(run(client({"state", path_, "--tick", "1"})).out));
+  const StockServer server({"archery"});
+  EXPECT_TRUE(failed_with(run(client({"state", server.address, "--as", "ann"})), 2, "a recording"));
+}
+
+TEST_F(RecordingTools, AServedOneCallsANamedClientASpectator) {
+  Process server{{TICKWIRE_SERVER, "replay", path_, "--listen", "127.0.0.1:0"}};
+  EXPECT_THAT(run(client({"watch", server.read_address(), "--name", "ann", "--ticks", "0"})).out,
+              HasSubstr("as a spectator"));
+}
+
+TEST(ReplayCommand, ShowsWhatAHandlerThrew) {
+  const ScratchFolder folder;
+  Harness game{quarry::simulation(), {.record = folder / "room"}};
+  game.room().on_join([](Player) { throw Error("no lamp"); });
+  EXPECT_THROW(game.join("ann"), Error);
+  game.stop();
+  EXPECT_THAT(run(client({"replay", folder / "room", "--inputs", "--json"})).out,
+              HasSubstr(R"("error": "no lamp")"));
+}
+
 TEST_F(RecordingTools, FromBeginsWithTheWholeStateAndToStops) {
   const std::vector<Json> all = replayed({});
   for (const int from : {0, 39, 40, 41}) {

@@ -20,7 +20,7 @@ TEST_F(Saves, EveryPartComesBackAtFullPrecision) {
   save_registry(original, schema, file);
 
   loaded["stale"].set(1);
-  EXPECT_THAT(load_registry(loaded, schema, file), ElementsAre());
+  EXPECT_THAT(load_registry(loaded, schema, file).dropped, ElementsAre());
   detail::Access::check_invariants(loaded);
   EXPECT_EQ(loaded.size(), 2U);
   const Entity copy = loaded.get(ship.id());
@@ -111,13 +111,14 @@ TEST_F(Saves, OlderAndNewerVersionsOpenEachOthersAndSayWhatTheyDrop) {
   const EntityId id = original.create(Body{1.5F, 2}, std::string{"gone"}, 4);
   save_registry(original, schema, file);
 
-  EXPECT_THAT(load_registry(loaded, newer, file), ElementsAre("component Text", "field Hull.mass"));
+  EXPECT_THAT(load_registry(loaded, newer, file).dropped,
+              ElementsAre("component Text", "field Hull.mass"));
   EXPECT_EQ(loaded.get(id).get<Hull>().armor, 3);
   EXPECT_EQ(loaded.get(id).get<Hull>().position, 1.5);
   EXPECT_EQ(loaded.get(id).get<int>(), 4);
 
   save_registry(loaded, newer, file);
-  EXPECT_THAT(load_registry(original, schema, file), ElementsAre("field Body.armor"));
+  EXPECT_THAT(load_registry(original, schema, file).dropped, ElementsAre("field Body.armor"));
   EXPECT_EQ(original.get(id).get<Body>(), (Body{1.5F, 0}));
 }
 

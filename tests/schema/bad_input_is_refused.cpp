@@ -116,7 +116,7 @@ TEST(BadInput, AnImpossibleSchemaIsRefused) {
   EXPECT_THAT(error_with([](v1::Schema&, Field& f) { f.set_precision(-1); }),
               HasSubstr("precision"));
   EXPECT_THAT(error_with([](v1::Schema&, Field& f) {
-                f.set_shape(Field::ARRAY);
+                f.set_shape(Field::SHAPE_ARRAY);
                 f.set_length(UINT32_MAX);
               }),
               HasSubstr("more than 16777216 numbers"));

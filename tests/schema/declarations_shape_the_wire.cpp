@@ -22,7 +22,9 @@ Schema game_with_secrets() {
   schema.component<float>("Ammo").owner_only();
   schema.command<Point>("Move");
   schema.input<Tree>("Posted");
-  schema.server_only<int>("seed").owner_only<int>("gold").transient<std::unique_ptr<int>>();
+  schema.server_only_named<int>("seed")
+      .owner_only_named<int>("gold")
+      .transient<std::unique_ptr<int>>();
   schema.server_only_tag("plan").server_only_relation("Hunts");
   return schema;
 }
@@ -104,7 +106,8 @@ TEST(Declarations, MistakesAreRefusedByName) {
   EXPECT_THAT(error_of([&] { schema.component<int>("a\nb"); }), HasSubstr("printable"));
   EXPECT_THAT(error_of([&] { numbers.precision(0); }), HasSubstr("between"));
   EXPECT_THAT(error_of([&] { numbers.precision(&Numbers::i32, 1); }), HasSubstr("no float"));
-  EXPECT_THAT(error_of([&] { schema.server_only<int>("x"); }), HasSubstr("int is not a component"));
+  EXPECT_THAT(error_of([&] { schema.server_only_named<int>("x"); }),
+              HasSubstr("int is not a component"));
   EXPECT_THAT(error_of([&] { schema.formerly(Flags{}, "x"); }),
               HasSubstr("no described enumerator"));
   numbers.formerly(&Numbers::i8, "flag");

@@ -75,7 +75,7 @@ TEST_F(Limits, AFrameIsRefusedByItsLengthAlone) {
 }
 
 TEST_F(Limits, AClientMaySendAtItsRateForEverAndNoFaster) {
-  start({.limits = {.message_bytes = 1000, .bytes_per_second = 13'200}});
+  start({.limits = {.message_bytes = 1000, .byte_rate = 13'200}});
   const auto survives = [&](std::chrono::microseconds pause) {
     const auto session = open();
     TimePoint now;
@@ -148,7 +148,7 @@ TEST_F(Limits, ASchemaThatStandsForMillionsOfNumbersIsRefused) {
   const auto enter = std::ranges::find(schema.types(), "Enter", &v1::Type::name);
   v1::FieldType& amount =
       *schema.mutable_messages(static_cast<int>(enter->message()))->mutable_fields(0);
-  amount.set_shape(v1::FieldType::ARRAY);
+  amount.set_shape(v1::FieldType::SHAPE_ARRAY);
   amount.set_length(50'000'000);
   EXPECT_THAT(verdict(*open(detail::frame_of(message))), RefusedFor("schema", "far more numbers"));
 }
@@ -166,7 +166,7 @@ TEST_F(Limits, CommandsPastTheWindowCloseTheClient) {
 }
 
 TEST_F(Limits, JoiningAndDroppingGrowsNeitherTheRoomNorTheLog) {
-  start({.room = {.absent_players = 10}});
+  start({.room = {.limits = {.absent_players = 10}}});
   const auto stays = open();
   open();
   for (int round = 0; round < 50; ++round) {
@@ -187,7 +187,7 @@ TEST_F(Limits, AHeldRoomTakesOnlySoManyArrivals) {
 
 TEST_F(Limits, AnAddressHasSoManyConnectionsAndIsToldForAWhile) {
   start();
-  detail::Places places{{.connections_per_address = 2}};
+  detail::Places places{{.address_connections = 2}};
   std::vector<detail::Places::Ticket> held;
   held.reserve(4);
   for (int i = 0; i < 4; ++i) held.push_back(places.take("192.0.2.1", {}));
@@ -206,7 +206,7 @@ TEST_F(Limits, AnAddressHasSoManyConnectionsAndIsToldForAWhile) {
 }
 
 TEST(Addresses, ConnectAtARate) {
-  detail::Places places{{.connects_per_second = 2}};
+  detail::Places places{{.connect_rate = 2}};
   for (int i = 0; i < 20; ++i) ASSERT_FALSE(places.take("192.0.2.1", {}).refusal);
   int told = 0;
   for (int i = 0; i < 100; ++i) {
@@ -230,7 +230,7 @@ TEST(Addresses, AreCountedByWhatOneCustomerHas) {
 }
 
 TEST(CommandRate, LaterCommandsWaitAndAllArriveOnceAndInOrderAcrossADrop) {
-  Harness game{named_ledger(), {.tick_rate = 10, .commands_per_second = 20}};
+  Harness game{named_ledger(), {.tick_rate = 10, .limits = {.command_rate = 20}}};
   TestClient& ann = game.join("ann");
   std::vector<int> sent(100);
   std::iota(sent.begin(), sent.end(), 0);
@@ -255,7 +255,7 @@ TEST(CommandNesting, ADeeperCommandIsRejectedWithTheLimit) {
   schema.command<Branch>("Branch");
   Harness game{schema,
                [](Room& room) { room.on_command([](Player, const Branch&) {}); },
-               {.command_nesting = 3}};
+               {.limits = {.command_nesting = 3}}};
   TestClient& ann = game.join("ann");
   std::vector<std::pair<std::uint64_t, std::string>> rejected;
   ann.on_rejected(

@@ -34,7 +34,7 @@ std::string foreign_token(const std::string& payload, const std::string& algorit
 
 class Tokens : public testing::Test {
  protected:
-  ServerOptions keyed() const { return {.http = "127.0.0.1:0", .auth_key = key_file}; }
+  ServerOptions keyed() const { return {.http = "127.0.0.1:0", .auth_key = key}; }
   ClientOptions player(const Claims& claims) const {
     return {.name = "x", .token = key.sign(claims)};
   }

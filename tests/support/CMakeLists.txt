@@ -1,4 +1,4 @@
-add_library(test_support STATIC process.cpp scratch_folder.cpp)
+add_library(test_support STATIC blocking_socket.cpp process.cpp scratch_folder.cpp)
 tickwire_defaults(test_support)
 
 add_library(registry_cases STATIC registry_cases.cpp)

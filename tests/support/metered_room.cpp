@@ -77,7 +77,7 @@ struct MeteredRoom::State {
   Schema schema;
   detail::Logger log = detail::make_logger("error");
   // Its clients send with no time passing.
-  detail::Gate gate{{.limits = {.bytes_per_second = std::size_t{1} << 40U}}, log};
+  detail::Gate gate{{.limits = {.byte_rate = std::size_t{1} << 40U}}, log};
   detail::RoomFeed feed;
   std::deque<Connection> connections;
   double systems_ended = 0;

@@ -4,8 +4,8 @@
 #include <cstddef>
 #include <memory>
 #include <tickwire/client.hpp>
-#include <tickwire/room.hpp>
 #include <tickwire/room_options.hpp>
+#include <tickwire/simulation.hpp>
 
 namespace tickwire::test {
 

@@ -44,8 +44,8 @@ TEST(Bots, EachCommandIsAppliedOnceAndInOrderWhileConnectionsAreCut) {
   EXPECT_GT(report.cuts, 0);
   EXPECT_EQ(report.sent, bots * turns);
   EXPECT_EQ(report.accepted, bots * turns);
-  EXPECT_GE(report.latency_p50, 4.9ms);
-  EXPECT_GE(report.latency_p99, report.latency_p50);
+  EXPECT_GE(report.command_latency_p50, 4.9ms);
+  EXPECT_GE(report.command_latency_p99, report.command_latency_p50);
 
   std::vector<int> expected(turns);
   std::iota(expected.begin(), expected.end(), 0);
@@ -161,8 +161,8 @@ TEST(BotsSubcommand, FailsOnADesync) {
 
 TEST(BotsSubcommand, CountsEachBotThatLosesItsServerOnce) {
   StockServer server{{"archery", "--wait-for", "4"}};
-  Process bots{client({"bots", server.address, "--count", "3", "--duration", "200", "--reconnect",
-                       "0.2", "--json"})};
+  Process bots{client({"bots", server.address, "--count", "3", "--duration", "200",
+                       "--reconnect-for", "0.2", "--json"})};
   // The room starts once all are in, and it answers the bots before this one.
   EXPECT_EQ(run(client({"watch", server.address, "--ticks", "5"})).status, 0);
   server.process.signal(SIGKILL);

@@ -65,7 +65,7 @@ TEST(Watch, EndsWellWhenTheServerIsStopped) {
   for (const Words& arguments :
        {Words{"archery"}, Words{"archery", "--save", folder / "room.save"}}) {
     StockServer server{arguments};
-    Process watch{client({"watch", server.address, "--json", "--reconnect", "1000"})};
+    Process watch{client({"watch", server.address, "--json", "--reconnect-for", "1000"})};
     watch.read_line();
     server.process.signal(SIGTERM);
     EXPECT_EQ(watch.wait().status, 0);
@@ -76,7 +76,7 @@ TEST(Watch, OutlastsARestartIfAsked) {
   const ScratchFolder folder;
   const Words arguments{"archery", "--save", folder / "room.save", "--wait-for", "9"};
   StockServer first{arguments};
-  Process watch{client({"watch", first.address, "--json", "--outlast-restarts", "--reconnect",
+  Process watch{client({"watch", first.address, "--json", "--outlast-restarts", "--reconnect-for",
                         "100", "--ticks", "3"})};
   watch.read_line();
   first.process.signal(SIGTERM);
@@ -91,7 +91,7 @@ TEST(Watch, OutlastsARestartIfAsked) {
 
 TEST(Watch, FailsWhenTheServerIsLost) {
   StockServer server{{"archery"}};
-  Process watch{client({"watch", server.address, "--reconnect", "0.2"})};
+  Process watch{client({"watch", server.address, "--reconnect-for", "0.2"})};
   watch.read_line();
   server.process.signal(SIGKILL);
   EXPECT_TRUE(failed_with(watch.wait(), 1, server.address));

@@ -44,7 +44,7 @@ TEST(Watch, AfterACrashTheNextLineIsTheDifferenceFromWhatWasPrinted) {
   auto server =
       std::make_unique<StockServer>(Words{"archery", "--wait-for", "9", "--scene", before});
   const std::string address = server->address;
-  Process watch{client({"watch", address, "--json", "--reconnect", "100"})};
+  Process watch{client({"watch", address, "--json", "--reconnect-for", "100"})};
   PrintedWorld world;
   world.apply(Json::parse(watch.read_line()));
 

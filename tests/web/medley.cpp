@@ -287,7 +287,7 @@ tickwire::Schema schema() {
   s.component<Empty>("Empty");
   s.component<Count>("Count").owner_only();
   s.component<int>("int");
-  s.owner_only<int>("hp");
+  s.owner_only_named<int>("hp");
   s.component<std::string>("string");
   s.component<std::optional<int>>("maybe");
   s.join<Count>("Count");

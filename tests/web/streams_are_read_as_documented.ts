@@ -21,7 +21,7 @@ const text = (value: string) => ({
 });
 const schema = Schema.create({
   types: ["Pair", "Second", "Third"].map((name) => ({ name, laneFields: [1, 2] })),
-  messages: [{ fields: ["a", "b"].map((name) => ({ name, kind: FieldType_Kind.INT64 })) }],
+  messages: [{ fields: ["a", "b"].map((name) => ({ name, kind: FieldType_Kind.KIND_INT64 })) }],
 });
 const threePairs = {
   snapshot: {},

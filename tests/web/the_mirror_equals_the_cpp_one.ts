@@ -138,7 +138,7 @@ test("hooks alone are enough to rebuild what a player sees, through snapshots to
   await untilClosed(client);
   assert.equal(mirror.tick, 250);
   assert.ok(snapshots > 1);
-  assert.deepEqual([...causes].sort(), ["destroyed", "hidden"]);
+  assert.deepEqual([...causes].sort(), ["destroyed", "out_of_view"]);
 });
 
 test("uids, tags, names, relations and inheritance read as in C++", async (t) => {

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <iosfwd>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -50,8 +51,10 @@ struct BotsOptions {
   std::function<bool(std::chrono::milliseconds elapsed)> keep_going;
 };
 
+/// What came of a run of bots. It is true if the run passed.
 struct BotsReport {
-  /// Bots that received a tick.
+  /// How many there were, and how many of them received a tick.
+  std::uint64_t count = 0;
   std::uint64_t connected = 0;
   std::uint64_t desyncs = 0;
   /// Connections that ended other than by a cut, by the bot's leaving or by the end of the game.
@@ -70,8 +73,8 @@ struct BotsReport {
   double ticks_per_second = 0;
   double bytes_per_client_tick = 0;
   /// From sending a command to applying the tick that answers it, to within 1%.
-  std::chrono::duration<double, std::milli> latency_p50{};
-  std::chrono::duration<double, std::milli> latency_p99{};
+  std::chrono::duration<double, std::milli> command_latency_p50{};
+  std::chrono::duration<double, std::milli> command_latency_p99{};
   /// How long a bot goes without a new tick, to within 1%. Ticks that come together count as one.
   std::chrono::duration<double, std::milli> tick_gap_p50{};
   std::chrono::duration<double, std::milli> tick_gap_p99{};
@@ -79,7 +82,9 @@ struct BotsReport {
   /// One line for each way in which the run failed. It can hold the server's text.
   std::vector<std::string> failures;
 
-  bool passed() const { return failures.empty(); }
+  explicit operator bool() const { return failures.empty(); }
+  /// The figures, and then the failures, a line each.
+  friend std::ostream& operator<<(std::ostream& out, const BotsReport& report);
 };
 
 /// A player that `run_bots` drives. The runner polls it, so its behaviour is made of hooks.
@@ -87,6 +92,7 @@ class Bot : public Client {
  public:
   /// From 0.
   std::size_t index() const { return index_; }
+  const std::string& name() const { return name_; }
   /// For the behaviour's own random numbers. It depends only on the run's seed and the index.
   std::uint64_t seed() const { return seed_; }
   /// Sets what the bot does on each of its turns, which come only while it is connected.
@@ -99,6 +105,7 @@ class Bot : public Client {
       const detail::ClientSessionOptions& options);
 
   std::size_t index_ = 0;
+  std::string name_;
   std::uint64_t seed_ = 0;
   std::function<void()> turn_;
 };

@@ -10,6 +10,7 @@
 
 #include "tickwire/audience.hpp"
 #include "tickwire/client_options.hpp"
+#include "tickwire/client_state.hpp"
 #include "tickwire/mirror.hpp"
 #include "tickwire/tick_range.hpp"
 
@@ -38,6 +39,11 @@ class Client : public Mirror {
   bool wait(std::chrono::milliseconds timeout);
   /// Tells the room that the player is going for good, and closes.
   void leave();
+  /// Closes without leaving, so the room keeps the player for its grace period.
+  void disconnect();
+  /// Lets its holder play as this player, through ClientOptions::secret. Keep it private. Empty
+  /// for a spectator, and until the room has answered.
+  std::string secret() const;
   /// Replaces the token for later reconnections. A player resumes even if its token has expired,
   /// but a spectator needs a fresh one.
   void set_token(std::string token);
@@ -48,6 +54,8 @@ class Client : public Mirror {
   std::uint64_t send(const Command& command) {
     return send_erased(detail::stored_type<Command>(), &command);
   }
+  /// The number of the last command, or 0.
+  std::uint64_t sent() const;
   /// Every command up to this number has been applied, rejected or reported lost, and the registry
   /// shows their effect. Once the client is closed, the fate of later ones is unknown.
   std::uint64_t acked() const;
@@ -57,6 +65,8 @@ class Client : public Mirror {
   const std::optional<CloseReason>& close_reason() const;
   /// Why the recording of ClientOptions::record has stopped, if it has. The client goes on.
   std::optional<std::string> recording_error() const;
+  /// Empty until the room has answered.
+  const std::string& room_name() const;
   /// Nothing for a spectator, and until the room has answered.
   std::optional<PlayerId> player() const;
   /// The player's own entity, while the mirror has it.
@@ -71,7 +81,7 @@ class Client : public Mirror {
   double render_time() const;
 
   /// The ticks of the recording, once the server has said that it replays one.
-  std::optional<TickRange> playback() const;
+  std::optional<TickRange> recorded_ticks() const;
   /// These steer the client's own playback of a served recording, as a Replay's do, once the server
   /// has heard. They hold across reconnections. A live room ignores them.
   void pause(bool paused = true);

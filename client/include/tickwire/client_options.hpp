@@ -1,14 +1,12 @@
 #pragma once
 
 #include <chrono>
-#include <cstdint>
+#include <cstddef>
 #include <memory>
 #include <string>
 #include <type_traits>
 #include <utility>
-#include <vector>
 
-#include "tickwire/close_code.hpp"
 #include "tickwire/detail/component_type.hpp"
 #include "tickwire/encoding.hpp"
 #include "tickwire/memory_limit.hpp"
@@ -36,6 +34,9 @@ struct ClientOptions {
   std::string name;
   /// For a server that has a key. The name in it takes the place of `name`.
   std::string token;
+  /// An earlier client's `secret()`, to resume as its player after the program was restarted. If
+  /// the room no longer has that player, the client joins afresh.
+  std::string secret;
   /// A PEM file of the authorities to trust over `tls://` and `wss://`, in place of the system's.
   std::string ca;
   /// What the game's `on_join` receives.
@@ -54,36 +55,6 @@ struct ClientOptions {
   bool overwrite = false;
   /// A server whose stream needs more memory than this is left, with CloseCode::protocol.
   std::size_t memory_limit = default_memory_limit;
-};
-
-enum class ClientState {
-  /// No tick has arrived yet.
-  connecting,
-  /// The mirror is following the room.
-  connected,
-  /// The connection was lost. The mirror keeps its last tick, and commands wait.
-  reconnecting,
-  /// It is over for good.
-  closed,
-};
-
-/// Why a client closed.
-struct CloseReason {
-  CloseCode code = CloseCode::unreachable;
-  /// For a person. With `finished` it is the game's result.
-  std::string text;
-  /// For a program: the server's name for the check or limit that failed, such as `token_expired`.
-  std::string cause;
-};
-
-/// The room went back to an earlier state, after a crash, and the mirror was replaced.
-struct Rollback {
-  /// The last tick that the client had seen, and the one that it has now.
-  std::uint64_t from_tick = 0;
-  std::uint64_t to_tick = 0;
-  /// The numbers of the commands that the room does not have, whether or not they had been
-  /// acknowledged. None is sent again.
-  std::vector<std::uint64_t> lost_commands;
 };
 
 }  // namespace tickwire

@@ -20,7 +20,7 @@ class TypedMirror;
 /// For each tick `on_remove` runs first, on the old state. Then the tick is applied, and
 /// `on_create`, the other hooks, events and `on_tick` run, in that order. If one throws, the rest
 /// still run, and the call that applied the tick then rethrows it.
-class Mirror : public MirrorHooks {
+class Mirror : public detail::MirrorHooks {
  public:
   Mirror(const Mirror&) = delete;
   Mirror& operator=(const Mirror&) = delete;
@@ -34,10 +34,27 @@ class Mirror : public MirrorHooks {
   /// Calls `fn(const Event&)` for each event of that type.
   template <class Fn>
   Hook on_event(Fn fn) {
-    using Event = detail::ParameterOf<Fn, 0>;
-    return add_event_hook(
-        detail::stored_type<Event>(),
-        [fn = std::move(fn)](const void* event) mutable { fn(*static_cast<const Event*>(event)); });
+    if constexpr (detail::HandlerOf<Fn>) {
+      using Event = detail::ParameterOf<Fn, 0>;
+      return add_event_hook(detail::stored_type<Event>(),
+                            [fn = std::move(fn)](const void* event) mutable {
+                              fn(*static_cast<const Event*>(event));
+                            });
+    } else {
+      static_assert(sizeof(Fn) == 0,
+                    "tickwire: on_event takes fn(const Event&), which returns nothing");
+      return {};
+    }
+  }
+  /// As on a registry, for every change. Throws if the schema keeps the component from all clients.
+  template <class T, class Fn>
+  Hook on_change(const Key& name, Fn fn) {
+    require_replicated(detail::checked_type<T>(), name);
+    return MirrorHooks::on_change<T>(name, std::move(fn));
+  }
+  template <class T, class Fn>
+  Hook on_change(Fn fn) {
+    return on_change<T>(Key(), std::move(fn));
   }
   /// Runs after each tick and all its other hooks.
   Hook on_tick(std::function<void()> fn);
@@ -51,6 +68,7 @@ class Mirror : public MirrorHooks {
   detail::TypedMirror& typed() const { return *typed_; }
 
  private:
+  void require_replicated(const detail::ComponentType& type, const Key& name) const;
   Hook add_event_hook(const detail::ComponentType& type, std::function<void(const void*)> fn);
 
   Registry registry_;

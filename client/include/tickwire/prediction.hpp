@@ -47,6 +47,9 @@ class Prediction {
  private:
   template <class Step>
   static detail::Predictor::Step erase_types(Step step) {
+    static_assert(
+        detail::HandlerOf<const Step, T&>,
+        "tickwire: a step of a prediction is fn(T&, const Command&), which returns nothing");
     using Command = detail::ParameterOf<Step, 1>;
     return {&detail::stored_type<Command>(),
             [step = std::move(step)](void* state, const void* command) {

@@ -11,7 +11,8 @@
 #include <vector>
 
 #include "tickwire/audience.hpp"
-#include "tickwire/client_options.hpp"
+#include "tickwire/client_state.hpp"
+#include "tickwire/memory_limit.hpp"
 #include "tickwire/mirror.hpp"
 #include "tickwire/tick_range.hpp"
 
@@ -52,7 +53,8 @@ class Replay : public Mirror {
   void set_speed(double speed);
   double speed() const;
 
-  TickRange range() const;
+  /// The first and the last tick that it can show.
+  TickRange recorded_ticks() const;
   /// A time, in ticks, to interpolate at. It moves smoothly, up to one tick behind `tick`.
   double render_time() const;
   /// How the recording ends, once the replay has come to its end. A file that was cut has none.

@@ -14,7 +14,7 @@ import { Hooks, type Unsubscribe } from "./hooks.js";
 import type { Mirror } from "./mirror.js";
 import { webSocketTransport } from "./transport.js";
 
-const passingCodes: readonly types.CloseCode[] = ["lost", "idle", "restarting", "busy"];
+const passingCodes: readonly types.CloseCode[] = ["unreachable", "idle", "restarting", "busy"];
 const firstRetryMs = 100;
 const longestRetryMs = 3000;
 /** A snapshot that is wrong this often in a row will not come right. */
@@ -192,7 +192,7 @@ export class Client<Types = AnyTypes> {
             this.#receive(message, checksummer);
           },
           lost: (reason) => {
-            this.#end("lost", reason);
+            this.#end("unreachable", reason);
           },
           damaged: (reason) => {
             this.#end("damaged", `the server's stream is damaged: ${reason}`);
@@ -206,7 +206,7 @@ export class Client<Types = AnyTypes> {
 
   #greet(): void {
     const run = this.#hello.secret.length > 0 ? (this.#follower.run ?? 0n) : 0n;
-    const playback = this.#room?.recording && { ...this.#playback, seek: this.#resumeAt };
+    const playback = this.#room?.recordedTicks && { ...this.#playback, seek: this.#resumeAt };
     this.#connection?.send({ $case: "hello", value: { ...this.#hello, run, playback } });
   }
 
@@ -273,7 +273,7 @@ export class Client<Types = AnyTypes> {
   }
 
   #steer(control: Partial<types.Playback> & { seek?: bigint }): void {
-    if (!this.#room?.recording) throw new TickwireError("the server is not playing a recording");
+    if (!this.#room?.recordedTicks) throw new TickwireError("the server is not playing a recording");
     this.#connection?.send({ $case: "playback", value: control });
   }
 

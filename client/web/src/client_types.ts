@@ -31,7 +31,7 @@ const codes = [
 ] as const;
 
 /** The server's codes, and the two that the client finds by itself. */
-export type CloseCode = (typeof codes)[number] | "lost" | "damaged";
+export type CloseCode = (typeof codes)[number] | "unreachable" | "damaged";
 
 export const serverCloseCodes: readonly CloseCode[] = codes;
 
@@ -56,7 +56,7 @@ export interface RoomInfo {
   /** The player's number in the room, from 1. A spectator has 0. */
   readonly player: number;
   /** Present if the server is playing a recording. */
-  readonly recording: { readonly firstTick: number; readonly lastTick: number } | undefined;
+  readonly recordedTicks: { readonly first: number; readonly last: number } | undefined;
 }
 
 export interface GameEvent {

@@ -50,9 +50,9 @@ export class Follower {
       schema: this.#reader.schema,
       tickRate: welcome.tickRate,
       player: welcome.player,
-      recording: playback && {
-        firstTick: Number(playback.firstTick),
-        lastTick: Number(playback.lastTick),
+      recordedTicks: playback && {
+        first: Number(playback.firstTick),
+        last: Number(playback.lastTick),
       },
     };
   }

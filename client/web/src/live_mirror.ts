@@ -6,7 +6,7 @@ import type { Tick } from "./generated/tickwire/v1/tick.js";
 import { Hooks, type Unsubscribe } from "./hooks.js";
 import type { Difference } from "./journal.js";
 import { keyId, type Key } from "./key.js";
-import type { Change, Mirror, RemoveCause } from "./mirror.js";
+import type { Change, Mirror, Removal } from "./mirror.js";
 import type { PartName } from "./part.js";
 import type { Value } from "./schema.js";
 import type { TickReader } from "./tick_reader.js";
@@ -16,7 +16,7 @@ export class LiveMirror implements Mirror {
   tick: number | undefined = undefined;
   readonly world = new World((name) => this.#hooksFor(name)?.any ?? false);
   readonly #created = new Hooks<[Entity]>();
-  readonly #removed = new Hooks<[Entity, RemoveCause]>();
+  readonly #removed = new Hooks<[Entity, Removal]>();
   readonly #changed = new Map<string, Hooks<[Change<Value>]>>();
   readonly #tagged = new Hooks<[Entity, Key, boolean]>();
   readonly #related = new Hooks<[Relation, boolean]>();
@@ -54,7 +54,7 @@ export class LiveMirror implements Mirror {
     return this.#created.add(listener);
   }
 
-  onRemove(listener: (entity: Entity, cause: RemoveCause) => void): Unsubscribe {
+  onRemove(listener: (entity: Entity, cause: Removal) => void): Unsubscribe {
     return this.#removed.add(listener);
   }
 
@@ -87,7 +87,7 @@ export class LiveMirror implements Mirror {
       for (const entity of leavers.keys()) this.world.setAside(entity, 0);
       // Others may be waiting for a section that was never reached.
       for (const entity of this.world.entities.values()) {
-        if (!entity.seats[0] && !leavers.has(entity)) this.#removed.fire(entity, "hidden");
+        if (!entity.seats[0] && !leavers.has(entity)) this.#removed.fire(entity, "out_of_view");
       }
     }
     this.tick = Number(tick.tick);

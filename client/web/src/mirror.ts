@@ -3,7 +3,7 @@ import type { Unsubscribe } from "./hooks.js";
 import type { Key } from "./key.js";
 
 /** "reset" means that the room has gone back to a save, or is another one altogether. */
-export type RemoveCause = "destroyed" | "hidden" | "reset";
+export type Removal = "destroyed" | "out_of_view" | "reset";
 
 /** A component that came, changed or went. */
 export interface Change<T, Types = AnyTypes> {
@@ -37,7 +37,7 @@ export interface Mirror<Types = AnyTypes> extends Iterable<Entity<Types>> {
   ): Generator<[Entity<Types>, ...{ [I in keyof Names]: Readonly<Types[Names[I]]> }]>;
 
   onCreate(listener: (entity: Entity<Types>) => void): Unsubscribe;
-  onRemove(listener: (entity: Entity<Types>, cause: RemoveCause) => void): Unsubscribe;
+  onRemove(listener: (entity: Entity<Types>, cause: Removal) => void): Unsubscribe;
   /** For components of this type under any name, but not those on relations. */
   onChange<Name extends keyof Types & string>(
     type: Name,

@@ -5,7 +5,7 @@ import type { EntityRecord } from "./entity_record.js";
 import { TickwireError } from "./error.js";
 import type * as wire from "./generated/tickwire/v1/tick.js";
 import type { Group, Table } from "./group.js";
-import type { RemoveCause } from "./mirror.js";
+import type { Removal } from "./mirror.js";
 import { Part, PartName } from "./part.js";
 import type { Schema } from "./schema.js";
 import type { World } from "./world.js";
@@ -23,21 +23,21 @@ export class TickReader implements ColumnObserver {
   ) {}
 
   /** The entities that `tick` will take out of view. It changes nothing. */
-  leavers(tick: wire.Tick): Map<EntityRecord, RemoveCause> {
+  leavers(tick: wire.Tick): Map<EntityRecord, Removal> {
     const { world } = this;
-    const leaving = new Map<EntityRecord, RemoveCause>();
-    const leave = (id: number, cause: RemoveCause) => {
+    const leaving = new Map<EntityRecord, Removal>();
+    const leave = (id: number, cause: Removal) => {
       const entity = world.entities.get(id);
       if (entity) leaving.set(entity, cause);
     };
     for (const group of this.#groupsSetAside(tick)) {
       if (group.parity === 1) continue;
-      const cause = tick.snapshot?.complete ? "destroyed" : "hidden";
+      const cause = tick.snapshot?.complete ? "destroyed" : "out_of_view";
       for (const { id } of group.members.values()) leave(id, cause);
     }
     const sections = tick.sections.filter(({ group }) => group % 2 === 0);
     for (const section of sections) {
-      for (const id of section.departed) leave(Number(id), "hidden");
+      for (const id of section.departed) leave(Number(id), "out_of_view");
       for (const id of section.destroyed) leave(Number(id), "destroyed");
     }
     for (const { entered } of leaving.size > 0 ? sections : []) {

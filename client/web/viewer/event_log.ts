@@ -20,7 +20,7 @@ export class EventLog {
       this.#add([{ tick: client.mirror.tick ?? 0, what: { title, text } }]);
     };
     client.onTick(({ tick, events, skipped }) => {
-      if (skipped > 0 && !client.room?.recording) {
+      if (skipped > 0 && !client.room?.recordedTicks) {
         note("Skipped", `${countText(skipped)} ticks and their events`);
       }
       if (events.length > 0) this.#add(events.map((what) => ({ tick, what })));

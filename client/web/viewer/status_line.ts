@@ -14,7 +14,7 @@ export class StatusLine {
     client.onStatus((status) => {
       if (status.state === "connected") {
         this.#trouble = undefined;
-      } else if ("code" in status && !(status.code === "lost" && this.#trouble)) {
+      } else if ("code" in status && !(status.code === "unreachable" && this.#trouble)) {
         const reason = clipped(status.reason);
         if (status.code === "finished") this.#trouble = ["over", "Finished", reason];
         else if (lacksToken(status)) this.#trouble = ["bad", "Refused", sentence(reason)];
@@ -43,7 +43,7 @@ export class StatusLine {
   #health(): [Mood, string, string] {
     const { status, room } = this.client;
     if (status.state !== "connected") return ["waiting", "Connecting", ""];
-    return ["good", room?.recording ? "Replay" : "Live", ""];
+    return ["good", room?.recordedTicks ? "Replay" : "Live", ""];
   }
 }
 

@@ -16,9 +16,9 @@ export class Timeline {
       client.setPlayback({ speed: Number(this.#speed.value) });
     });
     this.#pause.addEventListener("click", () => {
-      const { firstTick, lastTick } = client.room!.recording!;
-      const atEnd = client.mirror.tick === lastTick;
-      if (atEnd) this.#seek(firstTick);
+      const { first, last } = client.room!.recordedTicks!;
+      const atEnd = client.mirror.tick === last;
+      if (atEnd) this.#seek(first);
       client.setPlayback({ paused: !atEnd && !client.playback.paused });
       this.refresh();
     });
@@ -32,7 +32,7 @@ export class Timeline {
       addEventListener(name, () => (this.#dragging = false));
     }
     client.onStatus((status) => {
-      if (!("code" in status) || !client.room?.recording) return;
+      if (!("code" in status) || !client.room?.recordedTicks) return;
       if (status.code === "finished") client.setPlayback({ paused: true });
       // A seek that was under way has gone with the connection.
       this.#asked = undefined;
@@ -48,19 +48,19 @@ export class Timeline {
 
   refresh(): void {
     const { room, mirror, playback } = this.client;
-    byId("timeline", HTMLElement).hidden = !room?.recording;
-    if (!room?.recording) return;
-    const { firstTick, lastTick } = room.recording;
+    byId("timeline", HTMLElement).hidden = !room?.recordedTicks;
+    if (!room?.recordedTicks) return;
+    const { first, last } = room.recordedTicks;
     if (document.activeElement !== this.#speed) this.#speed.value = String(playback.speed);
     if (this.#speed.selectedIndex < 0)
       this.#speed.add(new Option(`${playback.speed}×`, String(playback.speed)));
-    const tick = this.#wanted ?? mirror.tick ?? firstTick;
-    const clock = (at: number) => clockText((at - firstTick) / room.tickRate);
-    this.#slider.min = String(firstTick);
-    this.#slider.max = String(lastTick);
+    const tick = this.#wanted ?? mirror.tick ?? first;
+    const clock = (at: number) => clockText((at - first) / room.tickRate);
+    this.#slider.min = String(first);
+    this.#slider.max = String(last);
     if (!this.#dragging) this.#slider.value = String(tick);
-    setText(this.#pause, playback.paused || tick === lastTick ? "Play" : "Pause");
-    showText("time", `${clock(tick)} / ${clock(lastTick)}`);
+    setText(this.#pause, playback.paused || tick === last ? "Play" : "Pause");
+    showText("time", `${clock(tick)} / ${clock(last)}`);
   }
 
   #step(ticks: number): void {
@@ -69,8 +69,8 @@ export class Timeline {
   }
 
   #seek(tick: number): void {
-    const { firstTick, lastTick } = this.client.room!.recording!;
-    this.#wanted = Math.min(Math.max(tick, firstTick), lastTick);
+    const { first, last } = this.client.room!.recordedTicks!;
+    this.#wanted = Math.min(Math.max(tick, first), last);
     if (this.#asked === undefined) this.client.seek((this.#asked = this.#wanted));
     // The server closes a connection that has played to the end.
     const { status } = this.client;

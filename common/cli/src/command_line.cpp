@@ -90,13 +90,14 @@ int CommandLine::dispatch(int argc, const char* const* argv) {
   }
   try {
     app_->parse(argc, argv);
-    logger_ = make_logger(log_level_, {}, log_format_);
-    logs_json_ = log_format_ == "json";
   } catch (const CLI::Success& help_or_version) {
     return app_->exit(help_or_version);
   } catch (const CLI::ParseError& error) {
     refuse_unknown_words(*app_);
     throw UsageError{error.what()};
+  }
+  try {
+    logger_ = make_logger(log_level_, {}, log_format_);
   } catch (const Error& error) {
     throw UsageError{error.what()};
   }
@@ -108,7 +109,7 @@ int CommandLine::dispatch(int argc, const char* const* argv) {
 
 int CommandLine::run(int argc, const char* const* argv) {
   const auto report = [&](const std::string& message) {
-    if (logs_json_) return make_logger("error", {}, "json")->error("{}", message);
+    if (log_format_ == "json") return make_logger("error", {}, "json")->error("{}", message);
     std::cerr << printable(app_->get_name() + ": " + message) + '\n';
   };
   try {

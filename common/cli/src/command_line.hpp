@@ -5,9 +5,9 @@
 #include <limits>
 #include <memory>
 #include <string>
-#include <tickwire/error.hpp>
 #include <utility>
 #include <vector>
+#include "tickwire/error.hpp"
 
 #include "logging.hpp"
 
@@ -56,7 +56,6 @@ class CommandLine {
   std::vector<std::pair<CLI::App*, std::function<int()>>> commands_;
   std::string log_level_ = "info";
   std::string log_format_ = "text";
-  bool logs_json_ = false;
   Logger logger_;
 };
 

@@ -9,8 +9,8 @@
 #include <mutex>
 #include <sstream>
 #include <string>
-#include <tickwire/error.hpp>
 #include <utility>
+#include "tickwire/error.hpp"
 
 #include "printable.hpp"
 

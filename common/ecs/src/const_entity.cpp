@@ -181,4 +181,6 @@ void ConstEntity::missing_link(const ComponentType& type, const Key& name, Entit
   throw Error(to_string() + " has no " + what + "; use try_get_link if it may be missing");
 }
 
+std::ostream& operator<<(std::ostream& out, EntityId id) { return out << id.value(); }
+
 }  // namespace tickwire

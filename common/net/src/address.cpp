@@ -5,7 +5,7 @@
 #include <boost/algorithm/string/predicate.hpp>
 #include <charconv>
 #include <optional>
-#include <tickwire/error.hpp>
+#include "tickwire/error.hpp"
 
 #include "percent.hpp"
 

@@ -60,6 +60,7 @@ std::string input_json(const v1::Input& input, const RecordingFile& file,
     json += ", \"command\": " + command_json(input.command(), file);
   }
   if (input.has_rejection()) append_json_string(input.rejection(), json += ", \"rejected\": ");
+  if (input.has_error()) append_json_string(input.error(), json += ", \"error\": ");
   return json + '}';
 }
 
@@ -78,6 +79,7 @@ std::string input_text(const v1::Input& input, const RecordingFile& file,
     text += " sent command " + std::to_string(input.command().sequence());
     if (input.command().has_value()) text += ", " + command_json(input.command(), file);
   }
+  if (input.has_error()) return text + "; its handler threw: " + input.error();
   return input.has_rejection() ? text + "; rejected: " + input.rejection() : text;
 }
 

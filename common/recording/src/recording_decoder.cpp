@@ -5,7 +5,7 @@
 #include <new>
 #include <numeric>
 #include <system_error>
-#include <tickwire/error.hpp>
+#include "tickwire/error.hpp"
 
 namespace tickwire::detail {
 namespace {
@@ -88,7 +88,8 @@ void RecordingDecoder::open(const std::filesystem::path& path) {
   file_.open(path, std::ios::binary | std::ios::ate);
   if (!file_) refuse("cannot read: " + std::generic_category().message(errno));
   size_ = static_cast<std::uint64_t>(file_.tellg());
-  if (size_ == 0) refuse("is empty, not a recording");
+  if (size_ == 0)
+    refuse("is empty, not a recording; if it is being written, stop its room or wait a second");
 }
 
 void RecordingDecoder::read_signature() {

@@ -3,7 +3,7 @@
 #include <xxhash.h>
 
 #include <new>
-#include <tickwire/error.hpp>
+#include "tickwire/error.hpp"
 
 namespace tickwire::detail {
 namespace {

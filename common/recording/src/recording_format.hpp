@@ -1,7 +1,7 @@
 // What the writer and the reader of recordings agree on. recording_index.proto specifies it.
 #pragma once
 
-#include <tickwire/v1/recording_index.pb.h>
+#include "tickwire/v1/recording_index.pb.h"
 
 #include <cstddef>
 #include <cstdint>

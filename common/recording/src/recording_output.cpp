@@ -3,8 +3,8 @@
 #include <cerrno>
 #include <cstdio>
 #include <system_error>
-#include <tickwire/error.hpp>
 #include <utility>
+#include "tickwire/error.hpp"
 
 #ifdef _WIN32
 #include <io.h>

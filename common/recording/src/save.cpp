@@ -1,4 +1,4 @@
-#include <tickwire/save.hpp>
+#include "tickwire/save.hpp"
 
 #include "read_file.hpp"
 #include "save_file.hpp"
@@ -10,12 +10,11 @@ void save_registry(const Registry& registry, const Schema& schema,
   detail::CapturedSave{registry, schema}.write(file);
 }
 
-std::vector<std::string> load_registry(Registry& registry, const Schema& schema,
-                                       const std::filesystem::path& file,
-                                       std::size_t memory_limit) {
-  const detail::MemoryLimit limit{memory_limit};
-  return detail::SaveFile{detail::read_file(file, limit), file.string(), limit}.restore(registry,
-                                                                                        schema);
+LoadReport load_registry(Registry& registry, const Schema& schema,
+                         const std::filesystem::path& file, const LoadOptions& options) {
+  const detail::MemoryLimit limit{options.memory_limit};
+  detail::SaveFile save{detail::read_file(file, limit), file.string(), limit};
+  return {save.restore(registry, schema)};
 }
 
 }  // namespace tickwire

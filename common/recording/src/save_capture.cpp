@@ -3,8 +3,8 @@
 #include <set>
 #include <vector>
 
-#include <tickwire/v1/save.pb.h>
-#include <tickwire/detail/access.hpp>
+#include "tickwire/detail/access.hpp"
+#include "tickwire/v1/save.pb.h"
 
 #include "encoder.hpp"
 #include "key_codec.hpp"

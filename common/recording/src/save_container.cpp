@@ -10,7 +10,7 @@
 
 #include <zstd.h>
 
-#include <tickwire/error.hpp>
+#include "tickwire/error.hpp"
 
 #include "recording_format.hpp"
 

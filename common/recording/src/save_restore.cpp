@@ -4,9 +4,9 @@
 #include <optional>
 #include <set>
 
-#include <tickwire/v1/save.pb.h>
-#include <tickwire/detail/access.hpp>
-#include <tickwire/detail/footprint.hpp>
+#include "tickwire/detail/access.hpp"
+#include "tickwire/detail/footprint.hpp"
+#include "tickwire/v1/save.pb.h"
 
 #include "decoder.hpp"
 #include "json_text.hpp"

@@ -5,7 +5,7 @@
 #include <new>
 #include <utility>
 
-#include <tickwire/detail/component_type.hpp>
+#include "tickwire/detail/component_type.hpp"
 
 namespace tickwire::detail {
 

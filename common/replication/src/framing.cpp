@@ -13,7 +13,7 @@ namespace tickwire::detail {
 std::string frame_of(const google::protobuf::MessageLite& message) {
   std::string frame;
   put_varint(frame, message.ByteSizeLong());
-  message.AppendToString(&frame);
+  put_message(frame, message);
   return frame;
 }
 

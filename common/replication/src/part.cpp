@@ -11,7 +11,7 @@ void put_key(std::string& out, const Key& key) {
   if (key.empty()) return;
   v1::Key proto;
   key_to_proto(key, proto);
-  proto.AppendToString(&out);
+  put_message(out, proto);
 }
 
 void put_part(std::string& out, const Part& part) {

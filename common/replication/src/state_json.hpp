@@ -1,4 +1,4 @@
-// States and ticks as JSON, in the forms that docs/client.md gives.
+// States and ticks as JSON, in the forms that docs/command-line.md gives.
 #pragma once
 
 #include <cstdint>

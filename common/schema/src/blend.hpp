@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tickwire/detail/type_info.hpp>
+#include "tickwire/detail/type_info.hpp"
 
 namespace tickwire::detail {
 

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include <tickwire/schema.hpp>
+#include "tickwire/schema.hpp"
 
 namespace tickwire::detail {
 

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include <tickwire/memory_limit.hpp>
+#include "tickwire/memory_limit.hpp"
 
 #include "local_schema.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <new>
 
-#include <tickwire/detail/component_type.hpp>
+#include "tickwire/detail/component_type.hpp"
 
 namespace tickwire::detail {
 

@@ -8,7 +8,7 @@
 #include <boost/json/basic_parser_impl.hpp>
 #include <nlohmann/json.hpp>
 
-#include <tickwire/error.hpp>
+#include "tickwire/error.hpp"
 
 #include "json_text.hpp"
 #include "lane.hpp"

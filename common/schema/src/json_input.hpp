@@ -7,7 +7,7 @@
 
 #include <nlohmann/json_fwd.hpp>
 
-#include <tickwire/detail/type_info.hpp>
+#include "tickwire/detail/type_info.hpp"
 
 #include "memory_meter.hpp"
 

@@ -4,8 +4,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include <tickwire/v1/key.pb.h>
-#include <tickwire/error.hpp>
+#include "tickwire/error.hpp"
+#include "tickwire/v1/key.pb.h"
 
 #include "json_input.hpp"
 #include "json_text.hpp"

@@ -7,7 +7,7 @@
 
 #include <nlohmann/json_fwd.hpp>
 
-#include <tickwire/key.hpp>
+#include "tickwire/key.hpp"
 
 namespace tickwire::v1 {
 class Key;

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include <tickwire/error.hpp>
+#include "tickwire/error.hpp"
 
 namespace tickwire::detail {
 namespace {

@@ -7,7 +7,7 @@
 #include <limits>
 #include <string>
 
-#include <tickwire/detail/type_info.hpp>
+#include "tickwire/detail/type_info.hpp"
 
 namespace tickwire::detail {
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include <tickwire/schema.hpp>
+#include "tickwire/schema.hpp"
 
 #include "wire_schema.hpp"
 

@@ -4,6 +4,8 @@
 #include <google/protobuf/io/zero_copy_stream_impl_lite.h>
 #include <google/protobuf/message_lite.h>
 
+#include <tuple>
+
 namespace tickwire::detail {
 namespace {
 
@@ -47,7 +49,8 @@ void MemoryLimit::require_parsable(std::string_view bytes,
   google::protobuf::Arena arena;
   MeteredInput input{bytes, arena, bytes_};
   google::protobuf::io::CopyingInputStreamAdaptor stream{&input};
-  message.New(&arena)->ParseFromZeroCopyStream(&stream);
+  // Whether it is valid is for the real parse to say.
+  std::ignore = message.New(&arena)->ParseFromZeroCopyStream(&stream);
   if (arena.SpaceAllocated() > bytes_) {
     refuse("what " + std::to_string(bytes.size()) + " bytes of " +
            std::string(message.GetTypeName()) + " stand for");

@@ -7,9 +7,9 @@
 #include <string>
 #include <string_view>
 
-#include <tickwire/error.hpp>
-#include <tickwire/key.hpp>
-#include <tickwire/memory_limit.hpp>
+#include "tickwire/error.hpp"
+#include "tickwire/key.hpp"
+#include "tickwire/memory_limit.hpp"
 
 namespace google::protobuf {
 class MessageLite;

@@ -4,7 +4,7 @@
 #include <cstring>
 #include <type_traits>
 
-#include <tickwire/error.hpp>
+#include "tickwire/error.hpp"
 
 #include "json_text.hpp"
 

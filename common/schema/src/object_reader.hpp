@@ -10,10 +10,12 @@ namespace tickwire::detail {
 
 /// What a container allocates for each item.
 inline std::size_t item_footprint(const TypeInfo& container) {
-  constexpr std::size_t map_node = 48;
-  if (container.kind == ValueKind::vector) return container.item().cpp->size;
+  constexpr std::size_t node = 48;
+  if (container.kind == ValueKind::vector) {
+    return container.item().cpp->size + (container.has_nodes ? node : 0);
+  }
   if (container.kind != ValueKind::map) return 0;
-  return map_node + container.key().cpp->size + container.item().cpp->size;
+  return node + container.key().cpp->size + container.item().cpp->size;
 }
 
 /// Reads remote bytes into a local object that holds its default value, and leaves alone whatever

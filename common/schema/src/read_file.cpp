@@ -5,7 +5,7 @@
 #include <fstream>
 #include <system_error>
 
-#include <tickwire/error.hpp>
+#include "tickwire/error.hpp"
 
 namespace tickwire::detail {
 

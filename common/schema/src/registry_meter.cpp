@@ -1,6 +1,6 @@
 #include "registry_meter.hpp"
 
-#include <tickwire/detail/footprint.hpp>
+#include "tickwire/detail/footprint.hpp"
 
 #include "number_column.hpp"
 #include "object_reader.hpp"

@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-#include <tickwire/detail/access.hpp>
+#include "tickwire/detail/access.hpp"
 
 #include "local_schema.hpp"
 #include "memory_meter.hpp"

@@ -6,7 +6,7 @@
 #include <boost/unordered/unordered_flat_set.hpp>
 #include <nlohmann/json.hpp>
 
-#include <tickwire/detail/access.hpp>
+#include "tickwire/detail/access.hpp"
 
 #include "decoder.hpp"
 #include "encoder.hpp"

@@ -1,4 +1,4 @@
-#include <tickwire/schema.hpp>
+#include "tickwire/schema.hpp"
 
 #include <algorithm>
 #include <charconv>
@@ -150,6 +150,11 @@ Schema& Schema::restrict_name(const detail::ComponentType& type, const Key& name
                               bool server_only) {
   for (detail::Declaration& declared : declarations_->types) {
     if (declared.kind != detail::TypeKind::component || *declared.info->cpp != type) continue;
+    if (name == Key(declared.name)) {
+      throw Error(name.to_string() + " is the name of the type, and not one for set_named; to " +
+                  "restrict the type, write component<T>(name)." +
+                  (server_only ? "server_only()" : "owner_only()"));
+    }
     auto& names = server_only ? declared.server_only_names : declared.owner_only_names;
     names.push_back(detail::nonempty_key(name));
     return *this;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "json_text.hpp"
+#include "proto_output.hpp"
 
 namespace tickwire::detail {
 namespace {
@@ -57,13 +58,8 @@ FieldToken take_token(std::string_view& bytes) {
   return token;
 }
 
-void put_varint(std::uint64_t value, std::string& out) {
-  for (; value >= 0x80; value >>= 7U) out.push_back(static_cast<char>(value | 0x80U));
-  out.push_back(static_cast<char>(value));
-}
-
 void put_tag(std::uint32_t number, TokenType type, std::string& out) {
-  put_varint((std::uint64_t{number} << 3U) | static_cast<std::uint64_t>(type), out);
+  put_varint(out, (std::uint64_t{number} << 3U) | static_cast<std::uint64_t>(type));
 }
 
 TokenType token_type(const WireField& field) {
@@ -98,7 +94,7 @@ void put_lane(const WireField& field, std::int64_t lane, std::string& out) {
   const TokenType type = token_type(field);
   if (type == TokenType::varint) {
     const auto bits = static_cast<std::uint64_t>(lane);
-    put_varint(is_zigzag(field) ? (bits << 1U) ^ (0 - (bits >> 63U)) : bits, out);
+    put_varint(out, is_zigzag(field) ? (bits << 1U) ^ (0 - (bits >> 63U)) : bits);
     return;
   }
   const bool narrow = type == TokenType::fixed32;
@@ -191,7 +187,7 @@ void FieldWriter::scalar(std::int64_t lane) {
 void FieldWriter::text(std::string_view text) {
   if (text.empty() && field_->shape == FieldShape::single) return;
   put_tag(field_->number, TokenType::bytes, *out_);
-  put_varint(text.size(), *out_);
+  put_varint(*out_, text.size());
   out_->append(text);
 }
 
@@ -216,7 +212,7 @@ void FieldWriter::close(std::size_t start, std::size_t body, bool keep_empty) {
     (*out_)[body - 1] = static_cast<char>(size);
   } else {
     std::string length;
-    put_varint(size, length);
+    put_varint(length, size);
     out_->replace(body - 1, 1, length);
   }
 }

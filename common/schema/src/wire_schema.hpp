@@ -15,8 +15,8 @@
 
 #include <nlohmann/json_fwd.hpp>
 
-#include <tickwire/entity_id.hpp>
-#include <tickwire/schema.hpp>
+#include "tickwire/entity_id.hpp"
+#include "tickwire/schema.hpp"
 
 #include "lane.hpp"
 #include "memory_meter.hpp"

@@ -1,5 +1,5 @@
 // A WireSchema to and from v1::Schema.
-#include <tickwire/v1/schema.pb.h>
+#include "tickwire/v1/schema.pb.h"
 
 #include "json_text.hpp"
 #include "proto_file.hpp"

@@ -93,15 +93,15 @@ AuthKey::AuthKey(std::string secret) : secret_(std::move(secret)) {
   }
 }
 
-AuthKey AuthKey::from_file(const std::string& path) {
+AuthKey AuthKey::from_file(const std::filesystem::path& file) {
   constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-  std::string secret = detail::read_file(path);
+  std::string secret = detail::read_file(file);
   if (secret.starts_with(byte_order_mark)) secret.erase(0, byte_order_mark.size());
   secret.resize(secret.find_last_not_of("\r\n") + 1);
   try {
     return AuthKey(std::move(secret));
   } catch (const Error& error) {
-    throw Error(path + ": " + error.what());
+    throw Error(file.string() + ": " + error.what());
   }
 }
 

@@ -11,8 +11,8 @@
 #include <vector>
 
 #include "tickwire/client.hpp"
-#include "tickwire/room.hpp"
 #include "tickwire/room_options.hpp"
+#include "tickwire/simulation.hpp"
 #include "tickwire/verify.hpp"
 
 namespace tickwire {
@@ -83,7 +83,8 @@ class Harness {
                       const Network& network = {});
 
   /// Each time: lets one time step pass, ticks the room unless it is held or has ended, and polls
-  /// every client. Throws what a client's hook throws, and once if the game fails.
+  /// every client. Throws what a client's hook or a faulty handler throws, after the tick, and
+  /// once if the game fails.
   void tick(std::size_t count = 1);
   /// Ticks until `done` holds, `limit` times at most. Returns whether it does.
   [[nodiscard]] bool tick_until(const std::function<bool()>& done, std::size_t limit = 10'000);

@@ -12,15 +12,17 @@ namespace tickwire {
 namespace detail {
 class Game;
 }
+class Room;
 
-/// A handle to a player of a room, cheap to copy. Once the player has left, every call but `id`
-/// and `present` throws. In a component, store the PlayerId.
+/// A handle to a player of a room, cheap to copy. Once the player has left, every call but `id`,
+/// `room` and `present` throws. In a component, store the PlayerId.
 class Player {
  public:
   Player(detail::Game& game, PlayerId id) : game_(&game), id_(id) {}
 
   PlayerId id() const { return id_; }
   operator PlayerId() const { return id_; }
+  Room& room() const;
   /// False once it has left the room.
   bool present() const;
   /// False during its grace period, while it may still resume.
@@ -62,5 +64,8 @@ class Player {
   detail::Game* game_;
   PlayerId id_;
 };
+
+template <>
+inline constexpr bool detail::is_handle<Player> = true;
 
 }  // namespace tickwire

@@ -11,11 +11,9 @@
 #include <utility>
 #include <vector>
 
-#include "tickwire/admission.hpp"
 #include "tickwire/audience.hpp"
 #include "tickwire/detail/parameter_of.hpp"
 #include "tickwire/ecs.hpp"
-#include "tickwire/page.hpp"
 #include "tickwire/player.hpp"
 #include "tickwire/random.hpp"
 #include "tickwire/schema.hpp"
@@ -42,13 +40,14 @@ class Room {
   /// The seconds of game time in one tick.
   double time_step() const { return time_step_; }
 
-  /// In the order in which they joined, those in their grace period included.
+  /// In the order in which they joined, with those in their grace period, and the one that
+  /// `on_join` or `on_leave` runs for.
   std::vector<Player> players() const;
   /// Nothing if it has left.
   std::optional<Player> find(PlayerId id) const;
 
   /// Declares a setting, which `--set NAME=VALUE` can give, and returns its value. Call it in the
-  /// set-up function; later calls only read. A value that does not fit stops the room from
+  /// set-up function. A value that does not fit stops the room from
   /// starting.
   template <std::integral Integer>
     requires(!std::same_as<Integer, bool>)
@@ -69,6 +68,12 @@ class Room {
   /// With `choices`, the value must be one of them.
   std::string setting(std::string_view name, std::string_view fallback,
                       std::initializer_list<std::string_view> choices = {});
+  /// Reads a setting that was declared: `room.setting<double>("speed")`.
+  template <class T>
+  T setting(std::string_view name) {
+    require_setting(name);
+    return static_cast<T>(setting(name, T{}));
+  }
 
   /// Sends each player only the cells around its viewpoints: at least all that is within
   /// `view_radius` on both axes. A cell's side is the radius unless it is given. Set-up only.
@@ -84,31 +89,52 @@ class Room {
   /// refused. A client that brings no join data gets a default one.
   template <class Fn>
   Room& on_join(Fn fn) {
-    if constexpr (std::is_invocable_v<Fn&, Player>) {
-      return handle(detail::TypeKind::join, nullptr,
-                    [fn = std::move(fn)](Player player, const void*) mutable { fn(player); });
+    if constexpr (requires {
+                    { fn(std::declval<Player>()) } -> std::same_as<void>;
+                  }) {
+      handle(detail::TypeKind::join, nullptr,
+             [fn = std::move(fn)](Player player, const void*) mutable { fn(player); });
+    } else if constexpr (detail::HandlerOf<Fn, Player>) {
+      handle_from_player(detail::TypeKind::join, std::move(fn));
     } else {
-      return handle_from_player(detail::TypeKind::join, std::move(fn));
+      static_assert(sizeof(Fn) == 0,
+                    "tickwire: on_join takes fn(Player[, const JoinData&]), which returns nothing; "
+                    "refuse with player.reject(reason), and reach the room with player.room()");
     }
+    return *this;
   }
   /// Runs when a player goes for good, while its entity is still there.
   Room& on_leave(std::function<void(Player)> fn);
   /// Run when a player loses its connection, and when it comes back within the grace period.
   Room& on_drop(std::function<void(Player)> fn);
   Room& on_resume(std::function<void(Player)> fn);
-  /// Calls `fn(Player, const Command&)` for each command of that type. An exception rejects it.
+  /// Calls `fn(Player, const Command&)` for each command of that type. An exception rejects the
+  /// command; unless it is a Rejection, it is logged and the player does not get its text.
   template <class Fn>
   Room& on_command(Fn fn) {
-    return handle_from_player(detail::TypeKind::command, std::move(fn));
+    if constexpr (detail::HandlerOf<Fn, Player>) {
+      handle_from_player(detail::TypeKind::command, std::move(fn));
+    } else {
+      static_assert(sizeof(Fn) == 0,
+                    "tickwire: on_command takes fn(Player, const Command&), which returns nothing; "
+                    "refuse with player.reject(reason), and reach the room with player.room()");
+    }
+    return *this;
   }
   /// Calls `fn(const Input&)` for each posted input of that type.
   template <class Fn>
   Room& on_input(Fn fn) {
-    using Input = detail::ParameterOf<Fn, 0>;
-    return handle(detail::TypeKind::input, &detail::stored_type<Input>(),
-                  [fn = std::move(fn)](Player, const void* input) mutable {
-                    fn(*static_cast<const Input*>(input));
-                  });
+    if constexpr (detail::HandlerOf<Fn>) {
+      using Input = detail::ParameterOf<Fn, 0>;
+      handle(detail::TypeKind::input, &detail::stored_type<Input>(),
+             [fn = std::move(fn)](Player, const void* input) mutable {
+               fn(*static_cast<const Input*>(input));
+             });
+    } else {
+      static_assert(sizeof(Fn) == 0,
+                    "tickwire: on_input takes fn(const Input&), which returns nothing");
+    }
+    return *this;
   }
 
   /// From any thread: queues an input for the start of the next tick. Recordings keep it.
@@ -132,8 +158,11 @@ class Room {
     send_erased(detail::stored_type<Event>(), &event, nullptr, &seen);
   }
 
-  /// Makes this tick the last. Clients get it, then the result, and do not come back.
+  /// Makes this tick the last. Clients get it, then the result, and do not come back. The
+  /// inputs that are left in it are rejected, and its systems still run. The first result stands.
   void finish(std::string_view result = {});
+  /// Set once `finish` was called.
+  const std::optional<std::string>& result() const;
 
  private:
   friend class detail::Game;
@@ -141,14 +170,15 @@ class Room {
   using Handler = std::function<void(Player, const void*)>;
 
   template <class Fn>
-  Room& handle_from_player(detail::TypeKind kind, Fn fn) {
+  void handle_from_player(detail::TypeKind kind, Fn fn) {
     using Value = detail::ParameterOf<Fn, 1>;
-    return handle(kind, &detail::stored_type<Value>(),
-                  [fn = std::move(fn)](Player player, const void* value) mutable {
-                    fn(player, *static_cast<const Value*>(value));
-                  });
+    handle(kind, &detail::stored_type<Value>(),
+           [fn = std::move(fn)](Player player, const void* value) mutable {
+             fn(player, *static_cast<const Value*>(value));
+           });
   }
-  Room& handle(detail::TypeKind kind, const detail::ComponentType* type, Handler handler);
+  void require_setting(std::string_view name) const;
+  void handle(detail::TypeKind kind, const detail::ComponentType* type, Handler handler);
   std::int64_t integer_setting(std::string_view name, std::int64_t fallback, std::int64_t low,
                                std::int64_t high);
   bool flag_setting(std::string_view name, bool fallback);
@@ -166,19 +196,5 @@ class Room {
 
 template <>
 inline constexpr bool detail::is_context<Room> = true;
-
-/// A game that a server can host.
-struct Simulation {
-  Schema schema;
-  /// Adds systems and handlers. It runs for every room, fresh or restored.
-  std::function<void(Room&)> set_up;
-  /// One line for `--help`.
-  std::string summary;
-  /// The game's own web page, which a server offers under `/play/`.
-  Page page;
-  /// Returns a reason to refuse a client, or nothing. It runs for each connection, outside any room
-  /// and for one client at a time, and new clients wait meanwhile.
-  std::function<std::optional<std::string>(Applicant&)> admit;
-};
 
 }  // namespace tickwire

@@ -11,13 +11,28 @@
 
 namespace tickwire {
 
+/// What a room allows its clients.
+struct RoomLimits {
+  /// A client with more than this many bytes waiting gets no deltas, and then a snapshot.
+  std::size_t queued_bytes = std::size_t{2} << 20U;
+  /// A player's commands beyond this many in a second of game time wait for later ticks, unless the
+  /// room is `fast` or in `lockstep`.
+  std::size_t command_rate = 1000;
+  /// A command or join data whose structs lie deeper is rejected. At most 100.
+  std::size_t command_nesting = 100;
+  /// With this many players in their grace period, each new player makes the newest of them leave.
+  std::size_t absent_players = 1024;
+};
+
 /// How a room starts, ticks and ends. An empty file name means none. Among many rooms, `{room}` in
 /// a file name stands for the room's name, with all but letters, digits, `-` and `_` escaped.
 struct RoomOptions {
   std::string name = "default";
   /// Ticks a second, from 0.001 to 100,000.
   double tick_rate = 60;
-  std::uint64_t seed = 1;
+  /// With none, each fresh room draws one from the operating system, which a game needs if players
+  /// must not foresee its draws. Recordings and saves keep it.
+  std::optional<std::uint64_t> seed = 1;
   /// Values for the settings that the game declares.
   std::map<std::string, std::string> settings;
   /// The room finishes after this tick.
@@ -45,18 +60,9 @@ struct RoomOptions {
   std::size_t load_memory_limit = default_memory_limit;
   /// A NATS URL, to which all that a spectator receives is published for relays. Empty for none.
   std::string publish;
-
-  /// A client with more than this many bytes waiting gets no deltas, and then a snapshot.
-  std::size_t send_queue_bytes = std::size_t{2} << 20U;
-  /// A player's commands beyond this many in a second of game time wait for later ticks, unless the
-  /// room is `fast` or in `lockstep`.
-  std::size_t commands_per_second = 1000;
-  /// A command or join data whose structs lie deeper is rejected. At most 100.
-  std::size_t command_nesting = 100;
-  /// With this many players in their grace period, each new player makes the newest of them leave.
-  std::size_t absent_players = 1024;
   /// A group of entities that changes carries a checksum once in this many ticks.
   std::uint32_t checksum_interval = 64;
+  RoomLimits limits;
 };
 
 }  // namespace tickwire

@@ -8,8 +8,8 @@
 #include <string_view>
 #include <vector>
 
-#include "tickwire/room.hpp"
 #include "tickwire/server_options.hpp"
+#include "tickwire/simulation.hpp"
 
 namespace tickwire {
 
@@ -61,11 +61,15 @@ class Server {
 };
 
 /// Is a server's `main`: it reads the command line, hosts the game until it ends or gets SIGINT or
-/// SIGTERM, and returns the exit status. `run` is the default command.
+/// SIGTERM, and returns the exit status. `run` is the default command, and its flags override
+/// `defaults`.
 int server_main(int argc, const char* const* argv, const Schema& schema,
-                std::function<void(Room&)> set_up);
+                std::function<void(Room&)> set_up, const RoomOptions& defaults = {});
+int server_main(int argc, const char* const* argv, const Simulation& simulation,
+                const RoomOptions& defaults = {});
 
 /// The same, for a program that offers several games. Each goes by the name in its schema.
-int server_main(int argc, const char* const* argv, const std::vector<Simulation>& simulations);
+int server_main(int argc, const char* const* argv, const std::vector<Simulation>& simulations,
+                const RoomOptions& defaults = {});
 
 }  // namespace tickwire

@@ -3,11 +3,13 @@
 #include <chrono>
 #include <cstddef>
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "tickwire/room_options.hpp"
+#include "tickwire/token.hpp"
 
 namespace tickwire {
 
@@ -18,16 +20,18 @@ struct ServerLimits {
   /// With those that have not said hello, and HTTP requests. Further ones wait until one closes.
   std::size_t connections = 16'384;
   /// From one IPv4 address or IPv6 /64 network. Loopback has no limit.
-  std::size_t connections_per_address = 256;
+  std::size_t address_connections = 256;
   /// The largest message that a client may send.
   std::size_t message_bytes = std::size_t{1} << 20U;
   /// The same for its first message, which comes before anything is known of the client.
   std::size_t hello_bytes = std::size_t{256} << 10U;
-  /// What a client may send, with 128 bytes added for each message and each read. It can save up
-  /// four seconds' worth and one largest message. A `fast` or `lockstep` room has no such limit.
-  std::size_t bytes_per_second = std::size_t{512} << 10U;
-  /// New connections from one address. It can save up ten seconds' worth. Loopback has no limit.
-  std::size_t connects_per_second = 20;
+  /// What a client may send in a second, with 128 bytes added for each message and each read. It
+  /// can save up four seconds' worth and one largest message. A `fast` or `lockstep` room has no
+  /// such limit.
+  std::size_t byte_rate = std::size_t{512} << 10U;
+  /// New connections a second from one address. It can save up ten seconds' worth. Loopback has no
+  /// limit.
+  std::size_t connect_rate = 20;
   /// How long a new connection has to say hello, or to make its HTTP request.
   std::chrono::milliseconds handshake_time{10'000};
   /// How long a client may show no sign of life.
@@ -65,8 +69,8 @@ struct ServerOptions {
   /// PEM files. With them, both ports speak only TLS.
   std::string tls_cert;
   std::string tls_key;
-  /// A file with the key that signs tokens. With it, each client needs a token.
-  std::string auth_key;
+  /// With the key that signs tokens, each client needs one.
+  std::optional<AuthKey> auth_key;
   /// Without a key: admit spectators, who see everything, on ports that are not loopback too.
   bool allow_spectators = false;
   /// The one room. Among many: the pattern for those that clients open, and the default name.

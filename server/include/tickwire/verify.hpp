@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "tickwire/room.hpp"
+#include "tickwire/simulation.hpp"
 
 namespace tickwire {
 

@@ -1,4 +1,5 @@
 // Each branch is a type that a schema must refuse at compile time.
+#include <tickwire/entity.hpp>
 #include <tickwire/schema.hpp>
 
 #if defined(UndescribedStruct)
@@ -32,11 +33,16 @@ struct Mistake : Base {
   int y;
 };
 BOOST_DESCRIBE_STRUCT(Mistake, (Base), (y))
-#elif defined(PlainArray)
+#elif defined(BuiltInArray)
 struct Mistake {
   int slots[3];
 };
 BOOST_DESCRIBE_STRUCT(Mistake, (), (slots))
+#elif defined(HandleAsAField)
+struct Mistake {
+  tickwire::Entity target;
+};
+BOOST_DESCRIBE_STRUCT(Mistake, (), (target))
 #elif defined(MoveOnly)
 struct Mistake {
   std::unique_ptr<int> body;

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <iosfwd>
 
 namespace tickwire {
 
@@ -32,6 +33,8 @@ class EntityId {
   /// False for the null id. It says nothing about whether the entity is alive.
   constexpr explicit operator bool() const { return value_ != 0; }
   friend constexpr auto operator<=>(EntityId, EntityId) = default;
+  /// Prints `value`.
+  friend std::ostream& operator<<(std::ostream& out, EntityId id);
 
  private:
   std::uint64_t value_ = 0;

@@ -164,10 +164,8 @@ class HookCalls {
   }
 };
 
-}  // namespace detail
-
 /// A base for whatever shows a mirror. It has a registry's hook calls, with read-only handles.
-class MirrorHooks : public detail::HookCalls<MirrorHooks, ConstEntity> {
+class MirrorHooks : public HookCalls<MirrorHooks, ConstEntity> {
  protected:
   /// Only keeps the address, so `registry` can be a member that is not yet constructed.
   explicit MirrorHooks(Registry& registry) : hooked_(&registry) {}
@@ -179,4 +177,5 @@ class MirrorHooks : public detail::HookCalls<MirrorHooks, ConstEntity> {
   Registry* hooked_;
 };
 
+}  // namespace detail
 }  // namespace tickwire

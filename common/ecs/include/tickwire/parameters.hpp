@@ -36,7 +36,7 @@ class Reference {
   T* value_;
 };
 
-/// Specialize it as true for a type that systems can take by reference. `Systems::run` is given
+/// Specialize it as true for a type that systems can take by reference. `Access::run` is given
 /// the object's address.
 template <class T>
 inline constexpr bool is_context = false;

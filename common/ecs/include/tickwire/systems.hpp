@@ -83,12 +83,14 @@ class Systems {
   std::vector<SystemInfo> list() const;
 
   /// Runs each enabled system once; one added meanwhile waits for the next run. An exception ends
-  /// the run, and is rethrown as an Error that names the system and nests the original. A room
-  /// passes itself as `context`.
-  void run(Registry& registry, void* context = nullptr);
+  /// the run, and is rethrown as an Error that names the system and nests the original.
+  void run(Registry& registry) { run(registry, nullptr); }
 
  private:
+  friend struct detail::Access;
   struct State;
+
+  void run(Registry& registry, void* context);
 
   template <class Fn>
   static std::unique_ptr<detail::SystemFunction> erase_type(Fn fn) {
@@ -104,6 +106,7 @@ class Systems {
       };
       return std::unique_ptr<detail::SystemFunction>(new Function(std::move(fn)));
     } else {
+      Takes::refuse();
       return nullptr;
     }
   }

@@ -1,5 +1,5 @@
 // Stands in for openssl.cpp when TICKWIRE_TLS is off.
-#include <tickwire/error.hpp>
+#include "tickwire/error.hpp"
 
 #include "../tls.hpp"
 

@@ -5,9 +5,9 @@
 #include <openssl/x509v3.h>
 
 #include <system_error>
-#include <tickwire/error.hpp>
 #include <tuple>
 #include <utility>
+#include "tickwire/error.hpp"
 
 #include "../tls.hpp"
 

@@ -8,11 +8,12 @@
 #include <string_view>
 #include <type_traits>
 
-#include <tickwire/adapter.hpp>
-#include <tickwire/detail/type_of.hpp>
-#include <tickwire/entity_id.hpp>
-#include <tickwire/error.hpp>
-#include <tickwire/key.hpp>
+#include "tickwire/adapter.hpp"
+#include "tickwire/audience.hpp"
+#include "tickwire/detail/type_of.hpp"
+#include "tickwire/entity_id.hpp"
+#include "tickwire/error.hpp"
+#include "tickwire/key.hpp"
 
 namespace tickwire {
 namespace detail {
@@ -195,15 +196,15 @@ class Schema {
     return add_transient(detail::stored_type<T>());
   }
 
-  /// Keeps from all clients the T called `name`, or by a tuple that begins with it. T must already
-  /// be declared as a component.
+  /// Keeps from all clients the T that `set_named` gives this name, or a tuple that begins with it.
+  /// T must already be declared as a component.
   template <class T>
-  Schema& server_only(const Key& name) {
+  Schema& server_only_named(const Key& name) {
     return restrict_name(detail::stored_type<T>(), name, true);
   }
   /// The same, but only from the players that do not own the entity.
   template <class T>
-  Schema& owner_only(const Key& name) {
+  Schema& owner_only_named(const Key& name) {
     return restrict_name(detail::stored_type<T>(), name, false);
   }
   /// Keeps from clients this tag, and every tuple that begins with it.

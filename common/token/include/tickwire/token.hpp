@@ -2,6 +2,7 @@
 #pragma once
 
 #include <chrono>
+#include <filesystem>
 #include <map>
 #include <string>
 
@@ -37,7 +38,7 @@ class AuthKey {
   /// Throws if it is shorter than 32 bytes.
   explicit AuthKey(std::string secret);
   /// The file's bytes, without a byte order mark or the line ends at its end.
-  static AuthKey from_file(const std::string& path);
+  static AuthKey from_file(const std::filesystem::path& file);
 
   /// A JSON Web Token, signed with HS256. Anyone who holds it can read it. Throws if no server
   /// would take it.

@@ -8,6 +8,7 @@
 #include "tickwire/detail/image.hpp"
 #include "tickwire/detail/pool.hpp"
 #include "tickwire/registry.hpp"
+#include "tickwire/systems.hpp"
 
 namespace tickwire::detail {
 
@@ -27,6 +28,10 @@ struct Access {
   static constexpr std::uint32_t max_entities = 1U << 26U;
 
   static Core& core(const Registry& registry) { return *registry.core_; }
+  /// Runs systems that may take a reference to `context`, whose type is marked by `is_context`.
+  static void run(Systems& systems, Registry& registry, void* context) {
+    systems.run(registry, context);
+  }
   /// The id of the living entity with this index.
   static EntityId id_at(const Registry& registry, std::uint32_t index) {
     return registry.core_->id_at(index);

@@ -38,6 +38,10 @@ struct ComponentType {
   }
 };
 
+/// Specialized as true for a type that points into a registry or a room, and so cannot be saved.
+template <class T>
+inline constexpr bool is_handle = false;
+
 template <class T>
 constexpr auto type_name() {
 #if defined(_MSC_VER) && !defined(__clang__)

@@ -33,6 +33,9 @@ constexpr const ComponentType& checked_type() {
   static_assert(!std::is_same_v<Plain, const char*>,
                 "tickwire: a string literal is not a component; use set_named(name, value), "
                 "create_with_uid(uid, ...) or a std::string");
+  static_assert(!is_handle<Plain>,
+                "tickwire: an Entity or a Player is not a component; store its EntityId or "
+                "PlayerId, and get it back with registry.find or room.find");
   return stored_type<Plain>();
 }
 

@@ -56,24 +56,30 @@ void visit_rows(const Visit& visit, Fn& fn, std::index_sequence<I...>) {
   }
 }
 
-/// What follows from a function's parameters. A wrong one gives one error, and no more.
+/// What follows from a function's parameters.
 template <class List>
 struct Signature {
-  static_assert(!std::is_void_v<List>,
-                "tickwire: a system must be a function or lambda whose parameter types are "
-                "spelled out, without auto, templates or overloads");
   static constexpr bool valid = false;
+
+  /// Gives a wrong signature one error, and no more.
+  static void refuse() {
+    static_assert(!std::is_void_v<List>,
+                  "tickwire: a system must be a function or lambda whose parameter types are "
+                  "spelled out, without auto, templates or overloads");
+  }
 };
 
 template <class... P>
 struct Signature<Parameters<P...>> {
   static constexpr bool valid = (Parameter<P>::valid && ...);
-  static_assert(valid,
-                "tickwire: take a component as T&, const T& or const T*, never by value; take "
-                "Entity, Named, Variable and filters by value, and Registry by reference");
   static constexpr bool mutates = (Parameter<P>::mutates || ...);
   static constexpr bool wants_context = (Parameter<P>::wants_context || ...);
 
+  static void refuse() {
+    static_assert(valid,
+                  "tickwire: take a component as T&, const T& or const T*, never by value; take "
+                  "Entity, Named, Variable and filters by value, and Registry by reference");
+  }
   static std::span<const Need> needs() { return needs_of<P...>; }
   template <class Fn>
   static void run(const Visit& visit, Fn& fn) {
@@ -95,6 +101,8 @@ void visit_each(const Visit& visit, Fn& fn) {
                   "tickwire: this registry is read-only: take const T& and ConstEntity");
     static_assert(!Takes::wants_context, "tickwire: only a system can take a Room; capture it");
     Takes::run(visit, fn);
+  } else {
+    Takes::refuse();
   }
 }
 

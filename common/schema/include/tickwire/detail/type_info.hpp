@@ -6,7 +6,7 @@
 #include <span>
 #include <typeinfo>
 
-#include <tickwire/detail/component_type.hpp>
+#include "tickwire/detail/component_type.hpp"
 
 namespace tickwire::detail {
 
@@ -93,6 +93,8 @@ struct TypeInfo {
   TypeRef key = nullptr;
   /// Of an array, whose items lie one after another and need none of the functions below.
   std::size_t length = 0;
+  /// Of a set or a linked list, which allocates each item by itself.
+  bool has_nodes = false;
 
   /// Calls `reader` for each item.
   void (*read)(const void* container, ItemReader reader) = nullptr;

@@ -18,9 +18,9 @@
 #include <boost/describe/enumerators.hpp>
 #include <boost/describe/members.hpp>
 
-#include <tickwire/adapter.hpp>
-#include <tickwire/detail/type_info.hpp>
-#include <tickwire/entity_id.hpp>
+#include "tickwire/adapter.hpp"
+#include "tickwire/detail/type_info.hpp"
+#include "tickwire/entity_id.hpp"
 
 namespace tickwire::detail {
 
@@ -44,6 +44,14 @@ template <class T>
 concept MapType = requires(T map, typename T::key_type key, typename T::mapped_type item) {
   map.insert_or_assign(std::move(key), std::move(item));
 };
+
+template <class T>
+concept SequenceType = requires(T sequence) { sequence.emplace_back(); };
+
+/// Only a sorted one, since equal values must have equal bytes.
+template <class T>
+concept SetType = std::same_as<typename T::key_type, typename T::value_type> &&
+                  requires { typename T::key_compare; };
 
 template <class T>
 constexpr ValueKind integer_kind() {
@@ -149,17 +157,19 @@ void describe_variant(TypeInfo& info, std::index_sequence<Index...>) {
 template <class T, class Item = typename T::value_type>
 void describe_vector(TypeInfo& info) {
   info.kind = ValueKind::vector;
+  info.has_nodes = !requires(const T& items) { items[0]; };
   info.item = &type_of<Item>;
   info.read = [](const void* from, ItemReader reader) {
     for (const Item& item : *static_cast<const T*>(from)) reader(&item);
   };
   info.add = [](void* to, std::size_t, ItemWriter writer) {
-    if constexpr (std::is_same_v<Item, bool>) {
-      bool item = false;
+    T& items = *static_cast<T*>(to);
+    if constexpr (std::is_same_v<Item, bool> || SetType<T>) {
+      auto item = Item();
       writer(&item);
-      static_cast<T*>(to)->push_back(item);
+      items.insert(items.end(), std::move(item));
     } else {
-      writer(&static_cast<T*>(to)->emplace_back());
+      writer(&items.emplace_back());
     }
   };
   info.clear = [](void* to) { static_cast<T*>(to)->clear(); };
@@ -233,20 +243,21 @@ void describe_shape(TypeInfo& info) {
     info.kind = ValueKind::array;
     info.item = &type_of<typename T::value_type>;
     info.length = std::tuple_size_v<T>;
-  } else if constexpr (is_instance_of<T, std::vector>) {
-    describe_vector<T>(info);
   } else if constexpr (is_instance_of<T, std::optional>) {
     describe_optional<T>(info);
   } else if constexpr (is_instance_of<T, std::variant>) {
     describe_variant<T>(info, std::make_index_sequence<std::variant_size_v<T>>{});
   } else if constexpr (has_describe_members<T>::value && !std::is_union_v<T>) {
     describe_struct<T>(info, describe_members < T, mod_any_access | mod_inherited > {});
+  } else if constexpr (SequenceType<T> || SetType<T>) {
+    describe_vector<T>(info);
   } else if constexpr (MapType<T>) {
     describe_map<T>(info);
   } else {
     static_assert(std::is_empty_v<T>,
                   "tickwire: this type is not described; put BOOST_DESCRIBE_STRUCT in the type's "
-                  "own namespace, or specialize tickwire::Adapter");
+                  "own namespace, or specialize tickwire::Adapter. For a std::pair or tuple use a "
+                  "struct, and for an unordered_set a std::set");
   }
 }
 
@@ -254,8 +265,12 @@ template <class T>
 const TypeInfo& type_of() {
   static const TypeInfo described = [] {
     TypeInfo info;
-    if constexpr (std::is_default_constructible_v<T> && std::is_copy_constructible_v<T> &&
-                  std::is_copy_assignable_v<T>) {
+    if constexpr (is_handle<T>) {
+      static_assert(
+          sizeof(T) == 0,
+          "tickwire: a field cannot be an Entity or a Player; store its EntityId or PlayerId");
+    } else if constexpr (std::is_default_constructible_v<T> && std::is_copy_constructible_v<T> &&
+                         std::is_copy_assignable_v<T>) {
       info.cpp = &component_type<T>();
       info.assign = [](void* to, const void* from) {
         *static_cast<T*>(to) = *static_cast<const T*>(from);

@@ -6,6 +6,8 @@
 #include <string>
 #include <string_view>
 
+#include "tickwire/error.hpp"
+
 namespace tickwire::detail {
 
 inline void put_varint(std::string& out, std::uint64_t value) {
@@ -27,6 +29,12 @@ inline void put_bytes(std::string& out, unsigned field, std::string_view bytes) 
   put_varint(out, (field << 3U) | 2U);
   put_varint(out, bytes.size());
   out += bytes;
+}
+
+/// Appends the fields of a generated message.
+template <class Message>
+void put_message(std::string& out, const Message& message) {
+  if (!message.AppendToString(&out)) throw Error("a message is over protobuf's limit of 2 GiB");
 }
 
 /// Appends the length of what `write()` appends, and then that.

@@ -1,14 +1,17 @@
 #pragma once
 
 #include <concepts>
+#include <cstddef>
 #include <cstdint>
+#include <iterator>
 
 #include "tickwire/error.hpp"
 
 namespace tickwire {
 
 /// A seeded generator (SplitMix64) whose draws are the same on every platform. It also works with
-/// the standard distributions, though their results differ between standard libraries.
+/// the standard distributions, though their results differ between standard libraries. It is not
+/// cryptographic: whoever sees enough of its draws can work out the rest.
 class Random {
  public:
   using result_type = std::uint64_t;
@@ -43,6 +46,13 @@ class Random {
     if (count == 0) return static_cast<Integer>(bits);
     while (bits < (0 - count) % count) bits = (*this)();
     return static_cast<Integer>(static_cast<std::uint64_t>(low) + bits % count);
+  }
+  /// Puts the items of a vector or an array in a uniformly random order.
+  template <class Items>
+  constexpr void shuffle(Items& items) {
+    for (std::size_t count = std::size(items); count > 1; --count) {
+      std::ranges::swap(items[count - 1], items[integer<std::size_t>(0, count - 1)]);
+    }
   }
 
  private:

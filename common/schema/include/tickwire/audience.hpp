@@ -3,6 +3,7 @@
 
 #include <boost/describe/class.hpp>
 #include <cstdint>
+#include <iosfwd>
 #include <optional>
 #include <vector>
 
@@ -13,6 +14,10 @@ enum class Team : std::uint32_t {};
 
 /// Names a player in its room. The first is 1, and none is used twice.
 enum class PlayerId : std::uint32_t {};
+
+/// Each prints its number.
+std::ostream& operator<<(std::ostream& out, Team team);
+std::ostream& operator<<(std::ostream& out, PlayerId player);
 
 /// A component that keeps its entity from every player but these, those who see these teams, and
 /// its owner. An entity without one is for everyone.

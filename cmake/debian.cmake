@@ -1,0 +1,29 @@
+# What CPack makes: `tickwire` with the programs, and `libtickwire-dev` with all the rest.
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "The Tickwire project")
+set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR}/packages)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEB_COMPONENT_INSTALL ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+
+set(CPACK_DEBIAN_PROGRAMS_PACKAGE_NAME tickwire)
+set(CPACK_DEBIAN_PROGRAMS_PACKAGE_SECTION games)
+set(CPACK_DEBIAN_PROGRAMS_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PROGRAMS_DESCRIPTION
+    "The programs tickwire-server and tickwire-client, which host, follow and replay games.")
+
+set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_NAME libtickwire-dev)
+set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_SECTION libdevel)
+set(CPACK_DEBIAN_DEVELOPMENT_DESCRIPTION
+    "The headers, static libraries, CMake package and manual, for writing a game.")
+set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_RECOMMENDS "tickwire, cmake, g++, libgmock-dev")
+# Static libraries work only with the Boost and the Protobuf that they were built with.
+set(needed "libboost${Boost_VERSION_MAJOR}.${Boost_VERSION_MINOR}-dev"
+    "libprotobuf-dev (>= ${Protobuf_VERSION})" libspdlog-dev libssl-dev libzstd-dev libxxhash-dev
+    prometheus-cpp-dev pkg-config)
+if(TICKWIRE_NATS)
+  list(APPEND needed libnats-dev)
+endif()
+list(JOIN needed ", " CPACK_DEBIAN_DEVELOPMENT_PACKAGE_DEPENDS)
+
+include(CPack)

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <stdexcept>
+#include <string>
+
+#include "framing.hpp"
+#include "state_json.hpp"
+#include "tickwire/v1/session.pb.h"
+#include "wire_mirror.hpp"
+
+namespace tickwire::test {
+
+/// Mirrors a server's stream, and reads only when the test tells it to.
+class StreamReader {
+ public:
+  virtual ~StreamReader() = default;
+
+  /// Applies one message. Returns false at the end of the stream.
+  bool read_message() {
+    auto frame = frames_.next();
+    for (; !frame; frame = frames_.next()) {
+      if (!fetch(frames_)) return false;
+    }
+    v1::ServerMessage message;
+    detail::parse_frame(*frame, message);
+    if (message.has_welcome()) {
+      mirror_.emplace(detail::WireSchema::from_proto(message.welcome().schema()));
+    }
+    if (message.has_close()) close_ = message.close();
+    if (message.tick().has_snapshot()) ++snapshots_;
+    if (message.has_tick() && mirror_.value().receive(message.tick())) ++ticks_;
+    return true;
+  }
+
+  /// Applies the next whole tick, and returns its number.
+  std::uint64_t read_tick() {
+    for (const int before = ticks_; ticks_ == before;) {
+      if (!read_message()) throw std::runtime_error("the stream ended before a tick");
+    }
+    return tick();
+  }
+
+  std::uint64_t tick() const { return mirror_.value().tick(); }
+  int snapshots() const { return snapshots_; }
+  int ticks() const { return ticks_; }
+  std::string state() const { return detail::state_json(mirror_.value().state(), tick()); }
+
+ protected:
+  /// Reads to the end of the stream, and returns the server's last word.
+  v1::Close read_rest() {
+    while (read_message()) {
+    }
+    if (!close_) throw std::runtime_error("the stream ended without a Close");
+    return *close_;
+  }
+
+ private:
+  /// Appends more of the stream. Returns false at its end.
+  virtual bool fetch(detail::FrameReader& frames) = 0;
+
+  detail::FrameReader frames_{std::size_t{1} << 26U};
+  std::optional<detail::WireMirror> mirror_;
+  std::optional<v1::Close> close_;
+  int snapshots_ = 0;
+  int ticks_ = 0;
+};
+
+}  // namespace tickwire::test
