@@ -1,0 +1,74 @@
+#include <tickwire/matchers.hpp>
+#include <tickwire/replay.hpp>
+#include <tickwire/save.hpp>
+
+#include "released_files.hpp"
+
+namespace tickwire::test {
+namespace {
+
+void expect_port_at_tick_50(const Registry& world) {
+  const ConstEntity pier = world["pier"];
+  EXPECT_TRUE(pier.get<harbour::Cargo>() == harbour::tea());
+  const ConstEntity boat = world.query(has_tag({"boat", 3})).first().value();
+  EXPECT_EQ(boat.get<harbour::Hull>().x, 37.5F);
+  EXPECT_EQ(boat.get<int>("masts"), 2);
+  EXPECT_EQ(boat.get_link<int>(pier, "debt"), 30);
+  EXPECT_EQ(world.query(has_tag("ann")).first().value().get<harbour::Purse>().coins, 93);
+  EXPECT_EQ(world.global().get<int>("tide"), 5);
+  EXPECT_EQ(world["gull"].get<int>("height"), 204);
+}
+
+TEST_F(Version1, ItsRecordingsPrintEveryTickAndInput) {
+  for (const std::string name : {"room", "player"}) {
+    const Finished replay = run(client({"replay", path(name + ".tickwire"), "--json", "--inputs"}));
+    EXPECT_EQ(replay.status, 0);
+    EXPECT_EQ(replay.err, "");
+    EXPECT_TRUE(covers(json_lines(replay.out), json_lines(bytes(name + ".jsonl")))) << name;
+  }
+}
+
+TEST_F(Version1, ItsRecordingSeeksPastAKeyframeAndVerifies) {
+  Replay replay{harbour::schema(), path("room.tickwire")};
+  replay.seek(50);
+  expect_port_at_tick_50(replay.registry());
+  EXPECT_THAT(replay.problems(), testing::IsEmpty());
+  const Verification result = verify(harbour::simulation(), path("room.tickwire"));
+  EXPECT_TRUE(result) << result;
+  EXPECT_EQ(result.tick, 50);
+}
+
+TEST_F(Version1, ItsSaveGoesOnAsTheRoomWouldHave) {
+  Harness game{harbour::simulation(), {.save = copy_of_save()}};
+  expect_port_at_tick_50(game.room().registry());
+  EXPECT_EQ(game.room().tick(), 50);
+  EXPECT_EQ(game.room().setting<int>("boats"), 3);
+  EXPECT_EQ(game.room().players().at(0).name(), "ann");
+  EXPECT_THAT(game.room().players().at(0).teams(), testing::ElementsAre(Team{2}));
+  game.tick(13);
+
+  Harness unbroken{harbour::simulation(), {.seed = 7, .settings = {{"boats", "3"}}}};
+  unbroken.tick(63);
+  const auto facts = [](const Registry& world) {
+    const ConstEntity boat = world.query(has_tag({"boat", 3})).first().value();
+    return std::tuple{world["gull"].get<int>("height"), boat.get<harbour::Hull>().x,
+                      world["smuggler"].get<Audience>().teams};
+  };
+  EXPECT_EQ(facts(game.room().registry()), facts(unbroken.room().registry()));
+}
+
+TEST_F(Version1, ItsSaveOpensAsABareRegistry) {
+  Registry world;
+  EXPECT_THAT(
+      load_registry(world, harbour::schema(), path("room.save")).dropped,
+      testing::UnorderedElementsAre("component tickwire.Audience", "component tickwire.Owner"));
+  expect_port_at_tick_50(world);
+}
+
+TEST_F(Version1, ItsStateIsAScene) {
+  Harness game{harbour::simulation(), {.scene = path("state.json")}};
+  expect_port_at_tick_50(game.room().registry());
+}
+
+}  // namespace
+}  // namespace tickwire::test
