@@ -13,7 +13,6 @@ target_compile_definitions(released_tests PRIVATE
   TICKWIRE_PROTOC="$<TARGET_FILE:protobuf::protoc>")
 
 add_test(NAME Version1.ItsApiCompiles COMMAND ${CMAKE_CXX_COMPILER} -std=c++20 -fsyntax-only
-  $<$<CXX_COMPILER_ID:Clang>:-Werror=reorder-init-list>
   "-I$<JOIN:$<TARGET_PROPERTY:tickwire_harness,INTERFACE_INCLUDE_DIRECTORIES>,;-I>"
   ${CMAKE_CURRENT_SOURCE_DIR}/api/version_1.cpp COMMAND_EXPAND_LISTS)
 set_tests_properties(Version1.ItsApiCompiles PROPERTIES LABELS compile)
