@@ -53,7 +53,7 @@ void ClientSession::handle_welcome(const v1::Welcome& welcome) {
                                         std::to_string(protocol_version));
   }
   if (!(welcome.tick_rate() > 0 && welcome.tick_rate() <= 1e9)) throw Error("it has no tick rate");
-  if (counters_.ticks == 0 && !options_.client.secret.empty()) inherit_commands(welcome.received());
+  if (welcome.received() > transmitted_) inherit_commands(welcome.received());
   const bool continuous = run_seen_ == 0 || welcome.run() == run_seen_ ||
                           std::ranges::count(welcome.continues(), run_seen_) != 0;
   if (!continuous) note_rollback(welcome);
@@ -71,12 +71,16 @@ void ClientSession::handle_welcome(const v1::Welcome& welcome) {
   send_steering();
 }
 
-// No command has gone out yet, so those that wait can still be given other numbers.
-void ClientSession::inherit_commands(std::uint64_t count) {
-  if (count > UINT64_MAX / 2) throw Error("it has no numbers left for commands");
-  for (Pending& command : pending_) command.sequence += count - inherited_;
-  last_sequence_ += count - inherited_;
-  inherited_ = acked_ = lost_through_ = count;
+// The room has commands that this client never sent, so another has played with its secret. Those
+// that still wait here move past them.
+void ClientSession::inherit_commands(std::uint64_t received) {
+  if (received > UINT64_MAX / 2) throw Error("it has no numbers left for commands");
+  const std::uint64_t count = received - transmitted_;
+  for (Pending& command : pending_) command.sequence += count;
+  last_sequence_ += count;
+  inherited_ += count;
+  transmitted_ = received;
+  acked_ = lost_through_ = std::max(std::max(acked_, lost_through_) + count, received);
 }
 
 void ClientSession::note_rollback(const v1::Welcome& welcome) {
@@ -84,7 +88,7 @@ void ClientSession::note_rollback(const v1::Welcome& welcome) {
   const std::uint64_t kept =
       std::max(welcome.player() != 0 ? welcome.received() : acked_, lost_through_);
   for (std::uint64_t lost = std::min(kept, last_sequence_) + 1; lost <= last_sequence_; ++lost) {
-    rollback_->lost_commands.push_back(lost);
+    rollback_->lost_commands.push_back(lost - inherited_);
   }
   lost_through_ = last_sequence_;
   std::erase_if(pending_, [&](const Pending& command) { return command.sequence > kept; });
@@ -192,8 +196,6 @@ void ClientSession::settle_commands(ChangeLog& log) {
 void ClientSession::renumber_for_caller(ChangeLog& log) {
   if (log.acked) *log.acked -= inherited_;
   for (ChangeLog::Rejection& rejection : log.rejected) rejection.sequence -= inherited_;
-  if (!arrival_.rollback) return;
-  for (std::uint64_t& lost : arrival_.rollback->lost_commands) lost -= inherited_;
 }
 
 std::uint64_t ClientSession::send(TypeNumber type, std::string value) {
@@ -216,6 +218,7 @@ void ClientSession::send_commands() {
     message.mutable_command()->mutable_value()->set_type(pending_[sent_].type);
     message.mutable_command()->mutable_value()->set_value(pending_[sent_].value);
     frames += frame_of(message);
+    transmitted_ = std::max(transmitted_, pending_[sent_].sequence);
   }
   if (!frames.empty()) link_->send(std::move(frames));
 }

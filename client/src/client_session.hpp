@@ -143,7 +143,7 @@ class ClientSession {
   bool handle(std::string_view frame);
   void handle_welcome(const v1::Welcome& welcome);
   bool handle_tick(const v1::Tick& piece, std::string_view frame);
-  void inherit_commands(std::uint64_t count);
+  void inherit_commands(std::uint64_t received);
   void note_rollback(const v1::Welcome& welcome);
   void answer();
   ChangeLog* apply(const v1::Tick& piece);
@@ -207,8 +207,9 @@ class ClientSession {
   std::uint64_t last_sequence_ = 0;
   std::uint64_t acked_ = 0;
   std::uint64_t lost_through_ = 0;
-  // How many an earlier client sent as this player. The numbers above count them, as the room does;
-  // those that the caller sees start from 1.
+  std::uint64_t transmitted_ = 0;
+  // How many other clients have sent as this player. The numbers above count them, as the room
+  // does; those that the caller sees start from 1.
   std::uint64_t inherited_ = 0;
 };
 

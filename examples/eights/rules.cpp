@@ -46,6 +46,11 @@ void deal(Room& room) {
   pass_turn(room.players().back());
 }
 
+void win(Player player, const std::string& how) {
+  table(player.room()).remove<Turn>();
+  player.room().finish(player.name() + how);
+}
+
 void join(Player player) {
   Room& room = player.room();
   if (table(room).has<Turn>()) return player.reject("the game has begun");
@@ -61,7 +66,7 @@ void play(Player player, const Play& command) {
   if (!fits(command.card, pile)) return player.reject("that card does not fit");
   if (std::erase(hand, command.card) == 0) return player.reject("you do not hold that card");
   pile.cards.push_back(command.card);
-  if (hand.empty()) return room.finish(player.name() + " wins");
+  if (hand.empty()) return win(player, " wins");
   pass_turn(player);
 }
 
@@ -80,11 +85,11 @@ void leave(Player player) {
   deck.insert(deck.begin(), hand.begin(), hand.end());
   std::vector<Player> others = room.players();
   std::erase(others, player);
-  if (others.size() == 1) room.finish(others.front().name() + " wins by default");
+  if (others.size() == 1) win(others.front(), " wins by default");
 }
 
 void time_out(Room& room, const Turn& turn) {
-  if (room.result() || room.tick() < turn.deadline) return;
+  if (room.tick() < turn.deadline) return;
   const Player player = room.find(turn.player).value();
   room.send(TimedOut{player.name()});
   draw_card(player);

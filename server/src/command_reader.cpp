@@ -76,7 +76,8 @@ CommandReader::Result CommandReader::read(TypeNumber type, std::string_view valu
     }
     // A finite double can be too large for the server's float.
     server_.wire().check_values(result.type, result.value);
-  } catch (const Error& error) {
+  } catch (const std::exception& error) {
+    // An adapter or a container of the game's can throw its own kind, for what a client has sent.
     throw Error(std::string(name_of(sent.kind)) + " " + quote(sent.name) + ": " + error.what());
   }
   return result;

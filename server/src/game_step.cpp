@@ -103,6 +103,7 @@ void Game::join(v1::Input& input) {
   const PlayerId id{input.player()};
   last_player_ = std::max(last_player_, input.player());
   players_[id].name = input.join().name();
+  const bool too_late = result_.has_value();
   answer(input, [&] {
     const EntityId entity = registry_.create(owned_by(id)).id();
     player(id).entity = entity;
@@ -116,7 +117,9 @@ void Game::join(v1::Input& input) {
       handler.call(Player(*this, id), data.get());
     });
   });
-  if (input.has_rejection()) remove_player(id, CloseCode::refused, input.rejection());
+  if (!input.has_rejection()) return;
+  remove_player(id, CloseCode::refused, input.rejection());
+  if (too_late) departures_.back() = {id, CloseCode::finished, *result_};
 }
 
 void Game::change_presence(const v1::Input& input) {

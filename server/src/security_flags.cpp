@@ -60,13 +60,12 @@ void add_security_flags(CLI::App& command, ServerOptions& options) {
   CLI::Option* key = add_file("--tls-key", options.tls_key, "The certificate's PEM private key");
   certificate->check(needs_tls)->needs(key);
   key->check(needs_tls)->needs(certificate);
-  command
-      .add_option_function<std::string>(
-          "--auth-key",
-          [&options](const std::string& file) { options.auth_key = AuthKey::from_file(file); },
-          "Admit only clients with a token signed by this key")
-      ->type_name("FILE")
-      ->check(file_name());
+  const auto key_file = std::make_shared<std::string>();
+  add_file("--auth-key", *key_file, "Admit only clients with a token signed by this key");
+  // Last, so that --help and mistakes in other flags need no file.
+  command.final_callback([&options, key_file] {
+    if (!key_file->empty()) options.auth_key = AuthKey::from_file(*key_file);
+  });
   command.add_flag("--allow-spectators", options.allow_spectators,
                    "Without a key, let anyone see everything on ports that are not loopback too");
 

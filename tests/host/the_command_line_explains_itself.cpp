@@ -76,6 +76,12 @@ TEST_F(ServerCommandLine, AVariableStandsInForAFlagAndTheFlagWins) {
   expect_refusal(host({"archery"}), 2, {"\"soon\""});
 }
 
+TEST_F(ServerCommandLine, AMissingKeyIsAFailureButNotForHelp) {
+  options.environment["TICKWIRE_AUTH_KEY"] = "absent.key";
+  EXPECT_EQ(host({"--help"}).status, 0);
+  expect_refusal(host({"archery"}), 1, {"absent.key"});
+}
+
 TEST_F(ServerCommandLine, SettingsCanBeWrittenInEveryUsualWay) {
   const auto start_of = [&](Words words) {
     words.insert(words.end(), {"--wait-for", "1", "--ticks", "1"});

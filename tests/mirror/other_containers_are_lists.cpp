@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include <boost/container/static_vector.hpp>
 #include <deque>
 #include <list>
 #include <set>
@@ -43,6 +44,36 @@ TEST(Containers, SetsDequesAndListsReplicateAndMatchVectors) {
   EXPECT_THAT(shelf.queue, ElementsAre(3, 1));
   EXPECT_THAT(shelf.piles, ElementsAre(ElementsAre(1, 2, 2)));
   EXPECT_THAT(plain.registry().global().get<PlainShelf>().titles, ElementsAre("b", "c"));
+}
+
+enum class Perk : std::uint8_t { armour, speed, flying };
+enum class OldPerk : std::uint8_t { armour, speed };
+BOOST_DESCRIBE_ENUM(Perk, armour, speed, flying)
+BOOST_DESCRIBE_ENUM(OldPerk, armour, speed)
+
+TEST(Containers, ASetLeavesOutAnEnumeratorThatTheReaderLacks) {
+  tickwire::Harness game{schema_of<std::set<Perk>>(), [](tickwire::Room&) {}};
+  auto& old = game.connect(schema_of<std::set<OldPerk>>());
+  game.room().registry().global().set(std::set{Perk::speed, Perk::flying});
+  game.tick();
+  EXPECT_THAT(old.registry().global().get<std::set<OldPerk>>(), ElementsAre(OldPerk::speed));
+}
+
+TEST(Containers, ACommandThatOverflowsOneIsOnlyRejected) {
+  using Few = boost::container::static_vector<int, 2>;
+  tickwire::Schema few{"lists"};
+  few.command<Few>("Pick");
+  tickwire::Schema many{"lists"};
+  many.command<std::vector<int>>("Pick");
+  tickwire::Harness game{
+      few, [](tickwire::Room& room) { room.on_command([](tickwire::Player, const Few&) {}); }};
+  auto& ann = game.connect(many, {.name = "ann"});
+  std::vector<std::uint64_t> rejected;
+  ann.on_rejected([&](std::uint64_t command, std::string_view) { rejected.push_back(command); });
+  ann.send(std::vector{1, 2, 3});
+  ann.send(std::vector{1, 2});
+  ASSERT_TRUE(game.tick_until([&] { return ann.acked() == 2; }));
+  EXPECT_THAT(rejected, ElementsAre(1));
 }
 
 }  // namespace

@@ -56,6 +56,26 @@ TEST(Secret, ARollbackListsOnlyTheNewClientsCommands) {
   EXPECT_THAT(entries_of(second), ElementsAre(3));
 }
 
+TEST(Secret, AnEarlierHolderThatComesBackLosesNoCommand) {
+  Harness game{schema(), rules};
+  auto& first = game.join("ann");
+  const Heard heard{first};
+  first.send(Enter{1});
+  game.tick();
+  go_offline(first);
+  first.send(Enter{4});
+  auto& second = game.connect({.name = "ann", .secret = first.secret()});
+  for (const int amount : {2, -1, 3}) second.send(Enter{amount});
+  ASSERT_TRUE(game.tick_until([&] { return second.acked() == 3; }));
+
+  await_return(game, first);
+  EXPECT_EQ(first.send(Enter{-5}), 3);
+  ASSERT_TRUE(game.tick_until([&] { return first.acked() == 3; }));
+  EXPECT_THAT(entries_of(first), ElementsAre(1, 2, 3, 4));
+  EXPECT_THAT(heard.rejections, ElementsAre(Pair(3, "no debts")));
+  EXPECT_THAT(second, ClosedWith(CloseCode::replaced));
+}
+
 TEST(Secret, OneThatHasExpiredJoinsAfreshAndAWrongOneThrows) {
   Harness game{schema(), rules};
   game.room().set_grace_period(2);

@@ -91,7 +91,7 @@ TEST_F(Commands, ThoseAfterTheEndOfTheGameAreRejected) {
   game.tick();
   EXPECT_THAT(heard.rejections, ElementsAre(Pair(2, "the game is over")));
   EXPECT_THAT(entries_of(ann), ElementsAre(1));
-  EXPECT_THAT(late, ClosedWith(CloseCode::refused, "the game is over"));
+  EXPECT_THAT(late, ClosedWith(CloseCode::finished, "first"));
   EXPECT_EQ(game.room().result(), "first");
 }
 

@@ -41,8 +41,8 @@ class Client : public Mirror {
   void leave();
   /// Closes without leaving, so the room keeps the player for its grace period.
   void disconnect();
-  /// Lets its holder play as this player, through ClientOptions::secret. Keep it private. Empty
-  /// for a spectator, and until the room has answered.
+  /// Lets its holder play as this player, through ClientOptions::secret. Keep it private, and
+  /// use it in one client at a time. It changes if the client joins afresh. A spectator has none.
   std::string secret() const;
   /// Replaces the token for later reconnections. A player resumes even if its token has expired,
   /// but a spectator needs a fresh one.

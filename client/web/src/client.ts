@@ -273,7 +273,8 @@ export class Client<Types = AnyTypes> {
   }
 
   #steer(control: Partial<types.Playback> & { seek?: bigint }): void {
-    if (!this.#room?.recordedTicks) throw new TickwireError("the server is not playing a recording");
+    if (!this.#room?.recordedTicks)
+      throw new TickwireError("the server is not playing a recording");
     this.#connection?.send({ $case: "playback", value: control });
   }
 

@@ -86,13 +86,13 @@ void ObjectReader::read_array(const FieldMatch& match, ItemCursor& items, const 
   if (fixed && remote.length <= type.length) require_array_end(remote, items);
 }
 
-// Something unknown empties an optional, and drops its entry if it is a map's key. In a vector it
-// keeps its place, as a default value.
+// Something unknown empties an optional, is left out of a set, and drops its entry if it is a map's
+// key. In a vector it keeps its place, as a default value.
 void ObjectReader::add_item(const FieldMatch& match, const WireItem& item, const TypeInfo& type,
                             void* container, int depth) {
   allowance_.spend(item_footprint(type));
   if (type.kind != ValueKind::map) {
-    if (type.kind == ValueKind::optional && !is_known_here(match, item)) return;
+    if ((type.kind == ValueKind::optional || type.is_set) && !is_known_here(match, item)) return;
     type.add(container, 0, [&](void* added, void*, std::size_t) {
       read_item(match, item, type.item(), added, depth);
     });

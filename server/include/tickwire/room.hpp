@@ -159,7 +159,8 @@ class Room {
   }
 
   /// Makes this tick the last. Clients get it, then the result, and do not come back. The
-  /// inputs that are left in it are rejected, and its systems still run. The first result stands.
+  /// commands, joins and posted inputs that are left in it are rejected, and its systems still run.
+  /// The first result stands.
   void finish(std::string_view result = {});
   /// Set once `finish` was called.
   const std::optional<std::string>& result() const;

@@ -10,8 +10,8 @@ class Error : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// Thrown from a room's handler, or from what that calls, it does what `Player::reject` does. The
-/// player gets its text, unlike that of any other exception.
+/// Thrown from the handler of a command, a join or an input, or from what that calls, it does what
+/// `Player::reject` does. The player gets its text, unlike that of any other exception.
 class Rejection : public Error {
  public:
   using Error::Error;

@@ -95,6 +95,7 @@ struct TypeInfo {
   std::size_t length = 0;
   /// Of a set or a linked list, which allocates each item by itself.
   bool has_nodes = false;
+  bool is_set = false;
 
   /// Calls `reader` for each item.
   void (*read)(const void* container, ItemReader reader) = nullptr;

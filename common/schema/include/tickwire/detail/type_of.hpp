@@ -157,6 +157,7 @@ void describe_variant(TypeInfo& info, std::index_sequence<Index...>) {
 template <class T, class Item = typename T::value_type>
 void describe_vector(TypeInfo& info) {
   info.kind = ValueKind::vector;
+  info.is_set = SetType<T>;
   info.has_nodes = !requires(const T& items) { items[0]; };
   info.item = &type_of<Item>;
   info.read = [](const void* from, ItemReader reader) {
