@@ -22,7 +22,8 @@ void GameAdvice::review(const v1::Inputs& inputs) {
   }
   // Often at first, when a developer is watching, and then so rarely that it costs nothing.
   constexpr std::uint64_t longest_interval = 1024;
-  if (std::has_single_bit(++reviews_) || reviews_ % longest_interval == 0) {
+  ++reviews_;
+  if (std::has_single_bit(reviews_) || reviews_ % longest_interval == 0) {
     look_for_undeclared_components();
   }
 }

@@ -43,7 +43,8 @@ void check_signature(const std::string& secret, std::string_view token) {
   const std::size_t dot = token.rfind('.');
   const std::string_view given = token.substr(dot + 1);
   if (given.empty()) throw Error("the token is unsigned");
-  const auto [hash, failure] = jwt::HMACSign<jwt::algo::HS256>::sign(secret, {token.data(), dot});
+  const auto [hash, failure] =
+      jwt::HMACSign<jwt::algo::HS256>::sign(secret, std::string(token.substr(0, dot)));
   std::string wanted = jwt::base64_encode(hash.data(), hash.size());
   wanted.resize(jwt::base64_uri_encode(wanted.data(), wanted.size()));
   if (failure || given.size() != wanted.size() ||
