@@ -128,7 +128,8 @@ TEST(Http, AHeldRoomIsHealthyAndStatsFollowItsTicks) {
 
   WebSocketPeer client{server->http_port()};
   client.send(WebSocketPeer::hello());
-  while (client.read_tick() < 700) {
+  // A tick is counted after it is sent, so one more shows that 700 have been.
+  while (client.read_tick() <= 700) {
   }
   const nlohmann::json later = stats();
   EXPECT_EQ(later["state"], "running");

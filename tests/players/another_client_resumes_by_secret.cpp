@@ -56,13 +56,14 @@ TEST(Secret, ARollbackListsOnlyTheNewClientsCommands) {
   EXPECT_THAT(entries_of(second), ElementsAre(3));
 }
 
-TEST(Secret, AnEarlierHolderThatComesBackLosesNoCommand) {
+TEST(Secret, AnEarlierHolderThatComesBackSendsTheCommandsThatItHeld) {
   Harness game{schema(), rules};
   auto& first = game.join("ann");
   const Heard heard{first};
   first.send(Enter{1});
   game.tick();
   go_offline(first);
+  ASSERT_TRUE(game.tick_until([&] { return first.state() == ClientState::reconnecting; }));
   first.send(Enter{4});
   auto& second = game.connect({.name = "ann", .secret = first.secret()});
   for (const int amount : {2, -1, 3}) second.send(Enter{amount});
