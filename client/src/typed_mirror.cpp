@@ -1,5 +1,7 @@
 #include "typed_mirror.hpp"
 
+#include <functional>
+
 namespace tickwire::detail {
 namespace {
 
@@ -7,11 +9,20 @@ void keep_first(std::exception_ptr& thrown, const std::exception_ptr& next) {
   if (!thrown) thrown = next;
 }
 
+std::string_view why_not_sent(const LocalSchema& schema, const ComponentType& type,
+                              const Key& name) {
+  if (schema.server_only(type, name))
+    return "it is server-only or not in the schema, so no client gets it";
+  if (schema.owner_only(type, name)) return "it is owner-only, so only the entity's owner gets it";
+  return {};
+}
+
 }  // namespace
 
 void TypedMirror::restart(const WireSchema& remote, double tick_rate, MemoryLimit limit,
                           std::exception_ptr& thrown) {
   Projection fresh(registry_, remote, local_, limit);
+  Access::explain_absence(registry_, std::bind_front(why_not_sent, local_));
   keep_first(thrown, fresh.clear());
   projection_.emplace(std::move(fresh));
   tick_rate_ = tick_rate;

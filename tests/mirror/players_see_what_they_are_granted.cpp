@@ -152,6 +152,17 @@ TEST_F(Visibility, ViewpointsAndTheRadiusDecideWhatIsNear) {
   EXPECT_THAT(hooks.take(), ElementsAre("create far"));
 }
 
+TEST_F(Visibility, AGetOfWhatWasNotSentSaysWhy) {
+  world["chest"].set(Secret{7}, Ammo{3}, owned_by(player(bob))).set_named("seed", 1);
+  harness.tick();
+  const ConstEntity chest = ann.registry()["chest"];
+  const auto says = [](const char* why) { return testing::ThrowsMessage<Error>(HasSubstr(why)); };
+  EXPECT_THAT([&] { chest.get<Secret>(); }, says("server-only"));
+  EXPECT_THAT([&] { chest.get<int>("seed"); }, says("server-only"));
+  EXPECT_THAT([&] { chest.get<Ammo>(); }, says("owner-only"));
+  EXPECT_THAT([&] { chest.get<Health>(); }, says("use try_get"));
+}
+
 TEST(Grid, NeedsAPosition) {
   Schema schema{"flat"};
   schema.component<Health>("Health");

@@ -147,6 +147,10 @@ void Access::announce_removal(Registry& registry, EntityId id, Removal why) {
 }
 
 void Access::erase(Registry& registry, EntityId id) { storage_of(registry).erase(id); }
+void Access::explain_absence(Registry& registry, AbsenceExplainer explainer) {
+  storage_of(registry).explain_absence(std::move(explainer));
+}
+
 void Access::defer_hooks(Registry& registry) { storage_of(registry).defer_hooks(); }
 void Access::run_deferred_hooks(Registry& registry) { storage_of(registry).run_deferred_hooks(); }
 Image Access::capture(const Registry& registry) { return storage_of(registry).capture(); }

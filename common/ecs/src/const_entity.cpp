@@ -65,8 +65,9 @@ void ConstEntity::missing(ConstEntity entity, const ComponentType& type, const K
     throw Error(entity.to_string() + " only inherits component " + what +
                 "; read it with get<const T>(), or set() one of its own");
   }
-  throw Error(entity.to_string() + " has no component " + what +
-              "; use try_get if it may be missing");
+  const std::string_view why = Storage::of(*entity.core_).why_absent(type, key);
+  throw Error(entity.to_string() + " has no component " + what + "; " +
+              std::string(why.empty() ? "use try_get if it may be missing" : why));
 }
 
 std::vector<ComponentInfo> ConstEntity::components() const {

@@ -17,6 +17,7 @@
 #include "journal.hpp"
 #include "listeners.hpp"
 #include "memberships.hpp"
+#include "tickwire/detail/access.hpp"
 #include "tickwire/detail/core.hpp"
 #include "tickwire/detail/image.hpp"
 
@@ -74,6 +75,10 @@ class Storage final : public Core {
   inline void remove(std::uint32_t index, Pool& pool);
   /// The value at the entity's nearest ancestor that has one, or null.
   void* inherit(std::uint32_t index, const Pool& pool) const;
+  void explain_absence(AbsenceExplainer explainer) { explainer_ = std::move(explainer); }
+  std::string_view why_absent(const ComponentType& type, const Key& name) const {
+    return explainer_ ? explainer_(type, name) : std::string_view();
+  }
 
   // Tags, relations and links. A tag's target is `no_entity`, and only a link has a value.
   const Edges& edges() const { return edges_; }
@@ -210,6 +215,7 @@ class Storage final : public Core {
   bool deferring_ = false;
   std::vector<Notice> deferred_;
   Listeners listeners_;
+  AbsenceExplainer explainer_;
 };
 
 }  // namespace tickwire::detail

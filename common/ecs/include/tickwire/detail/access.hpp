@@ -2,6 +2,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
+#include <string_view>
 #include <vector>
 
 #include "tickwire/detail/changes.hpp"
@@ -11,6 +13,9 @@
 #include "tickwire/systems.hpp"
 
 namespace tickwire::detail {
+
+/// Why a component of this type and name may be missing, or nothing if there is no special reason.
+using AbsenceExplainer = std::function<std::string_view(const ComponentType&, const Key&)>;
 
 /// A link that an entity holds. It lasts until the next structural change.
 struct LinkView {
@@ -98,6 +103,8 @@ struct Access {
   /// When applying a tick, remove relations before adding any: `is_a` refuses a passing cycle.
   static void defer_hooks(Registry& registry);
   static void run_deferred_hooks(Registry& registry);
+  /// For the message of a `get` that finds nothing.
+  static void explain_absence(Registry& registry, AbsenceExplainer explainer);
 
   /// Throws during a pass.
   static Image capture(const Registry& registry);
