@@ -1,9 +1,8 @@
+tickwire_leave_out(unused TICKWIRE_HTTP src/transport/web_socket_layer.cpp
+                                        src/transport/web_socket_absent.cpp)
 tickwire_library(client
   PUBLIC tickwire_schema tickwire_replication tickwire_token
-  PRIVATE tickwire_proto spdlog::spdlog Threads::Threads
-  INTERNALS schema replication recording net cli)
-tickwire_http_source(tickwire_client src/http/web_socket_layer.cpp)
-
-if(TICKWIRE_BUILD_PROGRAMS)
-  add_subdirectory(program)
-endif()
+  PRIVATE Threads::Threads
+  INTERNAL recording net cli
+  EXCLUDE ${unused})
+tickwire_beast_source(src/transport/web_socket_layer.cpp)

@@ -1,7 +1,3 @@
-if(NOT TICKWIRE_BUILD_PROGRAMS AND NOT TICKWIRE_BUILD_TESTS AND NOT TICKWIRE_BUILD_BENCHMARKS)
-  return()
-endif()
-
 # Each game is a library, so that tickwire-server, the tests and the benchmarks can all link it.
 foreach(game archery arena orbits swarm)
   file(GLOB sources CONFIGURE_DEPENDS ${game}/*.cpp)

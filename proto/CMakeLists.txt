@@ -19,5 +19,6 @@ set_target_properties(tickwire_proto PROPERTIES
 target_include_directories(tickwire_proto SYSTEM PUBLIC
   $<BUILD_INTERFACE:${CMAKE_CURRENT_BINARY_DIR}>)
 target_link_libraries(tickwire_proto PUBLIC protobuf::libprotobuf)
+add_library(tickwire_proto_internal ALIAS tickwire_proto)
 install(TARGETS tickwire_proto EXPORT tickwire)
 install(DIRECTORY tickwire DESTINATION ${CMAKE_INSTALL_DATADIR}/tickwire/proto)

@@ -109,7 +109,27 @@ configure_preset() {
   }
 }
 
+# Runs a compiler with huge pages under its heap, which makes clang about a tenth quicker.
+with_huge_pages() { GLIBC_TUNABLES=glibc.malloc.hugetlb=1 "$@"; }
+
 build_preset() {
   configure_preset "$@"
-  cmake --build "build/$1" --parallel "$(job_count)"
+  with_huge_pages cmake --build "build/$1" --parallel "$(job_count)"
+}
+
+# Runs a named step of a longer check. One that fails does not stop the later ones, so that one run
+# shows every problem.
+stage() {
+  local name=$1 start=$SECONDS outcome=passed
+  shift
+  echo "== $name"
+  "$@" || outcome=FAILED
+  stages+=("$(printf '%-10s %s in %4d s' "$name" "$outcome" $((SECONDS - start)))")
+  echo "== ${stages[-1]}"
+}
+
+# Lists the stages, and fails if one of them did.
+report_stages() {
+  printf '%s\n' "" "${stages[@]}" "total: $SECONDS s"
+  [[ ${stages[*]} != *FAILED* ]]
 }

@@ -1,43 +1,9 @@
-if(TICKWIRE_FUZZING)
-  add_subdirectory(support)
-  add_subdirectory(fuzz)
-  return()
-endif()
-
+# common, server and client mirror the folders of the source, and each is one program. The other
+# folders are about the whole project.
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
-# Defines <name>_tests from every .cpp file of the current folder.
-function(tickwire_tests name)
-  cmake_parse_arguments(ARG "" "" "LIBRARIES;INTERNALS" ${ARGN})
-  set(target ${name}_tests)
-  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-  add_executable(${target} ${sources})
-  tickwire_defaults(${target})
-  set_target_properties(${target} PROPERTIES UNITY_BUILD_BATCH_SIZE 16)
-  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
-  target_compile_definitions(${target} PRIVATE TICKWIRE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-  if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
-    # Optimizing test bodies takes far longer than running them.
-    target_compile_options(${target} PRIVATE -O0)
-  endif()
-  target_link_libraries(${target} PRIVATE GTest::gmock_main ${ARG_LIBRARIES})
-  tickwire_use_internals(${target} ${ARG_INTERNALS})
-  gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300)
-endfunction()
-
-# With the macro `name`, `source` must give exactly one compile error, which says `expected`. If that
-# is empty, it must compile.
-function(tickwire_mistake suite name source module expected)
-  add_test(NAME ${suite}.${name} COMMAND ${CMAKE_CXX_COMPILER} -std=c++20 -fsyntax-only -D${name}
-    "-I$<JOIN:$<TARGET_PROPERTY:tickwire_${module},INTERFACE_INCLUDE_DIRECTORIES>,;-I>"
-    ${CMAKE_CURRENT_SOURCE_DIR}/mistakes/${source} COMMAND_EXPAND_LISTS)
-  set_tests_properties(${suite}.${name} PROPERTIES LABELS compile)
-  if(expected)
-    set_tests_properties(${suite}.${name} PROPERTIES
-      PASS_REGULAR_EXPRESSION "tickwire: ${expected}" FAIL_REGULAR_EXPRESSION "error:.*error:")
-  endif()
-endfunction()
+set(TICKWIRE_TEST_FOLDERS ".*" CACHE STRING "The folders of tests to build, as a regular expression")
 
 # Debian's python3-protobuf serves the system's Python, whatever comes first in PATH.
 find_program(TICKWIRE_PYTHON python3 HINTS /usr/bin REQUIRED)
@@ -46,11 +12,66 @@ get_filename_component(python_folder ${TICKWIRE_PYTHON} DIRECTORY)
 find_program(TICKWIRE_PYTHON_PROTOC protoc PATHS ${python_folder} NO_DEFAULT_PATH)
 find_program(TICKWIRE_PYTHON_PROTOC protoc REQUIRED)
 
-file(GLOB subjects CONFIGURE_DEPENDS */CMakeLists.txt)
-list(FILTER subjects EXCLUDE REGEX "/bench/CMakeLists.txt$")
-set(TICKWIRE_TEST_SUBJECTS ".*" CACHE STRING "The folders of tests to build, as a regular expression")
-list(FILTER subjects INCLUDE REGEX "/(support|${TICKWIRE_TEST_SUBJECTS})/CMakeLists.txt$")
-foreach(subject ${subjects})
-  get_filename_component(folder ${subject} DIRECTORY)
+# Settings for all code that only tests use.
+function(tickwire_test_code target)
+  tickwire_defaults(${target})
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+  if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+    # Optimizing test bodies takes far longer than running them.
+    target_compile_options(${target} PRIVATE -O0)
+  endif()
+endfunction()
+
+# Defines <name>_tests, whose tests have the label <name>, from the .cpp files of FOLDERS. OPEN names
+# the modules whose private headers they may include.
+function(tickwire_tests name)
+  cmake_parse_arguments(ARG "" "" "FOLDERS;EXCLUDE;LIBRARIES;OPEN" ${ARGN})
+  list(TRANSFORM ARG_FOLDERS APPEND /*.cpp)
+  file(GLOB sources CONFIGURE_DEPENDS ${ARG_FOLDERS})
+  list(FILTER sources INCLUDE REGEX "/tests/(${TICKWIRE_TEST_FOLDERS})/[^/]*$")
+  foreach(pattern ${ARG_EXCLUDE})
+    list(FILTER sources EXCLUDE REGEX "/${pattern}\\.cpp$")
+  endforeach()
+  if(NOT sources)
+    return()
+  endif()
+  set(target ${name}_tests)
+  add_executable(${target} ${sources})
+  tickwire_test_code(${target})
+  target_link_libraries(${target} PRIVATE test_support GTest::gmock_main ${ARG_LIBRARIES})
+  tickwire_open_modules(${target} ${ARG_OPEN})
+  if(NOT CMAKE_UNITY_BUILD)
+    target_precompile_headers(${target} PRIVATE <gmock/gmock.h> <nlohmann/json.hpp>
+                              <tickwire/harness.hpp> <tickwire/v1/session.pb.h>)
+  endif()
+  add_dependencies(${target} tickwire-server tickwire-client pond-server pond-client arena-client)
+  gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300 LABELS ${name})
+endfunction()
+
+# The test compiles `source` against the public headers of `module`, with any further flags.
+function(tickwire_compile_test test source module)
+  add_test(NAME ${test} COMMAND ${CMAKE_CXX_COMPILER} -std=c++20 -fsyntax-only ${ARGN}
+    "-I$<JOIN:$<TARGET_PROPERTY:tickwire_${module},INTERFACE_INCLUDE_DIRECTORIES>,;-I>"
+    ${CMAKE_CURRENT_SOURCE_DIR}/${source} COMMAND_EXPAND_LISTS)
+  set_tests_properties(${test} PROPERTIES LABELS compile)
+endfunction()
+
+# The rest are pairs of a macro and a text. With that macro, `source` must give exactly one compile
+# error, which says that text.
+function(tickwire_mistakes suite source module)
+  while(ARGN)
+    list(POP_FRONT ARGN name expected)
+    tickwire_compile_test(${suite}.${name} ${source} ${module} -D${name})
+    set_tests_properties(${suite}.${name} PROPERTIES
+      PASS_REGULAR_EXPRESSION "tickwire: ${expected}" FAIL_REGULAR_EXPRESSION "error:.*error:")
+  endwhile()
+endfunction()
+
+foreach(folder support common server client limits released package fuzz)
   add_subdirectory(${folder})
 endforeach()
+
+tickwire_tests(project
+  FOLDERS examples harness manual released
+  LIBRARIES example_archery example_arena example_orbits example_pond example_swarm)

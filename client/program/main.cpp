@@ -1,5 +1,5 @@
-#include "standard_output.hpp"
-#include "subcommands.hpp"
+#include "output/standard_output.hpp"
+#include "subcommands/subcommands.hpp"
 
 int main(int argc, char** argv) {
   using namespace tickwire::detail;

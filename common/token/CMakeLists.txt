@@ -1,4 +1,1 @@
-tickwire_library(token
-  PUBLIC tickwire::ecs
-  PRIVATE $<BUILD_INTERFACE:cpp-jwt::cpp-jwt> OpenSSL::Crypto
-  INTERNALS schema)
+tickwire_library(token PUBLIC tickwire_ecs PRIVATE OpenSSL::Crypto INTERNAL schema)

@@ -1,8 +1,6 @@
 #include "tickwire/harness.hpp"
 
-#include <algorithm>
-
-#include "virtual_link.hpp"
+#include "virtual_transport.hpp"
 
 namespace tickwire {
 
@@ -12,36 +10,37 @@ struct Harness::State {
     options.checksum_interval = 1;
     // A game's mistakes are worth a warning, and the trouble that a test makes for clients is not.
     server.log = detail::make_logger("warning");
-    server.gate.emplace(ServerOptions{.room = options}, detail::make_logger("error"), &simulation);
-    server.step = [this](const detail::VirtualLink& waiting) { step(true, &waiting); };
+    server.admission.emplace(ServerOptions{.room = options}, detail::make_logger("error"),
+                             &simulation);
+    server.step = [this](const detail::VirtualTransport& waiting) { step(true, &waiting); };
     start();
   }
 
   void start() {
-    server.feed = std::make_unique<detail::RoomFeed>(simulation, options, server.log,
-                                                     [](const auto& job) { job(); });
+    server.feed =
+        detail::LiveRoom::open(simulation, options, server.log, [](const auto& job) { job(); });
   }
 
   // By number, since a hook may add a client.
-  void exchange(const detail::VirtualLink* unpolled = nullptr) {
-    for (const auto& client : clients) client->link_->pump();
+  void exchange(const detail::VirtualTransport* unpolled = nullptr) {
+    for (const auto& client : clients) client->transport_->pump();
     for (std::size_t i = 0; i < clients.size(); ++i) {
-      if (clients[i]->link_ != unpolled) clients[i]->poll();
+      if (clients[i]->transport_ != unpolled) clients[i]->poll();
     }
   }
 
-  void step(bool may_tick, const detail::VirtualLink* unpolled = nullptr) {
+  void step(bool may_tick, const detail::VirtualTransport* unpolled = nullptr) {
     // This poll answers the last tick, now that the test has had its turn.
     if (options.lockstep) exchange(unpolled);
     server.now += std::chrono::round<detail::TimePoint::duration>(
         std::chrono::duration<double>(1 / options.tick_rate));
-    for (const auto& client : clients) client->link_->pump();
+    for (const auto& client : clients) client->transport_->pump();
     const bool ticks = may_tick && server.feed && server.feed->ready();
     if (ticks) server.feed->tick();
     exchange(unpolled);
     if (!ticks) return;
     if (server.feed->ended()) finish();
-    if (const auto error = server.feed->advice().take_handler_error()) throw Error(*error);
+    if (const auto error = server.feed->take_handler_error()) throw Error(*error);
   }
 
   void finish() {
@@ -77,8 +76,8 @@ TestClient& Harness::connect(const ClientOptions& options, const Network& networ
 TestClient& Harness::connect(const Schema& schema, const ClientOptions& options,
                              const Network& network) {
   auto& clients = state_->clients;
-  auto* link = new detail::VirtualLink(state_->server, network, clients.size() + 1);
-  clients.push_back(std::unique_ptr<TestClient>(new TestClient(schema, link, options)));
+  auto* transport = new detail::VirtualTransport(state_->server, network, clients.size() + 1);
+  clients.push_back(std::unique_ptr<TestClient>(new TestClient(schema, transport, options)));
   return *clients.back();
 }
 
@@ -115,11 +114,12 @@ void Harness::settle() {
   state_->exchange();
   // Heartbeats and reconnections can keep a slow network busy for ever, so each client is waited
   // for only until it has once been quiet, and for a minute at most.
-  std::vector<const detail::VirtualLink*> busy;
-  for (const auto& client : state_->clients) busy.push_back(client->link_);
+  std::vector<const detail::VirtualTransport*> busy;
+  for (const auto& client : state_->clients) busy.push_back(client->transport_);
   const auto limit = state_->server.now + std::chrono::minutes(1);
   for (;; state_->step(false)) {
-    std::erase_if(busy, [](const detail::VirtualLink* link) { return !link->busy(); });
+    std::erase_if(busy,
+                  [](const detail::VirtualTransport* transport) { return !transport->busy(); });
     if (busy.empty() || state_->server.now >= limit) return;
   }
 }
@@ -131,7 +131,7 @@ void Harness::stop() {
 }
 
 void Harness::crash() {
-  for (const auto& client : state_->clients) client->link_->cut("the server crashed");
+  for (const auto& client : state_->clients) client->transport_->cut("the server crashed");
   state_->server.feed.reset();
 }
 

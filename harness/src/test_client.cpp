@@ -1,48 +1,35 @@
 #include <ostream>
 
-#include "client_session.hpp"
-#include "state_difference.hpp"
-#include "tickwire/v1/session.pb.h"
-#include "virtual_link.hpp"
+#include "client/session/client_session.hpp"
+#include "replication/state/state_difference.hpp"
+#include "virtual_transport.hpp"
 
 namespace tickwire {
 namespace {
 
 constexpr std::size_t shown_differences = 20;
 
-detail::WireMirror mirror_of(std::span<const detail::Group* const> groups,
-                             const detail::WireSchema& schema) {
-  detail::WireMirror mirror(schema);
-  detail::FrozenSnapshot(groups, 0, true, false).encode([&](const std::string& frame) {
-    detail::FrameReader frames(frame.size());
-    frames.append(frame);
-    v1::ServerMessage message;
-    detail::parse_frame(*frames.next(), message);
-    mirror.receive(message.tick());
-  });
-  return mirror;
-}
-
 }  // namespace
 
-TestClient::TestClient(const Schema& schema, detail::VirtualLink* link,
+TestClient::TestClient(const Schema& schema, detail::VirtualTransport* transport,
                        const ClientOptions& options)
-    : Client(schema, std::unique_ptr<detail::Link>(link), {}, options),
-      link_(link),
+    : Client(schema, std::unique_ptr<detail::ClientTransport>(transport), {}, options),
+      transport_(transport),
       name_(options.name) {}
 
-Network& TestClient::network() { return link_->network(); }
-void TestClient::drop() { link_->cut("the test dropped the connection"); }
-const std::string& TestClient::received() const { return link_->received(); }
+Network& TestClient::network() { return transport_->network(); }
+void TestClient::drop() { transport_->cut("the test dropped the connection"); }
+const std::string& TestClient::received() const { return transport_->received(); }
 
 std::vector<std::string> TestClient::differences() const {
-  const auto& feed = link_->server().feed;
+  const auto& feed = transport_->server().feed;
   if (!feed) return {"the room has crashed"};
   if (session().counters().ticks == 0) {
     return {"no tick has reached the client" + (close_reason() ? ": " + close_reason()->text : "")};
   }
   const detail::WireState& actual = session().wire_state();
-  const detail::WireMirror expected = mirror_of(feed->groups_of(player()), feed->schema());
+  detail::WireMirror expected(feed->schema());
+  expected.receive_snapshot(feed->groups_of(player()), 0, true);
   std::vector<std::string> lines =
       detail::StateComparer(feed->schema(), "the room", actual.schema(), "the mirror")
           .differences(expected.state(), actual, shown_differences);

@@ -1,11 +1,11 @@
 # Defines bench_<name> from <name>*.cpp.
 function(tickwire_benchmark name)
-  cmake_parse_arguments(ARG "" "" "LIBRARIES;INTERNALS" ${ARGN})
+  cmake_parse_arguments(ARG "" "" "LIBRARIES" ${ARGN})
   file(GLOB sources CONFIGURE_DEPENDS ${name}*.cpp)
   add_executable(bench_${name} ${sources})
   tickwire_defaults(bench_${name})
+  target_include_directories(bench_${name} PRIVATE ..)
   target_link_libraries(bench_${name} PRIVATE ${ARG_LIBRARIES})
-  tickwire_use_internals(bench_${name} ${ARG_INTERNALS})
   if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
     # Where a short loop happens to start moves its time by a third.
     target_compile_options(bench_${name} PRIVATE -falign-loops=64)
@@ -25,7 +25,5 @@ endif()
 
 tickwire_benchmark(replication LIBRARIES metered_room example_swarm)
 tickwire_benchmark(arena LIBRARIES example_arena tickwire::client)
-tickwire_benchmark(recording LIBRARIES example_swarm tickwire_proto
-                   INTERNALS schema replication recording)
+tickwire_benchmark(recording LIBRARIES example_swarm tickwire_internal::recording)
 target_sources(bench_recording PRIVATE ../support/scratch_folder.cpp)
-target_include_directories(bench_recording PRIVATE ..)

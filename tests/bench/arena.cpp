@@ -3,7 +3,7 @@
 #include <iomanip>
 #include <iostream>
 
-#include "../players/arena_over_tcp.hpp"
+#include "examples/arena_over_tcp.hpp"
 
 int main() {
   using namespace std::chrono_literals;

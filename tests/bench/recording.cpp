@@ -7,8 +7,8 @@
 #include <string>
 #include <swarm.hpp>
 
-#include "playback.hpp"
-#include "state_json.hpp"
+#include "recording/playback/playback.hpp"
+#include "replication/state/state_json.hpp"
 #include "support/scratch_folder.hpp"
 
 namespace {

@@ -3,16 +3,14 @@
 #include "archery.hpp"
 #include "arena.hpp"
 #include "orbits.hpp"
+#include "recording/save/save_file.hpp"
 #include "rules.hpp"
-#include "save_file.hpp"
-#include "support/process.hpp"
+#include "support/programs.hpp"
 #include "support/scratch_folder.hpp"
 #include "swarm.hpp"
 
 namespace tickwire::test {
 namespace {
-
-using Words = std::vector<std::string>;
 
 struct Example {
   std::string name;

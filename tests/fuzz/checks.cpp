@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "state_json.hpp"
+#include "replication/state/state_json.hpp"
 #include "target.hpp"
 #include "tickwire/detail/access.hpp"
 

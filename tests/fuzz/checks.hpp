@@ -3,9 +3,9 @@
 
 #include <string_view>
 
-#include "change_log.hpp"
+#include "replication/receive/change_log.hpp"
+#include "replication/state/wire_state.hpp"
 #include "tickwire/registry.hpp"
-#include "wire_state.hpp"
 
 namespace tickwire::fuzz {
 

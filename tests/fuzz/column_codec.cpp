@@ -1,5 +1,5 @@
 // Any bits into the column reader. What it makes of them must then survive writing and reading.
-#include "column_codec.hpp"
+#include "replication/codec/column_codec.hpp"
 
 #include <algorithm>
 #include <array>

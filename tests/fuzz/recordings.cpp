@@ -1,8 +1,8 @@
 // A recording into the stock tools' playback and a game's Replay, played and sought.
 #include "checks.hpp"
 #include "fields.hpp"
-#include "input_json.hpp"
-#include "playback.hpp"
+#include "recording/playback/input_json.hpp"
+#include "recording/playback/playback.hpp"
 #include "sample_room.hpp"
 #include "support/forged_recording.hpp"
 #include "target.hpp"

@@ -1,7 +1,8 @@
 #include "sample_room.hpp"
 
-#include "encoder.hpp"
-#include "recording_file.hpp"
+#include "recording/file/recording_file.hpp"
+#include "schema/typed/encoder.hpp"
+#include "support/stream_reader.hpp"
 #include "target.hpp"
 
 namespace tickwire::fuzz {
@@ -12,9 +13,9 @@ const detail::Logger& silent_log() {
   return log;
 }
 
-detail::Gate& gate_for(bool needs_token) {
-  static detail::Gate open({}, silent_log(), &sample_game());
-  static detail::Gate keyed({.auth_key = sample_key()}, silent_log(), &sample_game());
+detail::AdmissionControl& admission_for(bool needs_token) {
+  static detail::AdmissionControl open({}, silent_log(), &sample_game());
+  static detail::AdmissionControl keyed({.auth_key = sample_key()}, silent_log(), &sample_game());
   return needs_token ? keyed : open;
 }
 
@@ -37,20 +38,21 @@ void add_command(std::vector<v1::ClientMessage>& messages, const Command& comman
 }  // namespace
 
 SampleRoom::SampleRoom(RoomOptions options)
-    : feed_(sample_game(), with_fuzzing_limits(std::move(options)), silent_log(),
-            [](const auto& job) { job(); }),
+    : feed_(detail::LiveRoom::open(sample_game(), with_fuzzing_limits(std::move(options)),
+                                   silent_log(), [](const auto& job) { job(); })),
       spectator_(connect()),
-      mirror_(feed_.schema()) {
+      mirror_(feed_->schema()) {
   spectator_->receive(detail::frame_of(sample_hello("")), {});
   follow();
 }
 
 std::unique_ptr<detail::Session> SampleRoom::connect(detail::TimePoint now, bool needs_token) {
-  return std::make_unique<detail::Session>(gate_for(needs_token), detail::Peer(), now, &feed_);
+  return std::make_unique<detail::Session>(admission_for(needs_token), detail::Peer(), now,
+                                           feed_.get());
 }
 
 void SampleRoom::tick() {
-  feed_.tick();
+  feed_->tick();
   follow();
 }
 
@@ -58,17 +60,17 @@ void SampleRoom::follow() {
   for (const v1::ServerMessage& message : take_messages(*spectator_)) {
     require(!message.has_close(), "the spectator was closed: " + message.close().reason());
     try {
-      if (message.has_tick()) mirror_.receive(message.tick());
+      if (message.has_tick()) test::receive_piece(mirror_, message.tick());
     } catch (const Error& error) {
       require(false, std::string("the spectator cannot follow: ") + error.what());
     }
     require(!mirror_.changes().desync, "the spectator is out of sync");
   }
-  require(mirror_.tick() == feed_.room().tick(), "the spectator missed a tick");
+  require(mirror_.tick() == feed_->room().tick(), "the spectator missed a tick");
 }
 
 std::vector<v1::ServerMessage> take_messages(detail::Session& session) {
-  const std::string bytes = session.outbox().take();
+  const std::string bytes = session.queue().take();
   std::vector<v1::ServerMessage> messages;
   for (const std::string_view body : detail::split_frames(bytes)) {
     require(messages.emplace_back().ParseFromArray(body.data(), static_cast<int>(body.size())),

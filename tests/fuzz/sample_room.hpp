@@ -4,11 +4,12 @@
 #include <string>
 #include <vector>
 
-#include "room_feed.hpp"
-#include "sample_game.hpp"
-#include "session.hpp"
+#include "fuzzed_game.hpp"
+#include "game/game.hpp"
+#include "replication/receive/wire_mirror.hpp"
+#include "server/live/live_room.hpp"
+#include "server/session/session.hpp"
 #include "tickwire/v1/session.pb.h"
-#include "wire_mirror.hpp"
 
 namespace tickwire::fuzz {
 
@@ -18,7 +19,7 @@ class SampleRoom {
   /// Throws Error if the scene or the save is refused.
   explicit SampleRoom(RoomOptions options = {});
 
-  detail::RoomFeed& feed() { return feed_; }
+  detail::LiveRoom& feed() { return *feed_; }
   std::unique_ptr<detail::Session> connect(detail::TimePoint now = {}, bool needs_token = false);
   /// It is a finding if the room fails, or the spectator's mirror does.
   void tick();
@@ -26,7 +27,7 @@ class SampleRoom {
  private:
   void follow();
 
-  detail::RoomFeed feed_;
+  std::unique_ptr<detail::LiveRoom> feed_;
   std::unique_ptr<detail::Session> spectator_;
   detail::WireMirror mirror_;
 };

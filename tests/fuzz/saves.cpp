@@ -3,10 +3,10 @@
 
 #include "checks.hpp"
 #include "fields.hpp"
-#include "read_file.hpp"
+#include "recording/save/save_file.hpp"
 #include "sample_room.hpp"
-#include "save_container.hpp"
-#include "save_file.hpp"
+#include "save/save_container.hpp"
+#include "schema/wire/read_file.hpp"
 #include "target.hpp"
 #include "tickwire/v1/room.pb.h"
 #include "tickwire/v1/save.pb.h"

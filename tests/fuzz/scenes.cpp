@@ -1,8 +1,9 @@
 // A scene into a registry. A room must then be able to start from it, and to go on.
 #include "checks.hpp"
+#include "replication/state/state_json.hpp"
 #include "sample_room.hpp"
-#include "scene.hpp"
-#include "state_json.hpp"
+#include "schema/json/scene.hpp"
+#include "support/stream_reader.hpp"
 #include "target.hpp"
 
 namespace tickwire::fuzz {
@@ -26,7 +27,7 @@ bool run_scenes(std::string_view input) {
 std::vector<std::string> scenes_seeds() {
   detail::WireMirror mirror(sample_types().wire());
   for (const v1::ServerMessage& message : play_sample_match(sample_hello(""))) {
-    if (message.has_tick()) mirror.receive(message.tick());
+    if (message.has_tick()) test::receive_piece(mirror, message.tick());
   }
   return {
       detail::state_json(mirror.state(), mirror.tick()),

@@ -1,11 +1,11 @@
 // What a server sends, into each kind of client.
 #include "checks.hpp"
-#include "client_session.hpp"
+#include "client/session/client_session.hpp"
 #include "fields.hpp"
+#include "replication/state/state_json.hpp"
 #include "sample_room.hpp"
-#include "state_json.hpp"
 #include "support/forged_recording.hpp"
-#include "support/scripted_link.hpp"
+#include "support/scripted_transport.hpp"
 #include "target.hpp"
 #include "tickwire/client.hpp"
 
@@ -36,16 +36,16 @@ const std::string& true_welcome() {
 }
 
 template <class Poll>
-void play_stream(const Fields& steps, test::ScriptedLink& link, const Poll& poll) {
+void play_stream(const Fields& steps, test::ScriptedTransport& transport, const Poll& poll) {
   for (const Field& step : steps) {
-    link.pass(std::chrono::milliseconds(1));
-    if (step.number == stream_message) link.deliver(test::framed(step.bytes));
-    if (step.number == stream_bytes) link.deliver(step.bytes);
-    if (step.number == stream_welcome) link.deliver(true_welcome());
+    transport.pass(std::chrono::milliseconds(1));
+    if (step.number == stream_message) transport.deliver(test::framed(step.bytes));
+    if (step.number == stream_bytes) transport.deliver(step.bytes);
+    if (step.number == stream_welcome) transport.deliver(true_welcome());
     if (step.number == stream_reconnect) {
-      link.lose();
+      transport.lose();
       poll();
-      link.pass(std::chrono::seconds(2));
+      transport.pass(std::chrono::seconds(2));
     }
     poll();
   }
@@ -59,14 +59,14 @@ bool followed_whole(const detail::ClientSession& session) {
 
 class ScriptedClient : public Client {
  public:
-  explicit ScriptedClient(std::unique_ptr<detail::Link> link)
-      : Client(sample_game().schema, std::move(link), {}, stream_options()) {}
+  explicit ScriptedClient(std::unique_ptr<detail::ClientTransport> transport)
+      : Client(sample_game().schema, std::move(transport), {}, stream_options()) {}
   using Client::session;
 };
 
 bool read_typed(const Fields& steps) {
-  auto owned = std::make_unique<test::ScriptedLink>();
-  test::ScriptedLink& link = *owned;
+  auto owned = std::make_unique<test::ScriptedTransport>();
+  test::ScriptedTransport& transport = *owned;
   ScriptedClient client(std::move(owned));
   read_through_hooks(client);
   client.on_tick([&] {
@@ -75,7 +75,7 @@ bool read_typed(const Fields& steps) {
             "the registry has other entities than the stream");
   });
   client.send(Body{});
-  play_stream(steps, link, [&] {
+  play_stream(steps, transport, [&] {
     client.poll();
     client.render_time();
   });
@@ -84,11 +84,11 @@ bool read_typed(const Fields& steps) {
 }
 
 bool read_untyped(const Fields& steps, bool mirror) {
-  auto owned = std::make_unique<test::ScriptedLink>();
-  test::ScriptedLink& link = *owned;
+  auto owned = std::make_unique<test::ScriptedTransport>();
+  test::ScriptedTransport& transport = *owned;
   detail::ClientSession session(std::move(owned), {.client = stream_options(), .mirror = mirror});
   try {
-    play_stream(steps, link, [&] {
+    play_stream(steps, transport, [&] {
       while (const detail::Arrival* arrival = session.next()) {
         const detail::WireState& state = session.wire_state();
         if (mirror) require_printable(state, *arrival->log);

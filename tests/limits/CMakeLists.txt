@@ -1,5 +1,5 @@
 # A program of its own, because it replaces operator new.
 tickwire_tests(limits
-  LIBRARIES test_support forged_recording tickwire_proto
-            nlohmann_json::nlohmann_json
-  INTERNALS schema replication recording net cli server client)
+  FOLDERS ${CMAKE_CURRENT_SOURCE_DIR}
+  LIBRARIES metered_room example_swarm
+  OPEN schema replication recording server)

@@ -1,5 +1,5 @@
-#include "command_reader.hpp"
 #include "limits_fixture.hpp"
+#include "live/command_reader.hpp"
 
 namespace tickwire::test {
 namespace {

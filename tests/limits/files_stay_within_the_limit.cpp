@@ -1,8 +1,8 @@
 #include <filesystem>
 
 #include "limits_fixture.hpp"
-#include "save_container.hpp"
-#include "scene.hpp"
+#include "save/save_container.hpp"
+#include "schema/json/scene.hpp"
 #include "support/forged_recording.hpp"
 #include "tickwire/replay.hpp"
 #include "tickwire/save.hpp"

@@ -1,9 +1,10 @@
 // Every share is in proportion to the limit, so a 64th of a million entities stands for them all.
 #include "limits_fixture.hpp"
-#include "projection.hpp"
-#include "replication/pipeline.hpp"
-#include "scene.hpp"
-#include "state_json.hpp"
+#include "replication/receive/projection.hpp"
+#include "replication/state/state_json.hpp"
+#include "schema/json/scene.hpp"
+#include "support/pipeline.hpp"
+#include "support/stream_reader.hpp"
 #include "tickwire/save.hpp"
 
 namespace tickwire::test {
@@ -20,8 +21,8 @@ TEST(DefaultLimit, HoldsAMillionEntitiesInAStreamASceneAndASave) {
   v1::Tick snapshot = source.snapshot();
   snapshot.set_more(true);
   detail::WireMirror mirror(source.local().wire(), limit);
-  mirror.receive(snapshot);
-  ASSERT_TRUE(mirror.receive({}));
+  receive_piece(mirror, snapshot);
+  ASSERT_TRUE(receive_piece(mirror, {}));
   Registry mirrored;
   detail::Projection projection(mirrored, source.local().wire(), source.local(), limit);
   EXPECT_FALSE(projection.remove(mirror.changes()));

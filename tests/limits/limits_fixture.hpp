@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
-#include "framing.hpp"
 #include "heap_peak.hpp"
-#include "local_schema.hpp"
+#include "replication/codec/framing.hpp"
+#include "schema/typed/local_schema.hpp"
 #include "support/scratch_folder.hpp"
 #include "tickwire/v1/session.pb.h"
 

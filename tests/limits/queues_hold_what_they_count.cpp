@@ -1,5 +1,5 @@
 #include "limits_fixture.hpp"
-#include "outbox.hpp"
+#include "replication/send/send_queue.hpp"
 
 namespace tickwire::test {
 namespace {
@@ -8,7 +8,7 @@ TEST(Backlog, TakesLittleMoreMemoryThanItsBytesWhateverTheSizeOfATick) {
   constexpr std::size_t backlog = std::size_t{2} << 20U;
   for (const std::size_t size : {7, 1000, 1900, 33'000, 100'000}) {
     const std::string tick = std::string(size - 1, 't') + '\n';
-    detail::Outbox outbox;
+    detail::SendQueue outbox;
     const std::size_t peak = heap_peak_of([&] {
       while (outbox.pushed() < backlog) outbox.push(tick);
     });

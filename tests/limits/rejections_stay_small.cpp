@@ -1,8 +1,8 @@
 #include <deque>
 
-#include "command_queue.hpp"
 #include "limits_fixture.hpp"
-#include "rejections.hpp"
+#include "live/command_queue.hpp"
+#include "server/session/rejections.hpp"
 #include "tickwire/random.hpp"
 
 namespace tickwire::test {

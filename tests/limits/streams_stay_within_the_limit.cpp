@@ -1,8 +1,10 @@
-#include "client_session.hpp"
-#include "column_codec.hpp"
+#include "client/session/client_session.hpp"
 #include "limits_fixture.hpp"
-#include "state_json.hpp"
-#include "support/scripted_link.hpp"
+#include "replication/codec/column_codec.hpp"
+#include "replication/state/state_json.hpp"
+#include "schema/wire/proto_output.hpp"
+#include "support/scripted_transport.hpp"
+#include "support/stream_reader.hpp"
 #include "tickwire/client.hpp"
 
 namespace tickwire::test {
@@ -10,8 +12,8 @@ namespace {
 
 class LimitedClient : public Client {
  public:
-  explicit LimitedClient(std::unique_ptr<detail::Link> link)
-      : Client(slab_schema(), std::move(link), {}, {.memory_limit = small_limit}) {}
+  explicit LimitedClient(std::unique_ptr<detail::ClientTransport> transport)
+      : Client(slab_schema(), std::move(transport), {}, {.memory_limit = small_limit}) {}
   using Client::session;
 };
 
@@ -20,7 +22,7 @@ class HostileStream : public testing::Test {
   HostileStream() {
     v1::ServerMessage message;
     *message.mutable_welcome() = slab_welcome();
-    link.deliver(detail::frame_of(message));
+    transport.deliver(detail::frame_of(message));
     client.poll();
   }
 
@@ -31,7 +33,7 @@ class HostileStream : public testing::Test {
   }
 
   void receive(const std::string& bytes) {
-    link.deliver(bytes);
+    transport.deliver(bytes);
     if (!client.poll()) throw Error(client.close_reason()->text);
   }
 
@@ -54,14 +56,25 @@ class HostileStream : public testing::Test {
     });
   }
 
-  ScriptedLink& link = *new ScriptedLink;
-  LimitedClient client{std::unique_ptr<detail::Link>(&link)};
+  ScriptedTransport& transport = *new ScriptedTransport;
+  LimitedClient client{std::unique_ptr<detail::ClientTransport>(&transport)};
   v1::Tick snapshot = empty_snapshot();
 };
 
 TEST_F(HostileStream, AHugeLengthIsRefusedBeforeItsBytesCome) {
   EXPECT_THAT(refusal("\xff\xff\xff\xff\x0f"),
               HasSubstr("a frame of 4294967295 bytes is over the limit of 131072"));
+}
+
+TEST_F(HostileStream, PaddingBesideAPieceCountsTowardsItsTick) {
+  snapshot.set_more(true);
+  v1::ServerMessage message;
+  *message.mutable_tick() = snapshot;
+  std::string body = message.SerializeAsString();
+  detail::put_bytes(body, 100, std::string(100'000, 'p'));
+  std::string padded;
+  detail::put_delimited(padded, [&] { padded += body; });
+  EXPECT_THAT(refusal(padded, 100), HasSubstr("a tick" + over_the_limit));
 }
 
 TEST_F(HostileStream, AHugeIdIsRefused) {
@@ -151,7 +164,7 @@ TEST_F(HostileStream, AWorldThatChurnsWithinTheLimitIsFollowedForEver) {
 std::string refusal_to_print(const v1::Tick& tick) {
   detail::WireMirror mirror(detail::WireSchema::from_proto(slab_welcome().schema()),
                             detail::MemoryLimit(small_limit));
-  mirror.receive(tick);
+  receive_piece(mirror, tick);
   std::string text;
   return refusal_of([&] { detail::append_tick_json(mirror.state(), mirror.changes(), text); });
 }
@@ -171,14 +184,14 @@ TEST(HostileTick, APartThatChangesAgainAndAgainIsPrintedOnce) {
   v1::Tick tick = empty_snapshot();
   add_part(add_entity(tick, 1, 0), text_type);
   detail::WireMirror mirror(detail::WireSchema::from_proto(slab_welcome().schema()));
-  mirror.receive(tick);
+  receive_piece(mirror, tick);
   tick.Clear();
   tick.set_tick(1);
   v1::Entity& entity = *tick.add_sections()->add_changed();
   entity.set_id(1);
   for (const char* letter : {"a", "b", "c"})
     add_part(entity, text_type, std::string("\n\1") + letter);
-  mirror.receive(tick);
+  receive_piece(mirror, tick);
   std::string text;
   detail::append_tick_json(mirror.state(), mirror.changes(), text);
   EXPECT_EQ(text, R"({"tick": 1, "changed": [{"id": 1, "components": {"Text": "c"}}]})");

@@ -1,9 +1,9 @@
 #include <nlohmann/json.hpp>
 
-#include "game.hpp"
-#include "json_input.hpp"
 #include "limits_fixture.hpp"
-#include "save_file.hpp"
+#include "live/origin.hpp"
+#include "recording/save/save_file.hpp"
+#include "schema/json/json_input.hpp"
 #include "tickwire/room_options.hpp"
 #include "tickwire/v1/room.pb.h"
 
@@ -37,7 +37,7 @@ std::string refusal_of_players(const std::function<void(v1::SavedRoom&)>& change
   const Simulation game{slab_schema(), [](Room&) {}};
   const detail::CapturedSave save(Registry(), game.schema, room.SerializeAsString());
   const detail::Origin origin{detail::Origin::Kind::save, save.encode(), "bad.save"};
-  return refusal_of([&] { detail::Game(game, {}, origin); });
+  return refusal_of([&] { detail::start_game(game, {}, origin); });
 }
 
 TEST(FuzzFinding, ASaveOfPlayersThatNoRoomCouldHaveIsRefused) {

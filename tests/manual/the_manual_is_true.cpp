@@ -45,8 +45,8 @@ std::set<std::string> anchors_of(const fs::path& page) {
 }
 
 TEST(TheManual, ShowsOnlyCodeThatIsTested) {
-  std::string tested = without_spaces(root / "tests/players/the_manual_runs.cpp") +
-                       without_spaces(root / "tests/players/a_first_test_is_ten_lines.cpp");
+  std::string tested = without_spaces(root / "tests/manual/the_manual_runs.cpp") +
+                       without_spaces(root / "tests/manual/a_first_test_is_ten_lines.cpp");
   for (const auto& file : fs::directory_iterator(root / "examples/eights")) {
     if (file.is_regular_file()) tested += without_spaces(file);
   }

@@ -1,9 +1,9 @@
-#include "host/running_server.hpp"
 #include "released_files.hpp"
 #include "support/blocking_socket.hpp"
 #include "support/live_client.hpp"
+#include "support/mock_peer.hpp"
+#include "support/running_server.hpp"
 #include "support/stream_reader.hpp"
-#include "tools/mock_peer.hpp"
 
 namespace tickwire::test {
 namespace {

@@ -4,8 +4,8 @@
 #include <string>
 
 #include "harbour.hpp"
-#include "read_file.hpp"
-#include "tools/programs.hpp"
+#include "schema/wire/read_file.hpp"
+#include "support/programs.hpp"
 
 namespace tickwire::test {
 

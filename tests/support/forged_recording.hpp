@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "recording_format.hpp"
+#include "file/recording_format.hpp"
 
 namespace tickwire::test {
 

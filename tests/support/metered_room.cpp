@@ -4,9 +4,9 @@
 #include <ctime>
 #include <deque>
 
-#include "link.hpp"
-#include "room_feed.hpp"
-#include "session.hpp"
+#include "client/transport/client_transport.hpp"
+#include "server/live/live_room.hpp"
+#include "server/session/session.hpp"
 #include "tickwire/v1/session.pb.h"
 
 namespace tickwire::test {
@@ -20,16 +20,16 @@ double thread_seconds() {
   return static_cast<double>(now.tv_sec) + static_cast<double>(now.tv_nsec) / 1e9;
 }
 
-class DirectLink final : public detail::Link {
+class DirectTransport final : public detail::ClientTransport {
  public:
-  DirectLink(Session& session, std::string& inbox) : session_(session), inbox_(inbox) {}
+  DirectTransport(Session& session, std::string& inbox) : session_(session), inbox_(inbox) {}
 
   void connect(std::string hello) override { send(hello); }
   void send(std::string frames) override { session_.receive(frames, {}); }
   void disconnect() override {}
-  std::optional<detail::LinkEvent> next() override {
+  std::optional<detail::TransportEvent> next() override {
     if (inbox_.empty()) return std::nullopt;
-    return detail::LinkEvent{false, std::exchange(inbox_, {}), {}};
+    return detail::TransportEvent{false, std::exchange(inbox_, {}), {}};
   }
   void wait(detail::TimePoint) override {}
   detail::TimePoint now() const override { return {}; }
@@ -41,23 +41,24 @@ class DirectLink final : public detail::Link {
 
 struct DirectClient : Client {
   DirectClient(const Schema& schema, Session& end, std::string& inbox, bool is_player)
-      : Client(schema, std::make_unique<DirectLink>(end, inbox), {},
+      : Client(schema, std::make_unique<DirectTransport>(end, inbox), {},
                {.name = is_player ? "p" : ""}) {}
 };
 
 struct Connection {
-  Connection(detail::Feed& feed, detail::Gate& gate) : session(gate, {}, {}, &feed) {}
+  Connection(detail::Feed& feed, detail::AdmissionControl& admission)
+      : session(admission, {}, {}, &feed) {}
 
   std::size_t drain() {
     std::size_t total = 0;
     std::array<std::string_view, 16> views;
-    while (const std::size_t used = session.outbox().peek(views)) {
+    while (const std::size_t used = session.queue().peek(views)) {
       std::size_t size = 0;
       for (const std::string_view view : std::span(views).first(used)) {
         size += view.size();
         if (client) inbox += view;
       }
-      session.outbox().consume(size);
+      session.queue().consume(size);
       total += size;
     }
     return total;
@@ -72,13 +73,14 @@ struct Connection {
 
 struct MeteredRoom::State {
   State(const Simulation& simulation, const RoomOptions& options)
-      : schema(simulation.schema), feed(simulation, options, log, [](const auto& job) { job(); }) {}
+      : schema(simulation.schema),
+        feed(detail::LiveRoom::open(simulation, options, log, [](const auto& job) { job(); })) {}
 
   Schema schema;
   detail::Logger log = detail::make_logger("error");
   // Its clients send with no time passing.
-  detail::Gate gate{{.limits = {.byte_rate = std::size_t{1} << 40U}}, log};
-  detail::RoomFeed feed;
+  detail::AdmissionControl admission{{.limits = {.byte_rate = std::size_t{1} << 40U}}, log};
+  std::unique_ptr<detail::LiveRoom> feed;
   std::deque<Connection> connections;
   double systems_ended = 0;
 };
@@ -90,10 +92,10 @@ MeteredRoom::MeteredRoom(const Simulation& simulation, const RoomOptions& option
 
 MeteredRoom::~MeteredRoom() = default;
 
-Room& MeteredRoom::room() { return state_->feed.room(); }
+Room& MeteredRoom::room() { return state_->feed->room(); }
 
 const Client& MeteredRoom::add_mirror(bool player) {
-  Connection& added = state_->connections.emplace_back(state_->feed, state_->gate);
+  Connection& added = state_->connections.emplace_back(*state_->feed, state_->admission);
   Client& client = added.client.emplace(state_->schema, added.session, added.inbox, player);
   client.on_desync([](std::string_view what) { throw Error(std::string(what)); });
   return client;
@@ -103,7 +105,7 @@ void MeteredRoom::add_reader() {
   v1::ClientMessage message;
   message.mutable_hello()->set_version(detail::protocol_version);
   message.mutable_hello()->set_role(v1::ROLE_PLAYER);
-  state_->connections.emplace_back(state_->feed, state_->gate)
+  state_->connections.emplace_back(*state_->feed, state_->admission)
       .session.receive(detail::frame_of(message), {});
 }
 
@@ -112,7 +114,7 @@ MeteredRoom::Cost MeteredRoom::run(std::size_t ticks) {
   const auto count = static_cast<double>(ticks);
   const auto clients = static_cast<double>(state_->connections.size());
   for (std::size_t tick = 0; tick < ticks; ++tick) {
-    state_->feed.tick();
+    state_->feed->tick();
     std::size_t bytes = 0;
     for (Connection& connection : state_->connections) bytes += connection.drain();
     const double sent_at = thread_seconds();

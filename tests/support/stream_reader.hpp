@@ -5,12 +5,17 @@
 #include <stdexcept>
 #include <string>
 
-#include "framing.hpp"
-#include "state_json.hpp"
+#include "replication/codec/framing.hpp"
+#include "replication/receive/wire_mirror.hpp"
+#include "replication/state/state_json.hpp"
 #include "tickwire/v1/session.pb.h"
-#include "wire_mirror.hpp"
 
 namespace tickwire::test {
+
+/// Gives a mirror a piece that a test has made or changed.
+inline bool receive_piece(detail::WireMirror& mirror, const v1::Tick& piece) {
+  return mirror.receive(detail::TickPiece(piece.SerializeAsString()));
+}
 
 /// Mirrors a server's stream, and reads only when the test tells it to.
 class StreamReader {
@@ -30,7 +35,7 @@ class StreamReader {
     }
     if (message.has_close()) close_ = message.close();
     if (message.tick().has_snapshot()) ++snapshots_;
-    if (message.has_tick() && mirror_.value().receive(message.tick())) ++ticks_;
+    if (message.has_tick() && receive_piece(mirror_.value(), message.tick())) ++ticks_;
     return true;
   }
 

@@ -101,7 +101,7 @@ class Bot : public Client {
  private:
   friend class detail::ScriptedPlayer;
 
-  Bot(const Schema& schema, std::unique_ptr<detail::Link> link,
+  Bot(const Schema& schema, std::unique_ptr<detail::ClientTransport> transport,
       const detail::ClientSessionOptions& options);
 
   std::size_t index_ = 0;

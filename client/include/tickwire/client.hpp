@@ -18,7 +18,7 @@ namespace tickwire {
 namespace detail {
 struct Arrival;
 class ClientSession;
-class Link;
+class ClientTransport;
 class Predictor;
 }  // namespace detail
 
@@ -98,8 +98,8 @@ class Client : public Mirror {
   Hook on_desync(std::function<void(std::string_view what)> fn);
 
  protected:
-  Client(const Schema& schema, std::unique_ptr<detail::Link> link, std::string_view room,
-         const ClientOptions& options);
+  Client(const Schema& schema, std::unique_ptr<detail::ClientTransport> transport,
+         std::string_view room, const ClientOptions& options);
 
   detail::ClientSession& session() const;
 

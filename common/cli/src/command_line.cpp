@@ -1,17 +1,22 @@
-#include "command_line.hpp"
+// The only source file that compiles CLI11.
+#include "cli/command_line.hpp"
 
 #include <spdlog/fmt/fmt.h>
 #include <spdlog/logger.h>
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
+#include <cctype>
 #include <charconv>
 #include <cstdio>
 #include <iostream>
 
-#include "printable.hpp"
+#include "cli/printable.hpp"
 
 namespace tickwire::detail {
 namespace {
+
+using Seconds = std::chrono::duration<double>;
 
 std::string examples_footer(const std::vector<std::string>& examples) {
   std::string footer = examples.empty() ? "" : "Examples:\n";
@@ -45,7 +50,162 @@ bool parse_all(const std::string& text, Number& value) {
   return failure == std::errc{} && stop == end;
 }
 
+// CLI11's own range lets NaN through.
+double parse_real(const std::string& text, double min, double max) {
+  double value = 0;
+  if (parse_all(text, value) && value >= min && value <= max) return value;
+  throw Error(fmt::format("\"{}\" is not a number from {} to {}", text, min, max));
+}
+
 }  // namespace
+
+std::uint64_t parse_whole(const std::string& text, std::uint64_t min, std::uint64_t max) {
+  std::uint64_t value = 0;
+  if (parse_all(text, value) && value >= min && value <= max) return value;
+  throw Error(fmt::format("\"{}\" is not a whole number from {} to {}", text, min, max));
+}
+
+Flag& Flag::type(const std::string& name) {
+  option_->type_name(name);
+  return *this;
+}
+
+Flag& Flag::show_default(const std::optional<std::string>& text) {
+  option_->default_str(text.value_or(first_value_));
+  return *this;
+}
+
+Flag& Flag::group(const std::string& heading) {
+  option_->group(heading);
+  return *this;
+}
+
+Flag& Flag::variable(const std::string& name) {
+  option_->envname(name);
+  return *this;
+}
+
+Flag& Flag::required() {
+  option_->required();
+  return *this;
+}
+
+Flag& Flag::needs(const Flag& other) {
+  option_->needs(other.option_);
+  return *this;
+}
+
+Flag& Flag::comma_separated() {
+  option_->allow_extra_args(false)->delimiter(',');
+  return *this;
+}
+
+Flag& Flag::check(std::function<void(const std::string&)> check) {
+  option_->check([accept = std::move(check)](const std::string& text) -> std::string {
+    try {
+      accept(text);
+      return {};
+    } catch (const Error& error) {
+      return error.what();
+    }
+  });
+  return *this;
+}
+
+Flag& Flag::not_empty(const std::string& what) {
+  return check([what](const std::string& text) {
+    if (text.empty()) throw Error(what + " is empty");
+  });
+}
+
+Flag Command::toggle(const std::string& name, bool& target, const std::string& help) {
+  return {*app_->add_flag(name, target, help), {}};
+}
+
+Flag Command::text(const std::string& name, std::string& target, const std::string& help) {
+  return {*app_->add_option(name, target, help), target};
+}
+
+Flag Command::text(const std::string& name, const Store<const std::string&>& store,
+                   const std::string& help) {
+  return {*app_->add_option_function<std::string>(name, store, help), {}};
+}
+
+Flag Command::list(const std::string& name, std::vector<std::string>& target,
+                   const std::string& help) {
+  return {*app_->add_option(name, target, help), {}};
+}
+
+Flag Command::file(const std::string& name, std::string& target, const std::string& help) {
+  return text(name, target, help).type("FILE").not_empty("the file's name");
+}
+
+Flag Command::choice(const std::string& name, const Store<const std::string&>& store,
+                     const std::vector<std::string>& choices, const std::string& help) {
+  return text(name, store, help)
+      .type(fmt::to_string(fmt::join(choices, "|")))
+      .check([choices](const std::string& given) {
+        if (std::ranges::count(choices, given) != 0) return;
+        throw Error(fmt::format("{} not in {{{}}}", given, fmt::join(choices, ",")));
+      });
+}
+
+Flag Command::add_whole(const std::string& name, const Store<std::uint64_t>& store,
+                        const std::string& help, std::uint64_t min, std::uint64_t max,
+                        std::optional<std::uint64_t> first_value) {
+  const auto read = [store](const std::string& text) { store(parse_whole(text)); };
+  return Flag(*app_->add_option_function<std::string>(name, read, help),
+              std::to_string(first_value.value_or(0)))
+      .type("N")
+      .check([min, max](const std::string& text) { parse_whole(text, min, max); });
+}
+
+Flag Command::mebibytes(const std::string& name, std::size_t& target, const std::string& help) {
+  const auto store = [&target](std::uint64_t value) { target = value << 20U; };
+  return add_whole(name, store, help, 1, SIZE_MAX >> 20U, target >> 20U).type("MIB").show_default();
+}
+
+Flag Command::add_real(const std::string& name, const Store<double>& store, const std::string& help,
+                       double min, double max, double first_value) {
+  const auto read = [=](const std::string& text) { store(parse_real(text, min, max)); };
+  return Flag(*app_->add_option_function<std::string>(name, read, help),
+              fmt::format("{:g}", first_value))
+      .show_default()
+      .check([min, max](const std::string& text) { parse_real(text, min, max); });
+}
+
+Flag Command::real(const std::string& name, double& target, const std::string& help, double min,
+                   double max) {
+  return add_real(name, [&target](double value) { target = value; }, help, min, max, target);
+}
+
+Flag Command::seconds(const std::string& name, Seconds& target, const std::string& help, double min,
+                      double max) {
+  const auto store = [&target](double value) { target = Seconds(value); };
+  return add_real(name, store, help, min, max, target.count()).type("SECONDS");
+}
+
+Flag Command::seconds(const std::string& name, std::chrono::milliseconds& target,
+                      const std::string& help, double min, double max) {
+  const auto store = [&target](double value) {
+    target = std::chrono::round<std::chrono::milliseconds>(Seconds(value));
+  };
+  return add_real(name, store, help, min, max, Seconds(target).count()).type("SECONDS");
+}
+
+void Command::add_variables() {
+  for (CLI::Option* flag : app_->get_options()) {
+    if (flag->get_positional()) continue;
+    std::string name = flag->get_single_name();
+    if (name == "help" || name == "version" || name.starts_with("log-")) continue;
+    std::ranges::transform(name, name.begin(), [](unsigned char letter) {
+      return static_cast<char>(letter == '-' ? '_' : std::toupper(letter));
+    });
+    flag->envname("TICKWIRE_" + name);
+  }
+}
+
+void Command::after_flags(std::function<void()> fn) { app_->final_callback(std::move(fn)); }
 
 CommandLine::CommandLine(std::string name, std::string description,
                          const std::vector<std::string>& examples)
@@ -70,14 +230,14 @@ void CommandLine::add_shared_flags(CLI::App& app) {
       ->type_name("FORMAT");
 }
 
-CLI::App& CommandLine::command(std::string name, std::string description,
-                               const std::vector<std::string>& examples,
-                               std::function<int()> action) {
+Command CommandLine::command(std::string name, std::string description,
+                             const std::vector<std::string>& examples,
+                             std::function<int()> action) {
   CLI::App* command = app_->add_subcommand(std::move(name), std::move(description));
   command->group("Commands")->footer(examples_footer(examples));
   add_shared_flags(*command);
   commands_.emplace_back(command, std::move(action));
-  return *command;
+  return Command(*command);
 }
 
 int CommandLine::dispatch(int argc, const char* const* argv) {
@@ -127,27 +287,6 @@ int CommandLine::run(int argc, const char* const* argv) {
     report(error.what());
     return exit_failed;
   }
-}
-
-CLI::Validator whole_number(std::uint64_t min, std::uint64_t max) {
-  const auto check = [min, max](std::string& text) -> std::string {
-    std::uint64_t value = 0;
-    if (!parse_all(text, value) || value < min || value > max) {
-      return fmt::format("\"{}\" is not a whole number from {} to {}", text, min, max);
-    }
-    text = std::to_string(value);
-    return {};
-  };
-  return {check, ""};
-}
-
-CLI::Validator real_number(double min, double max) {
-  const auto check = [min, max](const std::string& text) -> std::string {
-    double value = 0;
-    if (parse_all(text, value) && value >= min && value <= max) return {};
-    return fmt::format("\"{}\" is not a number from {} to {}", text, min, max);
-  };
-  return {check, ""};
 }
 
 }  // namespace tickwire::detail

@@ -1,4 +1,4 @@
-#include "logging.hpp"
+#include "cli/logging.hpp"
 
 #include <spdlog/logger.h>
 #include <spdlog/pattern_formatter.h>
@@ -12,7 +12,7 @@
 #include <utility>
 #include "tickwire/error.hpp"
 
-#include "printable.hpp"
+#include "cli/printable.hpp"
 
 namespace tickwire::detail {
 namespace {

@@ -1,4 +1,4 @@
-#include "printable.hpp"
+#include "cli/printable.hpp"
 
 #include <spdlog/fmt/fmt.h>
 

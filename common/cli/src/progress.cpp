@@ -1,10 +1,10 @@
-#include "progress.hpp"
+#include "cli/progress.hpp"
 
 #include <spdlog/fmt/fmt.h>
 
 #include <algorithm>
 
-#include "printable.hpp"
+#include "cli/printable.hpp"
 
 #ifdef _WIN32
 #include <io.h>

@@ -1,4 +1,4 @@
-#include "address.hpp"
+#include "net/address.hpp"
 
 #include <algorithm>
 #include <array>
@@ -7,12 +7,12 @@
 #include <optional>
 #include "tickwire/error.hpp"
 
-#include "percent.hpp"
+#include "net/percent.hpp"
 
 namespace tickwire::detail {
 namespace {
 
-// In the order of Transport.
+// In the order of Scheme.
 constexpr std::array<std::string_view, 4> schemes{"tcp", "tls", "ws", "wss"};
 constexpr std::size_t max_address_size = 1024;
 constexpr auto npos = std::string_view::npos;
@@ -34,9 +34,9 @@ std::string_view trim_address(std::string_view text) {
   return text;
 }
 
-Transport parse_scheme(std::string_view text, std::string_view scheme) {
+Scheme parse_scheme(std::string_view text, std::string_view scheme) {
   for (std::size_t i = 0; i < schemes.size(); ++i) {
-    if (boost::iequals(scheme, schemes[i])) return static_cast<Transport>(i);
+    if (boost::iequals(scheme, schemes[i])) return static_cast<Scheme>(i);
   }
   if (boost::iequals(scheme, "http")) refuse_address(text, "write ws:// in place of http://");
   if (boost::iequals(scheme, "https")) refuse_address(text, "write wss:// in place of https://");
@@ -67,8 +67,8 @@ void parse_authority(std::string_view text, std::string_view authority, Address&
   }
   address.host = host;
 
-  if (rest.empty() && (address.transport == Transport::ws || address.transport == Transport::wss)) {
-    address.port = address.transport == Transport::ws ? 80 : 443;
+  if (rest.empty() && (address.scheme == Scheme::ws || address.scheme == Scheme::wss)) {
+    address.port = address.scheme == Scheme::ws ? 80 : 443;
     return;
   }
   if (!rest.starts_with(':') || rest.size() == 1) {
@@ -89,7 +89,7 @@ Address Address::parse(std::string_view text) {
   Address address;
   std::string_view rest = text;
   if (const std::size_t end = text.find("://"); end != npos) {
-    address.transport = parse_scheme(text, text.substr(0, end));
+    address.scheme = parse_scheme(text, text.substr(0, end));
     rest.remove_prefix(end + 3);
   }
   if (rest.find_first_of("?#") != npos) refuse_address(text, "it cannot have a ? or a # part");
@@ -119,7 +119,7 @@ std::string Address::authority() const {
 }
 
 std::string Address::url() const {
-  return std::string{schemes[static_cast<std::size_t>(transport)]} + "://" + authority() +
+  return std::string{schemes[static_cast<std::size_t>(scheme)]} + "://" + authority() +
          (room.empty() ? "" : '/' + percent_encoded(room));
 }
 

@@ -1,4 +1,4 @@
-#include "percent.hpp"
+#include "net/percent.hpp"
 
 #include <charconv>
 

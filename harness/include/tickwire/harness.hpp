@@ -17,7 +17,7 @@
 
 namespace tickwire {
 namespace detail {
-class VirtualLink;
+class VirtualTransport;
 }
 
 /// What lies between one client and the room. It can be changed at any time.
@@ -51,9 +51,10 @@ class TestClient : public Client {
 
  private:
   friend class Harness;
-  TestClient(const Schema& schema, detail::VirtualLink* link, const ClientOptions& options);
+  TestClient(const Schema& schema, detail::VirtualTransport* transport,
+             const ClientOptions& options);
 
-  detail::VirtualLink* link_;
+  detail::VirtualTransport* transport_;
   std::string name_;
 };
 

@@ -144,10 +144,9 @@ class ConstEntity {
   const void* read_link(const detail::ComponentType& type, const Key& name, EntityId target) const;
   std::vector<ConstEntity> ends(const detail::ComponentType* type, const Key& key,
                                 bool reversed) const;
-  [[noreturn]] static void not_alive(EntityId id);
   detail::Core& living() const {
     if (!alive()) [[unlikely]]
-      not_alive(id_);
+      detail::Core::throw_dead(id_);
     return *core_;
   }
 

@@ -35,8 +35,8 @@ struct HookFunction {
 };
 
 /// What a Hook token refers to.
-struct Listener {
-  virtual ~Listener() = default;
+struct HookEntry {
+  virtual ~HookEntry() = default;
   virtual void remove() = 0;
 };
 
@@ -46,13 +46,13 @@ struct Listener {
 class Hook {
  public:
   Hook() = default;
-  explicit Hook(std::weak_ptr<detail::Listener> listener) : listener_(std::move(listener)) {}
+  explicit Hook(std::weak_ptr<detail::HookEntry> entry) : entry_(std::move(entry)) {}
 
   /// Stops the hook at once. It is safe inside a hook, twice, and after the registry is gone.
   void remove();
 
  private:
-  std::weak_ptr<detail::Listener> listener_;
+  std::weak_ptr<detail::HookEntry> entry_;
 };
 
 namespace detail {

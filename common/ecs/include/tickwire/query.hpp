@@ -73,7 +73,6 @@ namespace detail {
 /// Makes and opens queries. A null `type` means a relation, and any other a link.
 struct Terms {
   static Query component(const ComponentType& type, const Key& name);
-  static Query tag(const Key& tag);
   static Query edge(const ComponentType* type, const Key& key, const OtherEnd& end, bool reversed);
   static Query wrap(QueryNode node);
   static const QueryNode* node(const Query& query) { return query.node_.get(); }

@@ -88,10 +88,9 @@ class Registry : public detail::HookCalls<Registry, Entity> {
   Registry& hooked_registry() { return *this; }
   EntityId make(const Key* uid, std::span<const detail::Incoming> components);
   EntityId id_of(const Key& uid) const;
-  [[noreturn]] static void not_alive(EntityId id);
   EntityId checked(EntityId id) const {
     if (!core_->alive(id)) [[unlikely]]
-      not_alive(id);
+      detail::Core::throw_dead(id);
     return id;
   }
   template <class Handle>

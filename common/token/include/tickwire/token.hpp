@@ -8,7 +8,7 @@
 
 namespace tickwire {
 namespace detail {
-struct TokenReader;
+struct TokenSigner;
 }
 
 enum class Role {
@@ -45,7 +45,7 @@ class AuthKey {
   std::string sign(const Claims& claims) const;
 
  private:
-  friend struct detail::TokenReader;
+  friend struct detail::TokenSigner;
 
   std::string secret_;
 };

@@ -45,11 +45,10 @@ struct Access {
   static std::vector<EntityId> entities(const Registry& registry);
 
   /// Finds or makes a pool. An unnamed pool lasts as long as the registry. A named one is freed
-  /// once it is empty, so look it up for each use or `pin` it; it does outlast any Pass, deferred
-  /// hooks and the Changes that name it.
+  /// once it is empty, so look it up for each use; it does outlast any Pass, deferred hooks and
+  /// the Changes that name it.
   static Pool& pool(Registry& registry, const ComponentType& type, const Key& name = {});
   static Pool* find_pool(const Registry& registry, const ComponentType& type, const Key& name = {});
-  static void pin(Registry& registry, Pool& pool);
   /// Every pool, in an order that means nothing.
   static std::vector<Pool*> pools(const Registry& registry);
   /// Replaces `out` by the pools that hold a living entity, in an order that means nothing.
@@ -68,11 +67,8 @@ struct Access {
   /// Whether the origin holds this relation itself. False if either end is dead.
   static bool owns_relation(const Registry& registry, EntityId origin, const Key& tag,
                             EntityId target);
-  /// The relations that point at an entity. `RelationInfo::target` holds the origin.
-  static std::vector<RelationInfo> incoming_relations(const Registry& registry, EntityId target);
-  /// The links from an entity, sorted; and those to it, where `LinkView::target` is the origin.
+  /// The links from an entity, sorted.
   static std::vector<LinkView> links(const Registry& registry, EntityId origin);
-  static std::vector<LinkView> incoming_links(const Registry& registry, EntityId target);
   /// A link's value, or null. Writing through it leaves no mark.
   static void* find_link(const Registry& registry, EntityId origin, const ComponentType& type,
                          const Key& name, EntityId target);

@@ -58,6 +58,8 @@ class Core {
       return shortcut.pool;
     return look_up(type);
   }
+  /// For a call that needs this entity alive.
+  [[noreturn]] static void throw_dead(EntityId id);
   Version version() const { return version_; }
   Registry& registry() const { return *registry_; }
 

@@ -102,7 +102,7 @@ class Cursor {
   std::unique_ptr<Memo> memo_;
   Version seen_;
   bool once_ = false;
-  bool packed_ = false;
+  bool aligned_ = false;
   bool is_run_ = false;
   std::uint32_t next_ = 0;
   std::uint32_t end_ = 0;

@@ -10,7 +10,7 @@
 namespace tickwire::detail {
 
 /// All that decides a registry's future, except the values of components and links. Entities are
-/// named by index. Packing follows from the order of the pools, and tags, relations and links are
+/// named by index. Alignment follows from the order of the pools, and tags, relations and links are
 /// always kept sorted, so neither has state of its own. Hooks and cascades are code, not state.
 struct Image {
   struct Uid {

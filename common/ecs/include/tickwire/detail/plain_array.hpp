@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <cstdlib>
 #include <cstring>
 #include <type_traits>
@@ -25,8 +24,6 @@ class PlainArray {
   std::size_t size() const { return size_; }
   bool empty() const { return size_ == 0; }
   T* data() const { return items_; }
-  T* begin() const { return items_; }
-  T* end() const { return items_ + size_; }
   T& operator[](std::size_t i) const { return items_[i]; }
   T& back() const { return items_[size_ - 1]; }
 

@@ -1,8 +1,7 @@
 #pragma once
 
-// A sparse set. `entities_` and `values_` are parallel dense arrays. An entity's index maps to its
-// position in them through `flat_`, which reaches as far as the pool is dense, and beyond that
-// through pages. During a pass nothing moves: a removal leaves a hole, whose value stays
+// A sparse set. `entities_` and `values_` are parallel dense arrays, and `index_` finds an entity's
+// position in them. During a pass nothing moves: a removal leaves a hole, whose value stays
 // constructed, and an addition that does not fit goes to side storage. `settle` undoes both.
 
 #include <cstddef>
@@ -12,16 +11,42 @@
 
 #include "tickwire/detail/component_type.hpp"
 #include "tickwire/detail/plain_array.hpp"
+#include "tickwire/detail/sparse_index.hpp"
+#include "tickwire/detail/write_marks.hpp"
 #include "tickwire/entity_id.hpp"
 #include "tickwire/key.hpp"
 
 namespace tickwire::detail {
 
+/// How a pool's order agrees with that of others, as PoolAligner left it. It is a cache, so saves
+/// leave it out.
+struct PoolAlignment {
+  /// While it is not 0, the `pools` pools that share it start with the same `length` entities, and
+  /// have no other in common.
+  std::uint64_t stamp = 0;
+  std::uint32_t length = 0;
+  std::uint32_t pools = 0;
+  /// The system that decides this pool's order in one run of the systems.
+  struct Claim {
+    std::uint64_t round = 0;
+    const void* system = nullptr;
+    int weight = 0;
+  } claim;
+};
+
+/// What a registry notes about one of its pools.
+struct PoolUse {
+  std::uint32_t hooks = 0;
+  /// It is listed to be settled when the pass ends, and to be freed if it stays empty.
+  bool unsettled = false;
+  bool sweep_due = false;
+};
+
 /// All the components of one type and name.
 class Pool {
  public:
   /// The position of an absent entity, and the entity at a hole.
-  static constexpr std::uint32_t none = ~std::uint32_t{0};
+  static constexpr std::uint32_t none = SparseIndex::none;
 
   Pool(const ComponentType& type, Key name, std::uint32_t number, std::uint64_t serial);
   Pool(const Pool&) = delete;
@@ -46,18 +71,13 @@ class Pool {
     return values_ + position * type_.size;
   }
   /// Where the entity with this index is, or `none`.
-  std::uint32_t position(std::uint32_t index) const {
-    if (index < flat_.size()) [[likely]]
-      return (flat_[index] & ~written_bit) - 1;
-    const std::uint32_t* page = page_of(index);
-    return page == nullptr ? none : (page[index & page_mask] & ~written_bit) - 1;
-  }
+  std::uint32_t position(std::uint32_t index) const { return index_.position(index); }
   /// The entity's own value, or null. Writing through it leaves no mark and runs no hook.
   void* find(std::uint32_t index) const { return find_sized(index, type_.size); }
   /// `find`, for a caller that knows the type's size at compile time.
   void* find_sized(std::uint32_t index, std::size_t size) const {
-    if (index < flat_.size()) [[likely]] {
-      const std::uint32_t found = (flat_[index] & ~written_bit) - 1;
+    if (const auto flat = index_.flat(); index < flat.size()) [[likely]] {
+      const std::uint32_t found = SparseIndex::position_in(flat[index]);
       if (found < capacity_) [[likely]]
         return values_ + found * size;
       if (found == none) return nullptr;
@@ -66,83 +86,58 @@ class Pool {
   }
   /// Notes that the value of an entity in this pool may have been written.
   void mark(std::uint32_t index) {
-    if (marking_ && (entry(index) & written_bit) == 0) add_mark(index);
+    if (!marks_.wanted()) return;
+    std::uint32_t& entry = index_.entry(index);
+    if ((entry & SparseIndex::mark_bit) == 0) marks_.add(index, entry);
   }
 
- private:
-  friend struct Access;
-  friend class Cursor;
-  friend class Journal;
-  friend class Packer;
-  friend class Storage;
+  // The rest is for the registry alone.
 
-  static constexpr std::uint32_t page_bits = 10;
-  static constexpr std::uint32_t page_mask = (1U << page_bits) - 1;
-  static constexpr std::uint32_t written_bit = 1U << 31U;
-  static constexpr std::uint32_t side_chunk = 256;
+  const SparseIndex& index() const { return index_; }
+  /// The values at positions below `capacity` are one array. Any others are in side storage.
+  std::byte* values() const { return values_; }
+  std::uint32_t capacity() const { return capacity_; }
+  bool has_holes() const { return !holes_.empty(); }
+  bool settled() const { return holes_.empty() && side_.empty(); }
+  std::size_t footprint() const;
 
-  /// The position plus one, or 0 if absent, and `written_bit`.
-  std::uint32_t& entry(std::uint32_t index) {
-    return index < flat_.size() ? flat_[index] : page_of(index)[index & page_mask];
-  }
-  std::uint32_t* page_of(std::uint32_t index) const {
-    const std::uint32_t page = (index >> page_bits) - first_page_;
-    return page < pages_.size() ? pages_[page] : nullptr;
-  }
-  inline void place(std::uint32_t index, std::uint32_t position);
+  WriteMarks& marks() { return marks_; }
+  PoolChanges take_changes();
+  PoolAlignment& alignment() { return alignment_; }
+  const PoolAlignment& alignment() const { return alignment_; }
+  PoolUse& use() { return use_; }
+  const PoolUse& use() const { return use_; }
+
+  // These three are in pool_inline.hpp.
   inline void append(std::uint32_t index, void* value, bool in_pass);
-  inline std::uint32_t unlist(std::uint32_t index);
   inline void erase(std::uint32_t index);
   inline void leave_hole(std::uint32_t index);
+  /// Exchanges what is at two positions.
+  void swap_positions(std::uint32_t a, std::uint32_t b);
+  void settle();
+
+ private:
+  static constexpr std::uint32_t side_chunk = 256;
+
+  inline void place(std::uint32_t index, std::uint32_t position);
+  inline std::uint32_t unlist(std::uint32_t index);
   inline void fill_from_back(std::uint32_t position);
   void make_room(bool in_pass);
-  void swap(std::uint32_t a, std::uint32_t b);
-  void settle();
-  void add_entry(std::uint32_t index);
   void grow(std::uint32_t capacity);
   [[gnu::pure]] void* find_elsewhere(std::uint32_t index) const;
   [[gnu::pure]] void* side_at(std::uint32_t position) const;
-  void add_mark(std::uint32_t index);
-  void mark_all();
-  void touch();
 
-  PlainArray<std::uint32_t> flat_;
   std::byte* values_ = nullptr;
   std::uint32_t capacity_ = 0;
-  bool marking_ = false;
-  bool tracked_ = false;
-  bool unsettled_ = false;
-  bool sweep_due_ = false;
+  SparseIndex index_;
+  WriteMarks marks_{*this};
   PlainArray<std::uint32_t> entities_;
   ComponentType type_;
-  std::vector<std::uint32_t*> pages_;
-  std::uint32_t first_page_ = 0;
   std::vector<std::uint32_t> holes_;
   std::vector<std::byte*> side_;
   std::byte* spare_ = nullptr;
-
-  // While `packing_` is not 0, the `packed_with_` pools that share it start with the same
-  // `packed_` entities and have no other in common. It is a cache, so saves leave it out.
-  std::uint64_t packing_ = 0;
-  std::uint32_t packed_ = 0;
-  std::uint32_t packed_with_ = 0;
-  struct Claim {
-    std::uint64_t round = 0;
-    const void* system = nullptr;
-    int weight = 0;
-  } claim_;
-
-  struct Marks {
-    bool all = false;
-    std::vector<std::uint32_t> written;
-    std::vector<EntityId> added;
-    std::vector<EntityId> removed;
-  } marks_, reported_;
-  bool touched_ = false;
-  std::vector<Pool*>* touched_pools_ = nullptr;
-
-  std::uint32_t listeners_ = 0;
-  bool pinned_ = false;
+  PoolAlignment alignment_;
+  PoolUse use_;
   Key name_;
   std::uint32_t number_;
   std::uint64_t serial_;

@@ -1,0 +1,185 @@
+#include <spdlog/logger.h>
+
+#include "cli/progress.hpp"
+#include "output/recording_report.hpp"
+#include "output/replaced_state.hpp"
+#include "output/standard_output.hpp"
+#include "output/tick_printer.hpp"
+#include "recording/playback/input_json.hpp"
+#include "schema/json/json_text.hpp"
+#include "subcommands/shared_flags.hpp"
+#include "subcommands/subcommands.hpp"
+
+namespace tickwire::detail {
+namespace {
+
+struct ReplayFlags {
+  std::string file;
+  bool json = false;
+  bool all = false;
+  std::optional<std::uint64_t> from;
+  std::uint64_t to = std::numeric_limits<std::uint64_t>::max();
+  std::uint64_t entity = 0;
+  bool inputs = false;
+  std::string player;
+  std::size_t memory_limit = default_memory_limit;
+};
+
+class ReplayPrinter {
+ public:
+  ReplayPrinter(const ReplayFlags& flags, const Logger& log)
+      : flags_(flags),
+        log_(log),
+        playback_(flags.file, flags.player, MemoryLimit(flags.memory_limit)),
+        report_(playback_, log),
+        only_(flags.entity),
+        printer_(flags.json ? json_tick_printer(only_)
+                            : text_tick_printer(playback_.file().welcome().tick_rate(), flags.all,
+                                                only_)) {}
+
+  int run() {
+    begin();
+    const bool at_end = print_ticks();
+    if (playback_.tick() <= flags_.to) printer_->finish(playback_.state());
+    if (at_end) end();
+    if (only_ && !seen_) log_->warn("none of these ticks has entity {}", flags_.entity);
+    return report_.exit_status();
+  }
+
+ private:
+  void begin() {
+    const RecordingFile& file = playback_.file();
+    const auto [first, last] = playback_.range();
+    if (flags_.from) {
+      playback_.seek(*flags_.from);
+      // Played only to be told why not.
+      if (playback_.tick() < *flags_.from && playback_.tick() == last) {
+        report_.seek_exactly(*flags_.from);
+      }
+    } else if (flags_.to < first) {
+      report_.seek_exactly(flags_.to);
+    } else if (!playback_.step()) {
+      playback_.seek(first);
+    }
+    if (flags_.from && playback_.tick() < *flags_.from) skip_gap();
+    const auto player = playback_.players().find(playback_.player());
+    printer_->say(fmt::format(
+        "{} from {}, {} ticks a second, as {}", file.schema().game(), file.name(),
+        file.welcome().tick_rate(),
+        player == playback_.players().end() ? "a spectator" : "the player " + player->second.name));
+  }
+
+  // The first line is the whole state, so the tick after the gap is reached by a fresh playback.
+  void skip_gap() {
+    if (!playback_.step()) report_.seek_exactly(*flags_.from);
+    report_.note_damage();
+    const std::uint64_t next = playback_.tick();
+    playback_ = Playback(flags_.file, flags_.player, MemoryLimit(flags_.memory_limit));
+    playback_.seek(next);
+  }
+
+  // Returns whether it came to the end of the file.
+  bool print_ticks() {
+    // On a terminal the ticks themselves show progress.
+    Progress progress{"replaying", playback_.file().size()};
+    const bool shows_progress = !is_terminal(stdout);
+    do {
+      report_.note_damage();
+      if (playback_.tick() > flags_.to) return false;
+      print_tick();
+      if (playback_.tick() == flags_.to) return false;
+      if (shows_progress) progress.update(playback_.file().position());
+    } while (playback_.step());
+    return true;
+  }
+
+  void print_tick() {
+    const Move& move = playback_.move();
+    TickRemarks remarks = remarks_on_inputs();
+    if (move.missed_from) remarks.add_skip(*move.missed_from);
+    if (move.rolled_back_from) {
+      const auto& lost = playback_.recorded().history.lost_commands();
+      remarks.add_rollback(*move.rolled_back_from, {lost.begin(), lost.end()});
+    }
+    seen_ = seen_ || playback_.state().contains(only_);
+    if (!move.previous) return printer_->print(playback_.state(), playback_.changes(), remarks);
+    ChangeLog difference = playback_.changes();
+    log_state_difference(move.previous->state(), playback_.state(), difference);
+    printer_->print(playback_.state(), difference, remarks);
+  }
+
+  TickRemarks remarks_on_inputs() const {
+    TickRemarks remarks;
+    if (!flags_.inputs) return remarks;
+    for (const v1::Input& input : playback_.inputs().inputs()) {
+      if (flags_.json) {
+        remarks.members += remarks.members.empty() ? R"(, "inputs": [)" : ", ";
+        remarks.members += input_json(input, playback_.file(), playback_.players());
+      } else {
+        remarks.lines.push_back(input_text(input, playback_.file(), playback_.players()));
+      }
+    }
+    if (!remarks.members.empty()) remarks.members += ']';
+    return remarks;
+  }
+
+  void end() {
+    const auto& ending = playback_.file().ending();
+    const bool failed = ending && ending->close.code() == v1::Close::CODE_FAILED;
+    // Inputs that no tick shows: those of a tick that threw, or a player's last.
+    const TickRemarks last = remarks_on_inputs();
+    const std::uint64_t tick = playback_.inputs().tick();
+    for (const std::string& line : last.lines) {
+      printer_->say(fmt::format("tick {:<6} * {}", tick, line));
+    }
+    if (!last.members.empty()) {
+      std::string line = R"({"tick": )";
+      append_json_number(tick, line);
+      line += last.members;
+      if (failed && ending->inputs.tick() == tick) {
+        append_json_string(ending->close.reason(), line += R"(, "failed": )");
+      }
+      write_output(line + "}\n");
+    }
+    report_.note_end();
+    if (ending) printer_->say(ending_text(ending->close));
+    if (failed && flags_.json) log_->warn("{}", ending_text(ending->close));
+  }
+
+  const ReplayFlags& flags_;
+  Logger log_;
+  Playback playback_;
+  RecordingReport report_;
+  EntityId only_;
+  std::unique_ptr<TickPrinter> printer_;
+  bool seen_ = false;
+};
+
+}  // namespace
+
+void add_replay_subcommand(CommandLine& program) {
+  const auto flags = std::make_shared<ReplayFlags>();
+  Command command = program.command(
+      "replay", "Plays a recording through a mirror, as fast as it can",
+      {"tickwire-client replay match.tickwire",
+       "tickwire-client replay match.tickwire --json --from 600 --to 660 --entity 5",
+       "tickwire-client replay match.tickwire --as ann --inputs"},
+      until_output_closes([flags, &program] {
+        if (flags->from > flags->to) throw UsageError("--from is later than --to");
+        return ReplayPrinter(*flags, program.logger()).run();
+      }));
+  command.text("FILE", flags->file, "A recording").required();
+  command.toggle("--json", flags->json, "Print one line of JSON a tick");
+  command.toggle("--all", flags->all, "Leave nothing out of the lines for a person");
+  command.whole("--from", flags->from, "Begin with the whole state at this tick").type("TICK");
+  command.whole("--to", flags->to, "Stop after this tick").type("TICK");
+  command.whole("--entity", flags->entity, "Show no other entity, and every change of this one", 1)
+      .type("ID");
+  command.toggle("--inputs", flags->inputs, "Also show joins and commands, with their outcomes");
+  command.text("--as", flags->player, "Show what this player saw; give its name or its number")
+      .not_empty()
+      .type("PLAYER");
+  add_memory_limit_flag(command, flags->memory_limit);
+}
+
+}  // namespace tickwire::detail

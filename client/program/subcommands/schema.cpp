@@ -1,0 +1,43 @@
+#include "input/room_visit.hpp"
+#include "input/source.hpp"
+#include "output/standard_output.hpp"
+#include "recording/file/recording_file.hpp"
+#include "subcommands/shared_flags.hpp"
+#include "subcommands/subcommands.hpp"
+#include "tickwire/v1/session.pb.h"
+
+namespace tickwire::detail {
+namespace {
+
+struct SchemaFlags {
+  std::string source;
+  ClientSessionOptions session{.mirror = false};
+};
+
+WireSchema live_schema(const Address& address, const SchemaFlags& flags) {
+  RoomVisit visit{address, flags.session};
+  visit.advance();
+  return WireSchema::from_proto(visit.session().welcome().schema());
+}
+
+}  // namespace
+
+void add_schema_subcommand(CommandLine& program) {
+  const auto flags = std::make_shared<SchemaFlags>();
+  Command command = program.command(
+      "schema", "Prints the game's types as a .proto file",
+      {"tickwire-client schema localhost:7777 > game.proto"}, until_output_closes([flags] {
+        const std::optional<Address> address = source_address(flags->source);
+        const MemoryLimit limit{flags->session.client.memory_limit};
+        const WireSchema schema =
+            address ? live_schema(*address, *flags) : RecordingFile(flags->source, limit).schema();
+        write_output(schema.proto_text());
+        return exit_done;
+      }));
+  command.text("SOURCE", flags->source, "A server's address, or a recording").required();
+  add_timeout_flag(command, flags->session.client);
+  add_security_flags(command, flags->session.client);
+  add_memory_limit_flag(command, flags->session.client.memory_limit);
+}
+
+}  // namespace tickwire::detail

@@ -1,0 +1,32 @@
+#include <spdlog/fmt/fmt.h>
+
+#include <ostream>
+
+#include "cli/printable.hpp"
+#include "tickwire/bots.hpp"
+
+namespace tickwire {
+
+std::ostream& operator<<(std::ostream& out, const BotsReport& report) {
+  out << fmt::format(
+      "connected    {} of {}\n"
+      "desyncs      {}\n"
+      "disconnects  {} unexpected, {} cut on purpose\n"
+      "ticks        {:.1f} a second, of {:.1f} bytes for each bot\n"
+      "tick gap     {:.1f} ms median, {:.1f} ms at the 99th percentile\n"
+      "commands     {} sent: {} accepted, {} rejected, {} lost, {} unanswered\n",
+      report.connected, report.count, report.desyncs, report.disconnects, report.cuts,
+      report.ticks_per_second, report.bytes_per_client_tick, report.tick_gap_p50.count(),
+      report.tick_gap_p99.count(), report.sent, report.accepted, report.rejected, report.lost,
+      report.unanswered);
+  if (report.accepted + report.rejected != 0) {
+    out << fmt::format("latency      {:.1f} ms median, {:.1f} ms at the 99th percentile\n",
+                       report.command_latency_p50.count(), report.command_latency_p99.count());
+  }
+  for (const std::string& failure : report.failures) {
+    out << "failed       " << detail::printable(failure) << '\n';
+  }
+  return out;
+}
+
+}  // namespace tickwire

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstddef>
+
+#include "schema/typed/encoder.hpp"
+#include "schema/typed/erased_object.hpp"
+#include "schema/typed/local_schema.hpp"
+
+namespace tickwire::detail {
+
+/// Compares a predicted component with the mirror's, allowing for its precision.
+///
+/// The mirror says only that the room's number is within half a step of its own. So a prediction
+/// keeps its unrounded digits while it is in that range, and is otherwise pulled to the range's
+/// edge, which can only bring it nearer the truth. Errors of rounding then never add up.
+class Reconciler {
+ public:
+  Reconciler(const LocalSchema& schema, const LocalType& type)
+      : wire_(schema.wire()), type_(type), encoder_(schema, type.number) {}
+
+  /// Makes `predicted` the best guess at the value that was rounded to `actual`. Returns whether
+  /// rounding explains all the difference, given that `commands` were applied since the last call.
+  bool reconcile(ErasedObject& predicted, const void* actual, std::size_t commands) const;
+
+ private:
+  WireSchema wire_;
+  LocalType type_;
+  Encoder encoder_;
+};
+
+}  // namespace tickwire::detail

@@ -1,0 +1,176 @@
+#include "tickwire/client.hpp"
+
+#include "client/session/client_session.hpp"
+#include "net/address.hpp"
+#include "recording/playback/playback_speed.hpp"
+#include "schema/typed/encoder.hpp"
+#include "tickwire/v1/session.pb.h"
+#include "view/typed_mirror.hpp"
+
+namespace tickwire {
+
+using detail::Address;
+using detail::TypeKind;
+
+struct Client::State {
+  State(std::unique_ptr<detail::ClientTransport> transport, detail::ClientSessionOptions options)
+      : session(std::move(transport), std::move(options)) {}
+
+  detail::ClientSession session;
+  std::vector<detail::Encoder> encoders;
+  ClientState reported = ClientState::connecting;
+  bool polling = false;
+  detail::HookList<ClientState> state_hooks;
+  detail::HookList<std::uint64_t, std::string_view> rejected_hooks;
+  detail::HookList<const Rollback&> rollback_hooks;
+  detail::HookList<std::string_view> desync_hooks;
+  detail::HookList<std::uint64_t, detail::TypeNumber, std::string_view> send_hooks;
+};
+
+Client::Client(const Schema& schema, std::string_view address, const ClientOptions& options)
+    : Client(schema, detail::open_transport(Address::parse(address), options.ca),
+             Address::parse(address).room, options) {}
+
+Client::Client(const Schema& schema, std::unique_ptr<detail::ClientTransport> transport,
+               std::string_view room, const ClientOptions& options)
+    : Mirror(schema) {
+  const detail::LocalSchema& local = typed().local();
+  std::vector<detail::Encoder> encoders;
+  for (const detail::LocalType& type : local.types()) encoders.emplace_back(local, type.number);
+  detail::ClientSessionOptions session{options, std::string(room), local.wire()};
+  if (options.join.type_ != nullptr) {
+    if (options.name.empty())
+      throw Error("only a player can bring join data; give the client a name");
+    encoders[local.require(TypeKind::join, *options.join.type_).number].encode(
+        options.join.value_.get(), session.join.emplace());
+  }
+  state_ = std::make_unique<State>(std::move(transport), std::move(session));
+  state_->encoders = std::move(encoders);
+}
+
+Client::~Client() = default;
+
+detail::ClientSession& Client::session() const { return state_->session; }
+
+// Returns whether there was a tick or a change of state.
+bool Client::advance() {
+  if (std::exchange(state_->polling, true))
+    throw Error("a client cannot be polled from its own hook");
+  std::exception_ptr thrown;
+  bool happened = false;
+  // What arrives meanwhile waits for the next call, so a racing server cannot keep the caller here.
+  const detail::TimePoint began = session().now();
+  for (bool more = true; more && !thrown;) {
+    const detail::Arrival* arrival = session().next();
+    if (arrival != nullptr) show(*arrival, thrown);
+    for (const std::string& what : session().take_desyncs()) state_->desync_hooks.run(thrown, what);
+    const bool changed = std::exchange(state_->reported, state()) != state();
+    if (changed) state_->state_hooks.run(thrown, state());
+    happened = happened || changed || arrival != nullptr;
+    more = arrival != nullptr && !session().lockstep() && session().arrived_at() <= began;
+  }
+  state_->polling = false;
+  if (thrown) std::rethrow_exception(thrown);
+  return happened;
+}
+
+void Client::show(const detail::Arrival& arrival, std::exception_ptr& thrown) {
+  const detail::WireState& wire = session().wire_state();
+  try {
+    if (arrival.replaced) {
+      typed().restart(wire.schema(), session().welcome().tick_rate(), session().limit(), thrown);
+    }
+    typed().show(wire, *arrival.log, arrival.missed_from, thrown);
+  } catch (const detail::OverMemoryLimit& error) {
+    return session().fail(CloseCode::protocol, error.what());
+  } catch (const Error& error) {
+    return session().fail(
+        CloseCode::refused,
+        std::string("this client cannot read the server's types: ") + error.what());
+  }
+  if (arrival.rollback) state_->rollback_hooks.run(thrown, *arrival.rollback);
+  for (const auto& [command, reason] : arrival.log->rejected) {
+    state_->rejected_hooks.run(thrown, command, reason);
+  }
+}
+
+bool Client::poll() {
+  advance();
+  return state() != ClientState::closed;
+}
+
+bool Client::wait(std::chrono::milliseconds timeout) {
+  constexpr std::chrono::milliseconds longest = std::chrono::hours(24 * 365);
+  const detail::TimePoint until = session().now() + std::min(timeout, longest);
+  while (!advance() && state() != ClientState::closed && session().now() < until) {
+    session().wait(until);
+  }
+  return state() != ClientState::closed;
+}
+
+void Client::set_token(std::string token) { session().set_token(std::move(token)); }
+
+void Client::leave() { session().leave(); }
+void Client::disconnect() { session().fail(CloseCode::left, "the client disconnected"); }
+std::string Client::secret() const { return session().secret(); }
+const std::string& Client::room_name() const { return session().welcome().room(); }
+
+std::uint64_t Client::send_erased(const detail::ComponentType& type, const void* command) {
+  const detail::TypeNumber number = typed().local().require(TypeKind::command, type).number;
+  std::string value;
+  state_->encoders[number].encode(command, value);
+  const std::uint64_t sequence = session().send(number, value);
+  std::exception_ptr thrown;
+  state_->send_hooks.run(thrown, sequence, number, value);
+  if (thrown) std::rethrow_exception(thrown);
+  return sequence;
+}
+
+Hook Client::on_send(std::function<void(std::uint64_t, std::uint32_t, std::string_view)> fn) {
+  return state_->send_hooks.add(std::move(fn));
+}
+
+std::uint64_t Client::sent() const { return session().last_sent(); }
+std::uint64_t Client::acked() const { return session().acked(); }
+ClientState Client::state() const { return session().state(); }
+const std::optional<CloseReason>& Client::close_reason() const { return session().close_reason(); }
+std::optional<std::string> Client::recording_error() const { return session().recording_error(); }
+
+std::optional<PlayerId> Client::player() const {
+  const bool admitted = session().player() != 0 && session().counters().ticks != 0;
+  return admitted ? std::optional(PlayerId{session().player()}) : std::nullopt;
+}
+
+std::optional<ConstEntity> Client::entity() const { return registry().find(session().me()); }
+
+std::chrono::microseconds Client::round_trip_time() const { return session().clock().round_trip(); }
+double Client::server_time() const { return session().clock().server_time(session().now()); }
+double Client::render_time() const { return session().clock().render_time(session().now()); }
+
+std::optional<TickRange> Client::recorded_ticks() const {
+  const v1::Welcome& welcome = session().welcome();
+  if (!welcome.has_playback()) return std::nullopt;
+  return TickRange{welcome.playback().first_tick(), welcome.playback().last_tick()};
+}
+
+void Client::pause(bool paused) { session().steer({.paused = paused}); }
+void Client::seek(std::uint64_t tick) { session().steer({.seek = tick}); }
+void Client::set_speed(double speed) { session().steer({.speed = detail::checked_speed(speed)}); }
+
+Hook Client::on_state(std::function<void(ClientState)> fn) {
+  return state_->state_hooks.add(std::move(fn));
+}
+
+Hook Client::on_rejected(std::function<void(std::uint64_t, std::string_view)> fn) {
+  return state_->rejected_hooks.add(std::move(fn));
+}
+
+Hook Client::on_rollback(std::function<void(const Rollback&)> fn) {
+  return state_->rollback_hooks.add(std::move(fn));
+}
+
+Hook Client::on_desync(std::function<void(std::string_view)> fn) {
+  return state_->desync_hooks.add(std::move(fn));
+}
+
+}  // namespace tickwire

@@ -1,0 +1,211 @@
+// One connection of a client to a server. It lives on the thread that runs its io_context.
+#pragma once
+
+#include <boost/asio/connect.hpp>
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/steady_timer.hpp>
+#include <boost/asio/write.hpp>
+#include <functional>
+#include <memory>
+#include <utility>
+
+#include "net/address.hpp"
+#include "transport/transport_inbox.hpp"
+#include "transport/web_socket_layer.hpp"
+
+namespace tickwire::detail {
+
+using TransportClock = std::chrono::steady_clock;
+using TransportExecutor = boost::asio::io_context::executor_type;
+
+inline bool uses_web_socket(const Address& address) {
+  return address.scheme == Scheme::ws || address.scheme == Scheme::wss;
+}
+
+// NOLINTBEGIN(misc-no-recursion): a handler starts the next operation, which returns at once.
+class SocketConnection : public std::enable_shared_from_this<SocketConnection> {
+ public:
+  static constexpr std::chrono::milliseconds parting_time{1000};
+
+  SocketConnection(const TransportExecutor& executor, Address address, const TlsContext* tls,
+                   std::string hello, std::weak_ptr<std::function<void()>> on_event)
+      : address_(std::move(address)),
+        on_event_(std::move(on_event)),
+        resolver_(executor),
+        stream_(TransportSocket(executor), tls != nullptr ? tls->connect(address_.host) : nullptr),
+        timer_(executor),
+        queued_(std::move(hello)) {
+    if (uses_web_socket(address_)) web_socket_ = make_web_socket_layer(stream_);
+  }
+
+  TransportInbox& inbox() { return inbox_; }
+
+  void start() {
+    resolver_.async_resolve(
+        address_.host, std::to_string(address_.port), Tcp::resolver::numeric_service,
+        [this, self = shared_from_this()](error_code error, const auto& endpoints) {
+          if (error) return lose("cannot find the host " + address_.host + ": " + error.message());
+          if (phase_ == Phase::opening) dial(endpoints);
+        });
+  }
+
+  void send(const std::string& frames) {
+    queued_ += frames;
+    write();
+  }
+
+  void read() {
+    if (phase_ == Phase::closed || std::exchange(reading_, true)) return;
+    auto done = [this, self = shared_from_this()](error_code error, std::size_t size) {
+      reading_ = false;
+      received(error, size);
+    };
+    if (web_socket_) return web_socket_->read_some(boost::asio::buffer(buffer_), std::move(done));
+    stream_.async_read_some(boost::asio::buffer(buffer_), std::move(done));
+  }
+
+  // To close with bytes unread would reset the connection, and the server could lose our last
+  // words. So this reads on until the server hangs up.
+  void part() {
+    if (phase_ != Phase::open) return close();
+    phase_ = Phase::parting;
+    timer_.expires_after(parting_time);
+    timer_.async_wait([this, self = shared_from_this()](error_code) { close(); });
+    write();
+    read();
+  }
+
+ private:
+  using error_code = boost::system::error_code;
+  using Tcp = boost::asio::ip::tcp;
+
+  // Thousands of quiet connections stay small, and a busy one grows.
+  static constexpr std::size_t smallest_read_bytes = std::size_t{4} << 10U;
+  static constexpr std::size_t largest_read_bytes = std::size_t{256} << 10U;
+
+  enum class Phase { opening, open, parting, closed };
+
+  void dial(const Tcp::resolver::results_type& endpoints) {
+    boost::asio::async_connect(
+        stream_.socket(), endpoints,
+        [this, self = shared_from_this()](error_code error, const Tcp::endpoint&) {
+          // Asio reports a socket that it could not open as a cancellation.
+          if (error == boost::asio::error::operation_aborted && phase_ == Phase::opening) {
+            error = boost::asio::error::no_descriptors;
+          }
+          if (error) return fail_to_connect(error);
+          if (phase_ != Phase::opening) return;
+          std::ignore = stream_.socket().set_option(Tcp::no_delay(true), error);
+          std::ignore = stream_.socket().non_blocking(true, error);
+          if (error) return fail_to_connect(error);
+          if (stream_.encrypted()) return encrypt();
+          upgrade();
+        });
+  }
+
+  void fail_to_connect(error_code error) {
+    lose("cannot connect to " + address_.authority() + ": " + explain(error));
+  }
+
+  std::string explain(error_code error) const {
+    const std::string failure = stream_.tls_failure();
+    return failure.empty() ? error.message() : failure;
+  }
+
+  void encrypt() {
+    stream_.async_handshake([this, self = shared_from_this()](error_code error, std::size_t) {
+      if (error) return fail_to_connect(error);
+      if (phase_ == Phase::opening) upgrade();
+    });
+  }
+
+  void upgrade() {
+    if (!web_socket_) return begin();
+    web_socket_->open(address_, [this, self = shared_from_this()](std::string failure) {
+      if (!failure.empty()) return lose(std::move(failure));
+      if (phase_ == Phase::opening) begin();
+    });
+  }
+
+  void begin() {
+    phase_ = Phase::open;
+    beat();
+    read();
+  }
+
+  void beat() {
+    if (phase_ != Phase::open) return;
+    // Behind a write that is stuck, heartbeats would only pile up.
+    if (writing_.empty() || queued_.empty()) send(heartbeat_frame(TransportClock::now()));
+    timer_.expires_after(heartbeat_interval);
+    timer_.async_wait([this, self = shared_from_this()](error_code) { beat(); });
+  }
+
+  void write() {
+    if (phase_ == Phase::opening || phase_ == Phase::closed || !writing_.empty()) return;
+    if (queued_.empty()) {
+      if (phase_ == Phase::parting) end_writing();
+      return;
+    }
+    writing_.swap(queued_);
+    // A failure is left for the reading side to report, after the server's reason for it.
+    auto done = [this, self = shared_from_this()](error_code, std::size_t) {
+      writing_.clear();
+      write();
+    };
+    if (web_socket_) return web_socket_->write(boost::asio::buffer(writing_), std::move(done));
+    boost::asio::async_write(stream_, boost::asio::buffer(writing_), std::move(done));
+  }
+
+  void end_writing() {
+    if (web_socket_) return web_socket_->end([this, self = shared_from_this()] { close(); });
+    std::ignore = stream_.end_writing();
+  }
+
+  void received(error_code error, std::size_t size) {
+    if (error == boost::asio::error::eof)
+      return lose(address_.authority() + " closed the connection");
+    if (error) {
+      return lose("lost the connection to " + address_.authority() + ": " + explain(error));
+    }
+    if (phase_ != Phase::open || size == 0) return read();
+    const bool room = report({false, buffer_.substr(0, size), TransportClock::now()});
+    if (size == buffer_.size() && size < largest_read_bytes) buffer_.resize(2 * size);
+    if (room) read();
+  }
+
+  bool report(TransportEvent event) {
+    const bool room = inbox_.put(std::move(event));
+    if (const auto on_event = on_event_.lock()) (*on_event)();
+    return room;
+  }
+
+  void lose(std::string why) {
+    if (phase_ < Phase::parting) report({true, std::move(why), TransportClock::now()});
+    close();
+  }
+
+  void close() {
+    phase_ = Phase::closed;
+    stream_.close();
+    resolver_.cancel();
+    timer_.cancel();
+  }
+
+  Address address_;
+  std::weak_ptr<std::function<void()>> on_event_;
+  TransportInbox inbox_;
+  Tcp::resolver resolver_;
+  TransportStream stream_;
+  std::unique_ptr<WebSocketLayer> web_socket_;
+  boost::asio::steady_timer timer_;
+  Phase phase_ = Phase::opening;
+  std::string queued_;
+  std::string writing_;
+  std::string buffer_ = std::string(smallest_read_bytes, '\0');
+  bool reading_ = false;
+};
+// NOLINTEND(misc-no-recursion)
+
+}  // namespace tickwire::detail

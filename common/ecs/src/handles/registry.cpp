@@ -1,0 +1,46 @@
+#include "tickwire/registry.hpp"
+
+#include "storage/storage.hpp"
+
+namespace tickwire {
+
+using detail::Storage;
+
+Registry::Registry() : core_(new Storage) { core_->registry_ = this; }
+
+Registry::Registry(Registry&& other) noexcept : core_(std::exchange(other.core_, nullptr)) {
+  if (core_ != nullptr) core_->registry_ = this;
+}
+
+Registry& Registry::operator=(Registry&& other) noexcept {
+  Registry old(std::move(other));
+  std::swap(core_, old.core_);
+  if (core_ != nullptr) core_->registry_ = this;
+  return *this;
+}
+
+Registry::~Registry() { delete static_cast<Storage*>(core_); }
+
+EntityId Registry::make(const Key* uid, std::span<const detail::Incoming> components) {
+  return Storage::of(*core_).create(uid, components);
+}
+
+EntityId Registry::id_of(const Key& uid) const { return Storage::of(*core_).find_uid(uid); }
+
+Entity Registry::operator[](const Key& uid) {
+  const EntityId id = id_of(uid);
+  return {*core_, id ? id : make(&uid, {})};
+}
+
+ConstEntity Registry::operator[](const Key& uid) const {
+  if (const EntityId id = id_of(uid)) return {*core_, id};
+  throw Error("no entity has the uid " + uid.to_string() + "; use find(uid) if it may be missing");
+}
+
+std::size_t Registry::size() const { return Storage::of(*core_).size(); }
+
+void Registry::cascade(const Key& relation) {
+  Storage::of(*core_).label(detail::EdgeKind::relation, nullptr, relation).cascades = true;
+}
+
+}  // namespace tickwire

@@ -1,0 +1,123 @@
+#include "tickwire/systems.hpp"
+
+#include <algorithm>
+#include <deque>
+#include <exception>
+#include <optional>
+
+#include "query/pool_aligner.hpp"
+#include "tickwire/detail/access.hpp"
+
+namespace tickwire {
+
+struct Systems::State {
+  struct System {
+    SystemInfo info;
+    std::unique_ptr<detail::SystemFunction> function;
+    std::optional<Query> filter;
+
+    std::string label() const { return "system " + Key(info.name).to_string(); }
+    void run(detail::Core& core, void* context) const;
+  };
+
+  System* find(std::string_view name) {
+    const auto found = std::find_if(systems.begin(), systems.end(),
+                                    [&](const System& system) { return system.info.name == name; });
+    return found == systems.end() ? nullptr : &*found;
+  }
+
+  [[noreturn]] void unknown(const char* kind, std::string_view name,
+                            std::string SystemInfo::* field) const {
+    std::vector<std::string_view> names;
+    std::string known;
+    for (const System& system : systems) {
+      const std::string& each = system.info.*field;
+      if (each.empty() || std::count(names.begin(), names.end(), each) > 0) continue;
+      known += (names.empty() ? "" : ", ") + Key(each).to_string();
+      names.push_back(each);
+    }
+    throw Error(std::string("unknown ") + kind + " " + Key(name).to_string() +
+                " (known: " + (known.empty() ? "none" : known) + ")");
+  }
+
+  System& get(std::string_view name) {
+    if (System* system = find(name)) return *system;
+    unknown("system", name, &SystemInfo::name);
+  }
+
+  /// A deque, because a running system can add another.
+  std::deque<System> systems;
+};
+
+void Systems::State::System::run(detail::Core& core, void* context) const {
+  if (function->wants_context && context == nullptr) {
+    throw Error(label() + " takes a Room, so only a room can run it");
+  }
+  try {
+    function->run({&core, filter ? &*filter : nullptr, context, true});
+  } catch (const std::exception& error) {
+    std::throw_with_nested(Error(label() + ": " + error.what()));
+  } catch (...) {
+    std::throw_with_nested(Error(label() + " threw something that is not a std::exception"));
+  }
+}
+
+Systems::Systems() : state_(std::make_unique<State>()) {}
+Systems::Systems(Systems&& other) noexcept = default;
+Systems& Systems::operator=(Systems&& other) noexcept = default;
+Systems::~Systems() = default;
+
+Systems& Systems::insert(std::string_view name, std::unique_ptr<detail::SystemFunction> function,
+                         const Query* filter, std::string_view phase) {
+  if (name.empty()) throw Error("a system needs a name");
+  if (const State::System* other = state_->find(name)) {
+    throw Error(other->label() + " was already added; give each system its own name");
+  }
+  state_->systems.push_back({{std::string(name), true, std::string(phase)}, std::move(function)});
+  if (filter != nullptr) state_->systems.back().filter = *filter;
+  return *this;
+}
+
+Systems& Systems::enable(std::string_view name, bool on) {
+  state_->get(name).info.enabled = on;
+  return *this;
+}
+
+Systems& Systems::enable_phase(std::string_view phase, bool on) {
+  bool found = false;
+  for (State::System& system : state_->systems) {
+    if (phase.empty() || system.info.phase != phase) continue;
+    system.info.enabled = on;
+    found = true;
+  }
+  if (!found) state_->unknown("phase", phase, &SystemInfo::phase);
+  return *this;
+}
+
+bool Systems::enabled(std::string_view name) const { return state_->get(name).info.enabled; }
+
+std::vector<SystemInfo> Systems::list() const {
+  std::vector<SystemInfo> infos;
+  infos.reserve(state_->systems.size());
+  for (const State::System& system : state_->systems) infos.push_back(system.info);
+  return infos;
+}
+
+void Systems::run(Registry& registry, void* context) {
+  using Clock = std::chrono::steady_clock;
+  detail::Storage& storage = detail::Storage::of(detail::Access::core(registry));
+  detail::PoolAligner aligner(storage);
+  for (const State::System& system : state_->systems) {
+    if (system.info.enabled && !system.filter) aligner.claim(&system, system.function->needs);
+  }
+  for (std::size_t i = 0, count = state_->systems.size(); i < count; ++i) {
+    State::System& system = state_->systems[i];
+    if (!system.info.enabled) continue;
+    const Clock::time_point start = Clock::now();
+    if (!system.filter) aligner.arrange(&system, system.function->needs);
+    system.run(storage, context);
+    system.info.time += Clock::now() - start;
+  }
+}
+
+}  // namespace tickwire

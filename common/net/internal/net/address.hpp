@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace tickwire::detail {
+
+enum class Scheme { tcp, tls, ws, wss };
+
+/// Where a server is, or where it listens.
+struct Address {
+  Scheme scheme = Scheme::tcp;
+  /// A name or an IP address, without brackets.
+  std::string host;
+  std::uint16_t port = 0;
+  /// Empty for the default room.
+  std::string room;
+
+  /// Reads `host:port`, `[v6]:port` or a tcp, tls, ws or wss URL, each with an optional `/room`.
+  /// Only ws and wss have a default port. Throws `Error`.
+  static Address parse(std::string_view text);
+  /// Reads `host:port` or `[v6]:port` to listen on, where port 0 means any. Throws `Error`.
+  static Address parse_listener(std::string_view text);
+
+  /// `host:port`, with brackets around an IPv6 address.
+  std::string authority() const;
+  /// The form that `parse` reads back: `tcp://host:port/room`.
+  std::string url() const;
+
+  bool operator==(const Address&) const = default;
+};
+
+/// Whether `text` is meant as an address, even a faulty one, and not as the name of a file: it has
+/// a scheme, or a colon and digits before any slash. A caller lets a file that exists win.
+bool looks_like_address(std::string_view text);
+
+}  // namespace tickwire::detail

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "replication/send/routes.hpp"
+#include "replication/send/visibility.hpp"
+
+namespace tickwire::detail {
+
+/// Works out which groups an entity belongs in, from its audience, owner and position.
+class Placement {
+ public:
+  /// Throws if there is a grid but no replicated component has a position.
+  Placement(Registry& registry, const Routes& routes, std::optional<Grid> grid);
+
+  const std::optional<Grid>& grid() const { return grid_; }
+  const Visibility& visibility() const { return visibility_; }
+  /// The key of an entity's main group, given the cell that it is in.
+  GroupKey main_key(Exposure exposure, Cell current) const;
+  /// The key of the group of its owner-only components.
+  GroupKey owner_key(EntityId id, Cell cell) const;
+
+  /// Appends the entities whose keys `changes` may have changed. `cells` has the present cell
+  /// of each entity, by index, as far as it goes.
+  void find_movers(const Changes& changes, std::span<const Cell> cells,
+                   std::vector<EntityId>& movers);
+
+ private:
+  struct Positions {
+    TypeNumber type;
+    const Pool* pool;
+  };
+
+  void add_heirs(std::size_t first, std::vector<EntityId>& movers) const;
+  void find_strays(const Positions& positions, std::span<const std::uint32_t> indices,
+                   std::span<const Cell> cells, std::vector<EntityId>& movers);
+
+  const Registry& registry_;
+  const Routes& routes_;
+  std::optional<Grid> grid_;
+  Visibility visibility_;
+  std::vector<Positions> positions_;
+  const Pool* audiences_;
+  const Pool* owners_;
+  std::vector<std::int64_t> lanes_;
+};
+
+}  // namespace tickwire::detail

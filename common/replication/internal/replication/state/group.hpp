@@ -1,0 +1,97 @@
+// The replicated state of entities that the same clients receive, in wire terms.
+//
+// The server and every client that receives a group hold equal copies of it, down to slots and
+// steps. Components are in tables; the rarer uids, tags and relations are kept by slot.
+#pragma once
+
+#include <boost/unordered/unordered_flat_map.hpp>
+#include <cstdint>
+#include <map>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "replication/state/table.hpp"
+#include "schema/wire/wire_schema.hpp"
+
+namespace tickwire::detail {
+
+using GroupId = std::uint32_t;
+
+/// Even groups hold entities. Odd ones hold the owner-only components of entities in even ones.
+enum class Layer : std::uint8_t { main, owner };
+
+constexpr Layer layer_of(GroupId id) { return static_cast<Layer>(id & 1U); }
+
+/// What a node of a std::map takes besides its value.
+inline constexpr std::size_t tree_node_bytes = 48;
+
+class Group {
+ public:
+  /// What an entity has besides components. Values are plain messages.
+  struct Extras {
+    Key uid;
+    std::map<Part, std::string> parts;
+  };
+
+  Group(GroupId id, WireSchema schema) : id_(id), schema_(std::move(schema)) {}
+
+  GroupId id() const { return id_; }
+  const WireSchema& schema() const { return schema_; }
+  std::size_t size() const { return size_; }
+  /// About how many bytes its snapshot takes.
+  std::size_t weight() const;
+  /// About how many bytes of memory it holds.
+  std::size_t footprint() const;
+  /// How much of that it took, since the last call, for arrays that reach as far as some slot.
+  std::size_t take_growth() { return std::exchange(growth_, 0); }
+  /// The entity in each slot; null in a free one.
+  std::span<const EntityId> ids() const { return ids_; }
+  /// In the order of their parts. Valid until a part is added or `prune` is called.
+  std::span<Table> tables() { return tables_; }
+  std::span<const Table> tables() const { return tables_; }
+  Table* find_table(const Part& part);
+  const Table* find_table(const Part& part) const;
+  /// Drops empty tables. Packed columns count tables as they are after this.
+  void prune();
+
+  /// Puts an entity without parts in a free slot.
+  void enter(Slot slot, EntityId id, Key uid);
+  /// Frees a slot, with all its parts.
+  void leave(Slot slot);
+
+  /// Sets a component. Returns whether that changed it, in which case its steps are now 0.
+  bool set_row(Slot slot, const Part& part, const std::int64_t* lanes, std::string_view rest);
+  /// Sets any part from its plain value, likewise. Throws if a component's value is malformed.
+  bool set(Slot slot, const Part& part, std::string_view value);
+  /// Returns whether the part was there.
+  bool remove(Slot slot, const Part& part);
+
+  bool has(Slot slot, const Part& part) const;
+  /// Appends the plain value of a part that is there.
+  void append_value(Slot slot, const Part& part, std::string& out) const;
+  void append_value(Slot slot, const Table& table, std::string& out) const;
+  /// Null if the entity has none.
+  const Extras* extras(Slot slot) const;
+  /// All of an entity's parts, in order.
+  std::vector<PartValue> parts(Slot slot) const;
+
+  /// Costs in proportion to what changed since the last call.
+  std::uint32_t checksum() const;
+
+ private:
+  GroupId id_;
+  WireSchema schema_;
+  std::size_t size_ = 0;
+  std::vector<EntityId> ids_;
+  std::vector<Table> tables_;
+  boost::unordered_flat_map<Slot, Extras> extras_;
+  std::size_t extras_weight_ = 0;
+  std::size_t growth_ = 0;
+  // The hashes of all that is not in a table.
+  std::uint64_t hash_sum_ = 0;
+};
+
+}  // namespace tickwire::detail

@@ -1,0 +1,141 @@
+// One component of the entities of one group, in wire terms.
+//
+// A row is the component's lanes (its flat numbers, quantized), then each lane's last step, and
+// beside them the *rest*: the bytes of all other fields. Rows are addressed by slot, in pages of 64
+// slots that hold only the rows that are present.
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <vector>
+
+#include "replication/state/part.hpp"
+
+namespace tickwire::detail {
+
+using Slot = std::uint32_t;
+
+inline void fetch_early([[maybe_unused]] const void* address) {
+#ifdef __GNUC__
+  __builtin_prefetch(address);
+#endif
+}
+
+/// Calls `fn(lanes)`, with a constant for the commonest counts, so that its loops are unrolled.
+template <class Fn>
+auto with_lane_count(std::size_t lanes, const Fn& fn) {
+  if (lanes == 1) return fn(std::integral_constant<std::size_t, 1>());
+  if (lanes == 2) return fn(std::integral_constant<std::size_t, 2>());
+  if (lanes == 3) return fn(std::integral_constant<std::size_t, 3>());
+  return fn(lanes);
+}
+
+class Table {
+ public:
+  static constexpr Slot page_slots = 64;
+  static constexpr Slot no_slot = ~Slot{0};
+
+  Table(Part part, std::size_t lanes, bool has_rest);
+
+  const Part& part() const { return part_; }
+  std::size_t lanes() const { return lanes_; }
+  bool has_rest() const { return has_rest_; }
+  std::size_t size() const { return size_; }
+  /// About how many bytes its values take.
+  std::size_t weight() const { return size_ * (8 + 4 * lanes_) + rest_bytes_; }
+
+  /// About how many bytes of memory it holds.
+  std::size_t footprint() const;
+  /// How many more it takes to reach as far as `slot`.
+  std::size_t cost_to_reach(Slot slot) const {
+    return slot / page_slots < pages_.capacity() ? 0 : (slot / page_slots + 1) * sizeof(Page);
+  }
+
+  bool contains(Slot slot) const {
+    return slot / page_slots < pages_.size() &&
+           (pages_[slot / page_slots].present & bit(slot)) != 0;
+  }
+  /// The first slot from `slot` on that has a row, or `no_slot`.
+  Slot first_from(Slot slot) const;
+  /// Whether `next` is the first row after `previous`. It may say no when they are far apart.
+  bool adjacent(Slot previous, Slot next) const {
+    return next == previous + 1 ||
+           (next - previous <= page_slots && first_from(previous + 1) == next);
+  }
+
+  /// The values and then the steps of a row that exists. Valid until a row is added or erased.
+  const std::int64_t* row(Slot slot) const {
+    const Page& page = pages_[slot / page_slots];
+    return page.rows.data() + page.rank(slot) * 2 * lanes_;
+  }
+  /// As `row`, for writing.
+  std::int64_t* edit(Slot slot) {
+    Page& page = pages_[slot / page_slots];
+    page.hash.reset();
+    return page.rows.data() + page.rank(slot) * 2 * lanes_;
+  }
+  /// `row` and `edit` for rising slots. They also start to fetch the rows into the cache.
+  void find_rows(std::span<const Slot> slots, const std::int64_t** rows) const;
+  void edit_rows(std::span<const Slot> slots, std::int64_t** rows);
+  /// Fills `slots` with those of the rows from `slot` on. Returns false if there are too few.
+  bool list_from(Slot slot, std::span<Slot> slots) const;
+  std::string_view rest(Slot slot) const;
+
+  /// Adds or overwrites a row, with steps of 0.
+  void set(Slot slot, const std::int64_t* values, std::string_view rest);
+  /// Returns whether there was a row.
+  bool erase(Slot slot);
+
+  /// The sum of the rows' hashes. `ids` gives the entity in each slot.
+  std::uint64_t checksum(std::span<const EntityId> ids) const;
+
+  /// The server notes here the rows that may have been written.
+  void mark(Slot slot) {
+    Page& page = pages_[slot / page_slots];
+    if (page.marked == 0) marked_pages_.push_back(slot / page_slots);
+    page.marked |= bit(slot);
+  }
+  void mark_all();
+  bool has_marks() const { return !marked_pages_.empty(); }
+  /// Lists in `buffer` the marked slots that have a row, in order, and clears the marks.
+  std::span<const Slot> take_marks(std::vector<Slot>& buffer);
+
+ private:
+  struct Page {
+    std::uint64_t present = 0;
+    std::uint64_t marked = 0;
+    std::vector<std::int64_t> rows;
+    std::vector<std::string> rests;
+    mutable std::optional<std::uint64_t> hash;
+
+    std::size_t rank(Slot slot) const {
+      // Most pages have no holes, and in a portable build std::popcount is a function call.
+      std::uint64_t holes = ~present & (bit(slot) - 1);
+      if (holes == 0) return slot % page_slots;
+      holes -= (holes >> 1U) & 0x5555555555555555U;
+      holes = (holes & 0x3333333333333333U) + ((holes >> 2U) & 0x3333333333333333U);
+      holes = (holes + (holes >> 4U)) & 0x0f0f0f0f0f0f0f0fU;
+      return slot % page_slots - ((holes * 0x0101010101010101U) >> 56U);
+    }
+  };
+
+  static std::uint64_t bit(Slot slot) { return std::uint64_t{1} << (slot % page_slots); }
+
+  template <class Self, class Row>
+  static void locate(Self& table, std::span<const Slot> slots, Row* rows);
+
+  Part part_;
+  std::size_t lanes_;
+  bool has_rest_;
+  std::size_t size_ = 0;
+  std::size_t rest_bytes_ = 0;
+  std::vector<Page> pages_;
+  std::vector<std::uint32_t> marked_pages_;
+};
+
+}  // namespace tickwire::detail

@@ -1,0 +1,101 @@
+#include "replication/send/placement.hpp"
+
+#include <algorithm>
+#include <array>
+#include <boost/unordered/unordered_flat_set.hpp>
+
+namespace tickwire::detail {
+
+Placement::Placement(Registry& registry, const Routes& routes, std::optional<Grid> grid)
+    : registry_(registry),
+      routes_(routes),
+      grid_(grid),
+      visibility_(registry, routes.schema(), grid.has_value()),
+      audiences_(&Access::pool(registry, component_type<Audience>())),
+      owners_(&Access::pool(registry, component_type<Owner>())) {
+  for (const LocalType& type : routes.schema().types()) {
+    if (grid && routes.schema().wire().types()[type.number].position) {
+      positions_.push_back({type.number, &routes.pool({type.number, {}, {}})});
+    }
+  }
+  if (grid && positions_.empty()) {
+    throw Error("the grid needs a replicated component that is declared with position()");
+  }
+}
+
+GroupKey Placement::main_key(Exposure exposure, Cell current) const {
+  if (exposure.position) exposure.key.cell = grid_->cell_at(*exposure.position, current);
+  return std::move(exposure.key);
+}
+
+GroupKey Placement::owner_key(EntityId id, Cell cell) const {
+  GroupKey key{Layer::owner, cell, {}};
+  if (const auto* owner = registry_.get(id).try_get<Owner>()) key.add(*owner);
+  return key;
+}
+
+void Placement::find_movers(const Changes& changes, std::span<const Cell> cells,
+                            std::vector<EntityId>& movers) {
+  const std::size_t first = movers.size();
+  const auto written = [](const PoolChanges& change) {
+    return change.all_written ? change.pool->entities() : change.written;
+  };
+  for (const PoolChanges& change : changes.pools) {
+    if (change.pool != audiences_ && change.pool != owners_) continue;
+    for (const std::uint32_t index : written(change)) {
+      movers.push_back(Access::id_at(registry_, index));
+    }
+    movers.insert(movers.end(), change.removed.begin(), change.removed.end());
+  }
+  for (const RelationChange& change : changes.relations) {
+    if (change.tag == is_a) movers.push_back(change.origin);
+  }
+  add_heirs(first, movers);
+
+  for (const RelationChange& change : changes.relations) {
+    if (change.tag == is_a) movers.push_back(change.target);
+  }
+  for (const PoolChanges& change : changes.pools) {
+    const auto positions = std::ranges::find(positions_, change.pool, &Positions::pool);
+    if (positions == positions_.end()) continue;
+    find_strays(*positions, written(change), cells, movers);
+    movers.insert(movers.end(), change.removed.begin(), change.removed.end());
+  }
+}
+
+void Placement::add_heirs(std::size_t first, std::vector<EntityId>& movers) const {
+  boost::unordered_flat_set<EntityId, std::hash<EntityId>> expanded;
+  for (std::size_t i = first; i < movers.size(); ++i) {
+    const EntityId id = movers[i];
+    if (!Access::has_instances(registry_, id) || !expanded.insert(id).second) continue;
+    for (const ConstEntity heir : registry_.get(id).origins(is_a)) movers.push_back(heir.id());
+  }
+}
+
+void Placement::find_strays(const Positions& positions, std::span<const std::uint32_t> indices,
+                            std::span<const Cell> cells, std::vector<EntityId>& movers) {
+  constexpr std::size_t batch = 256;
+  const WireType& type = routes_.schema().wire().types()[positions.type];
+  const std::size_t width = type.lanes.size();
+  const auto [x_lane, y_lane] = *type.position;
+  const Scalar x = type.lanes[x_lane];
+  const Scalar y = type.lanes[y_lane];
+  const Grid grid = *grid_;
+  lanes_.resize(batch * width);
+  std::array<const void*, batch> objects;
+  for (; !indices.empty(); indices = indices.subspan(std::min(batch, indices.size()))) {
+    const std::size_t count = std::min(batch, indices.size());
+    for (std::size_t i = 0; i < count; ++i) objects[i] = positions.pool->find(indices[i]);
+    routes_.encoder(positions.type).read_lanes(objects.data(), count, lanes_.data());
+    for (std::size_t i = 0; i < count; ++i) {
+      const Cell cell = indices[i] < cells.size() ? cells[indices[i]] : Cell();
+      const std::int64_t* row = &lanes_[i * width];
+      if (cell == Cell() ||
+          !grid.keeps(cell, {x.to_double(row[x_lane]), y.to_double(row[y_lane])})) {
+        movers.push_back(Access::id_at(registry_, indices[i]));
+      }
+    }
+  }
+}
+
+}  // namespace tickwire::detail

@@ -1,0 +1,256 @@
+#include "replication/send/replicator.hpp"
+
+#include <algorithm>
+
+namespace tickwire::detail {
+
+Replicator::Replicator(Registry& registry, const LocalSchema& schema,
+                       const ReplicatorOptions& options)
+    : registry_(registry),
+      routes_(registry, schema),
+      placement_(registry, routes_, options.grid),
+      channels_(schema.wire()),
+      encoder_(routes_),
+      checksum_interval_(std::max(options.checksum_interval, 1U)),
+      unsettled_(Access::entities(registry)) {
+  Access::track(registry);
+  update({});
+  unsettled_.shrink_to_fit();
+  hooks_ = {registry.on_create([this](Entity entity) { unsettled_.push_back(entity.id()); }),
+            registry.on_remove([this](Entity entity) { dead_.push_back(entity.id()); })};
+}
+
+Replicator::~Replicator() {
+  for (Hook& hook : hooks_) hook.remove();
+  Access::track(registry_, false);
+}
+
+void Replicator::update(Demand demand) {
+  channels_.begin_tick();
+  const Changes changes = Access::take_changes(registry_);
+  for (const EntityId id : dead_) {
+    leave(id, Layer::main, true);
+    leave(id, Layer::owner, true);
+  }
+  dead_.clear();
+
+  unsettled_.push_back(EntityId::global());
+  placement_.find_movers(changes, cells_, unsettled_);
+  find_new_owner_parts(changes);
+  // The lowest index takes the lowest slot, so that a scan by slot reads the registry in order.
+  std::ranges::sort(unsettled_, {}, &EntityId::index);
+  for (const EntityId id : unsettled_) {
+    if (registry_.find(id)) settle(id);
+  }
+  unsettled_.clear();
+
+  for (const PoolChanges& change : changes.pools) {
+    if (const Routes::Route* route = routes_.of(*change.pool)) update_pool(change, *route);
+  }
+  update_edges(changes);
+
+  // Groups take turns, so that their checksums do not all fall in one tick.
+  ++updates_;
+  for (Channel* channel : channels_.active()) {
+    encoder_.encode(*channel, demand, (updates_ + channel->serial) % checksum_interval_ == 0);
+  }
+}
+
+GroupKey Replicator::key_of(EntityId id, const std::optional<Exposure>& exposure) const {
+  if (exposure) return placement_.main_key(*exposure, cell_of(id));
+  const Location location = location_of(Layer::main, id);
+  return location ? channels_[location.group].key : GroupKey();
+}
+
+Cell Replicator::cell_of(EntityId id) const {
+  const Location location = location_of(Layer::main, id);
+  return location ? channels_[location.group].key.cell : Cell();
+}
+
+Replicator::Location Replicator::location_at(Layer layer, std::uint32_t index) const {
+  if (layer == Layer::main)
+    return index < main_locations_.size() ? main_locations_[index] : Location();
+  const auto found = owner_locations_.find(index);
+  return found == owner_locations_.end() ? Location() : found->second;
+}
+
+Replicator::Location Replicator::location_of(Layer layer, EntityId id) const {
+  const Location location = location_at(layer, id.index());
+  return location && channels_[location.group].group.ids()[location.slot] == id ? location
+                                                                                : Location();
+}
+
+// Calls `visit(part, object)` for all of an entity's parts in one layer.
+template <class Visit>
+void Replicator::visit_parts(EntityId id, Layer layer, const Visit& visit) {
+  Access::pools_of(registry_, id, pools_);
+  for (const Pool* pool : pools_) {
+    const Routes::Route* route = routes_.of(*pool);
+    if (route != nullptr && route->layer == layer) visit(route->part, pool->find(id.index()));
+  }
+  if (!Access::has_edges(registry_, id)) return;
+  for (const LinkView& link : Access::links(registry_, id)) {
+    const auto route = routes_.of_link(link.type, link.name, link.target);
+    if (route && route->layer == layer) visit(route->part, link.value);
+  }
+  if (layer != Layer::main) return;
+  const ConstEntity entity = registry_.get(id);
+  for (Key& tag : entity.tags()) {
+    if (!routes_.schema().server_only_tag(tag)) visit({Part::no_type, std::move(tag), {}}, nullptr);
+  }
+  for (auto& [tag, target] : entity.relations()) {
+    if (routes_.schema().server_only_relation(tag)) continue;
+    visit({Part::no_type, std::move(tag), target}, nullptr);
+  }
+}
+
+bool Replicator::has_parts(EntityId id, Layer layer) {
+  bool found = false;
+  visit_parts(id, layer, [&](const Part&, const void*) { found = true; });
+  return found;
+}
+
+void Replicator::settle(EntityId id) {
+  // Clients know that the global entity exists, so it is sent only while it holds something.
+  if (id == EntityId::global() && !has_parts(id, Layer::main) && !has_parts(id, Layer::owner)) {
+    leave(id, Layer::main, true);
+    leave(id, Layer::owner, true);
+    return;
+  }
+  const GroupKey key = placement_.main_key(placement_.visibility().exposure(id), cell_of(id));
+  move(id, Layer::main, key);
+  if (routes_.has_owner_only() && has_parts(id, Layer::owner)) {
+    move(id, Layer::owner, placement_.owner_key(id, key.cell));
+  } else {
+    leave(id, Layer::owner, false);
+  }
+}
+
+void Replicator::move(EntityId id, Layer layer, const GroupKey& key) {
+  const Location old = location_of(layer, id);
+  if (old && channels_[old.group].key == key) return;
+  leave(id, layer, false);
+
+  Channel& channel = channels_.open(key);
+  const Location location{channel.group.id(), channel.slots.take()};
+  if (layer == Layer::main) {
+    if (id.index() >= main_locations_.size()) main_locations_.resize(id.index() + 1);
+    main_locations_[id.index()] = location;
+    if (placement_.grid()) {
+      cells_.resize(main_locations_.size());
+      cells_[id.index()] = key.cell;
+    }
+  } else {
+    owner_locations_[id.index()] = location;
+  }
+  channels_.activate(channel);
+  channel.entered.push_back(location.slot);
+  channel.group.enter(location.slot, id, layer == Layer::main ? registry_.get(id).uid() : Key());
+  visit_parts(id, layer, [&](const Part& part, const void* object) {
+    write_part(channel.group, location.slot, part, object);
+  });
+}
+
+void Replicator::leave(EntityId id, Layer layer, bool destroyed) {
+  const Location location = location_of(layer, id);
+  if (!location) return;
+  if (layer == Layer::main) {
+    main_locations_[id.index()] = {};
+  } else {
+    owner_locations_.erase(id.index());
+  }
+  Channel& channel = channels_[location.group];
+  channels_.activate(channel);
+  (destroyed ? channel.destroyed : channel.departed).push_back(id);
+  channel.group.leave(location.slot);
+  channel.slots.give_back(location.slot);
+}
+
+bool Replicator::write_part(Group& group, Slot slot, const Part& part, const void* object) {
+  bytes_.clear();
+  if (part.kind() != Part::Kind::component) {
+    if (part.kind() == Part::Kind::link) routes_.encoder(part.type).encode(object, bytes_);
+    return group.set(slot, part, bytes_);
+  }
+  std::array<std::int64_t, max_lanes> lanes;
+  routes_.encoder(part.type).read_lanes(&object, 1, lanes.data());
+  routes_.encoder(part.type).write_rest(object, bytes_);
+  return group.set_row(slot, part, lanes.data(), bytes_);
+}
+
+void Replicator::update_part(EntityId id, const Routes::Route& route, bool present,
+                             const void* object) {
+  const Location location = location_of(route.layer, id);
+  if (!location) return;
+  Channel& channel = channels_[location.group];
+  if (present ? write_part(channel.group, location.slot, route.part, object)
+              : channel.group.remove(location.slot, route.part)) {
+    channels_.activate(channel);
+    channel.changed.emplace_back(location.slot, route.part);
+  }
+}
+
+void Replicator::update_pool(const PoolChanges& change, const Routes::Route& route) {
+  for (const auto& ids : {change.removed, change.added}) {
+    for (const EntityId id : ids) {
+      const void* object = change.pool->find(id.index());
+      update_part(id, route, object != nullptr, object);
+    }
+  }
+  if (change.all_written) {
+    for (const auto& channel : channels_.all()) {
+      if (Table* table = channel ? channel->group.find_table(route.part) : nullptr) {
+        table->mark_all();
+        channels_.activate(*channel);
+      }
+    }
+  }
+  GroupId last = Location::nowhere;
+  Table* table = nullptr;
+  for (const std::uint32_t index : change.written) {
+    const Location location = location_at(route.layer, index);
+    if (location.group != last || table == nullptr) {
+      last = location.group;
+      channels_.activate(channels_[last]);
+      table = channels_[last].group.find_table(route.part);
+    }
+    table->mark(location.slot);
+  }
+}
+
+void Replicator::update_edges(const Changes& changes) {
+  const LocalSchema& schema = routes_.schema();
+  for (const auto& [id, tag] : changes.tags) {
+    const auto entity = registry_.find(id);
+    if (!entity || schema.server_only_tag(tag)) continue;
+    update_part(id, {{Part::no_type, tag, {}}, Layer::main}, entity->owns_tag(tag), nullptr);
+  }
+  for (const auto& [origin, tag, target] : changes.relations) {
+    if (schema.server_only_relation(tag)) continue;
+    update_part(origin, {{Part::no_type, tag, target}, Layer::main},
+                Access::owns_relation(registry_, origin, tag, target), nullptr);
+  }
+  for (const auto& [origin, type, name, target] : changes.links) {
+    const auto route = routes_.of_link(type, name, target);
+    if (!route || !registry_.find(origin)) continue;
+    const void* object =
+        registry_.find(target) ? Access::find_link(registry_, origin, type, name, target) : nullptr;
+    update_part(origin, *route, object != nullptr, object);
+  }
+}
+
+// An entity is in the owner's layer only while it has something there.
+void Replicator::find_new_owner_parts(const Changes& changes) {
+  for (const PoolChanges& change : changes.pools) {
+    const Routes::Route* route = routes_.of(*change.pool);
+    if (route == nullptr || route->layer != Layer::owner) continue;
+    unsettled_.insert(unsettled_.end(), change.added.begin(), change.added.end());
+    unsettled_.insert(unsettled_.end(), change.removed.begin(), change.removed.end());
+  }
+  for (const auto& [origin, type, name, target] : changes.links) {
+    const auto route = routes_.of_link(type, name, target);
+    if (route && route->layer == Layer::owner) unsettled_.push_back(origin);
+  }
+}
+
+}  // namespace tickwire::detail

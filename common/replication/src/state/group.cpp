@@ -1,0 +1,162 @@
+#include "replication/state/group.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "state/checksum.hpp"
+
+namespace tickwire::detail {
+namespace {
+
+constexpr std::size_t extra_part_weight = 16;
+
+}  // namespace
+
+std::size_t Group::weight() const {
+  std::size_t weight = size_ * 12 + extras_weight_;
+  for (const Table& table : tables_) weight += table.weight();
+  return weight;
+}
+
+std::size_t Group::footprint() const {
+  std::size_t bytes = sizeof(Group) + ids_.capacity() * sizeof(EntityId) +
+                      tables_.capacity() * sizeof(Table) + extras_.bucket_count() * sizeof(Extras);
+  for (const Table& table : tables_) bytes += table.footprint();
+  for (const auto& [slot, extras] : extras_) {
+    bytes += key_footprint(extras.uid);
+    for (const auto& [part, value] : extras.parts) {
+      bytes += tree_node_bytes + sizeof(PartValue) + key_footprint(part.key) + value.capacity();
+    }
+  }
+  return bytes;
+}
+
+const Table* Group::find_table(const Part& part) const {
+  const auto found = std::ranges::lower_bound(tables_, part, {}, &Table::part);
+  return found != tables_.end() && found->part() == part ? &*found : nullptr;
+}
+
+Table* Group::find_table(const Part& part) {
+  return const_cast<Table*>(std::as_const(*this).find_table(part));
+}
+
+void Group::prune() {
+  std::erase_if(tables_, [](const Table& table) { return table.size() == 0; });
+}
+
+void Group::enter(Slot slot, EntityId id, Key uid) {
+  if (slot >= ids_.capacity()) growth_ += slot * sizeof(EntityId);
+  if (slot >= ids_.size()) ids_.resize(std::size_t{slot} + 1);
+  ids_[slot] = id;
+  ++size_;
+  hash_sum_ += entity_hash(id, uid);
+  if (!uid.empty()) extras_[slot].uid = std::move(uid);
+}
+
+void Group::leave(Slot slot) {
+  for (Table& table : tables_) table.erase(slot);
+  Extras gone;
+  if (const auto found = extras_.find(slot); found != extras_.end()) {
+    gone = std::move(found->second);
+    extras_.erase(found);
+  }
+  for (const auto& [part, value] : gone.parts) {
+    hash_sum_ -= PartHasher(part)(ids_[slot], {}, value);
+    extras_weight_ -= extra_part_weight + value.size();
+  }
+  hash_sum_ -= entity_hash(ids_[slot], gone.uid);
+  ids_[slot] = {};
+  --size_;
+}
+
+bool Group::set_row(Slot slot, const Part& part, const std::int64_t* lanes, std::string_view rest) {
+  auto table = std::ranges::lower_bound(tables_, part, {}, &Table::part);
+  if (table == tables_.end() || table->part() != part) {
+    const WireType& type = schema_.types()[part.type];
+    table = tables_.emplace(table, part, type.lanes.size(), type.has_rest);
+  } else if (table->contains(slot) && table->rest(slot) == rest &&
+             std::equal(lanes, lanes + table->lanes(), table->row(slot))) {
+    return false;
+  }
+  growth_ += table->cost_to_reach(slot);
+  table->set(slot, lanes, rest);
+  return true;
+}
+
+bool Group::set(Slot slot, const Part& part, std::string_view value) {
+  if (part.kind() == Part::Kind::component) {
+    std::array<std::int64_t, max_lanes> lanes;
+    std::string rest;
+    schema_.split(part.type, value, lanes.data(), rest);
+    return set_row(slot, part, lanes.data(), rest);
+  }
+  const auto [stored, added] = extras_[slot].parts.try_emplace(part);
+  if (!added && stored->second == value) return false;
+  PartHasher hash(part);
+  if (!added) hash_sum_ -= hash(ids_[slot], {}, stored->second);
+  hash_sum_ += hash(ids_[slot], {}, value);
+  extras_weight_ += (added ? extra_part_weight : 0) + value.size() - stored->second.size();
+  stored->second = value;
+  return true;
+}
+
+bool Group::remove(Slot slot, const Part& part) {
+  if (part.kind() == Part::Kind::component) {
+    Table* table = find_table(part);
+    return table != nullptr && table->erase(slot);
+  }
+  if (!has(slot, part)) return false;
+  Extras& extras = extras_.at(slot);
+  const auto stored = extras.parts.extract(part);
+  hash_sum_ -= PartHasher(part)(ids_[slot], {}, stored.mapped());
+  extras_weight_ -= extra_part_weight + stored.mapped().size();
+  if (extras.parts.empty() && extras.uid.empty()) extras_.erase(slot);
+  return true;
+}
+
+bool Group::has(Slot slot, const Part& part) const {
+  if (part.kind() == Part::Kind::component) {
+    const Table* table = find_table(part);
+    return table != nullptr && table->contains(slot);
+  }
+  const Extras* found = extras(slot);
+  return found != nullptr && found->parts.contains(part);
+}
+
+void Group::append_value(Slot slot, const Part& part, std::string& out) const {
+  if (part.kind() == Part::Kind::component) {
+    append_value(slot, *find_table(part), out);
+  } else {
+    out += extras(slot)->parts.at(part);
+  }
+}
+
+void Group::append_value(Slot slot, const Table& table, std::string& out) const {
+  schema_.join(table.part().type, table.row(slot), table.rest(slot), out);
+}
+
+const Group::Extras* Group::extras(Slot slot) const {
+  const auto found = extras_.find(slot);
+  return found == extras_.end() ? nullptr : &found->second;
+}
+
+std::vector<PartValue> Group::parts(Slot slot) const {
+  std::vector<PartValue> parts;
+  for (const Table& table : tables_) {
+    if (!table.contains(slot)) continue;
+    parts.push_back({table.part(), {}});
+    append_value(slot, table, parts.back().value);
+  }
+  if (const Extras* found = extras(slot)) {
+    for (const auto& [part, value] : found->parts) parts.push_back({part, value});
+  }
+  return parts;
+}
+
+std::uint32_t Group::checksum() const {
+  std::uint64_t sum = hash_sum_;
+  for (const Table& table : tables_) sum += table.checksum(ids_);
+  return static_cast<std::uint32_t>(sum);
+}
+
+}  // namespace tickwire::detail

@@ -1,0 +1,170 @@
+#include "replication/state/table.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+#include "schema/wire/memory_meter.hpp"
+#include "state/checksum.hpp"
+
+namespace tickwire::detail {
+
+Table::Table(Part part, std::size_t lanes, bool has_rest)
+    : part_(std::move(part)), lanes_(lanes), has_rest_(has_rest) {}
+
+std::size_t Table::footprint() const {
+  std::size_t bytes = key_footprint(part_.key) + pages_.capacity() * sizeof(Page);
+  for (const Page& page : pages_) {
+    bytes +=
+        page.rows.capacity() * sizeof(std::int64_t) + page.rests.capacity() * sizeof(std::string);
+    for (const std::string& rest : page.rests) bytes += rest.capacity();
+  }
+  return bytes;
+}
+
+Slot Table::first_from(Slot slot) const {
+  std::uint64_t wanted = ~(bit(slot) - 1);
+  for (Slot page = slot / page_slots; page < pages_.size(); ++page, wanted = ~std::uint64_t{0}) {
+    if (const std::uint64_t found = pages_[page].present & wanted; found != 0) {
+      return page * page_slots + static_cast<Slot>(std::countr_zero(found));
+    }
+  }
+  return no_slot;
+}
+
+bool Table::list_from(Slot slot, std::span<Slot> slots) const {
+  auto next = slots.begin();
+  std::uint64_t wanted = ~(bit(slot) - 1);
+  for (Slot page = slot / page_slots; page < pages_.size(); ++page, wanted = ~std::uint64_t{0}) {
+    for (std::uint64_t left = pages_[page].present & wanted; left != 0; left &= left - 1) {
+      *next = page * page_slots + static_cast<Slot>(std::countr_zero(left));
+      if (++next == slots.end()) return true;
+    }
+  }
+  return false;
+}
+
+template <class Self, class Row>
+void Table::locate(Self& table, std::span<const Slot> slots, Row* rows) {
+  const std::size_t width = 2 * table.lanes_;
+  for (std::size_t i = 0; i < slots.size();) {
+    const Slot number = slots[i] / page_slots;
+    auto& page = table.pages_[number];
+    if constexpr (!std::is_const_v<Self>) page.hash.reset();
+    const Row first = page.rows.data();
+    // Where much moves, the rest of a page is usually wanted whole.
+    const std::size_t run =
+        std::min<std::size_t>(slots.size() - i, page_slots - slots[i] % page_slots);
+    if (slots[i + run - 1] - slots[i] == run - 1) {
+      const Row from = first + page.rank(slots[i]) * width;
+      for (std::size_t word = 0; word < run * width; word += 8) fetch_early(from + word);
+      for (std::size_t k = 0; k < run; ++k) rows[i + k] = from + k * width;
+      i += run;
+      continue;
+    }
+    for (; i < slots.size() && slots[i] / page_slots == number; ++i) {
+      rows[i] = first + page.rank(slots[i]) * width;
+      fetch_early(rows[i]);
+    }
+  }
+}
+
+void Table::find_rows(std::span<const Slot> slots, const std::int64_t** rows) const {
+  locate(*this, slots, rows);
+}
+
+void Table::edit_rows(std::span<const Slot> slots, std::int64_t** rows) {
+  locate(*this, slots, rows);
+}
+
+std::string_view Table::rest(Slot slot) const {
+  if (!has_rest_) return {};
+  const Page& page = pages_[slot / page_slots];
+  return page.rests[page.rank(slot)];
+}
+
+void Table::set(Slot slot, const std::int64_t* values, std::string_view rest) {
+  if (slot / page_slots >= pages_.size()) pages_.resize(slot / page_slots + 1);
+  Page& page = pages_[slot / page_slots];
+  const std::size_t rank = page.rank(slot);
+  if ((page.present & bit(slot)) == 0) {
+    page.rows.insert(page.rows.begin() + static_cast<std::ptrdiff_t>(rank * 2 * lanes_), 2 * lanes_,
+                     0);
+    if (has_rest_) page.rests.emplace(page.rests.begin() + static_cast<std::ptrdiff_t>(rank));
+    page.present |= bit(slot);
+    ++size_;
+  }
+  std::fill_n(std::copy_n(values, lanes_, edit(slot)), lanes_, 0);
+  if (has_rest_) {
+    rest_bytes_ += rest.size() - page.rests[rank].size();
+    page.rests[rank] = rest;
+  }
+}
+
+bool Table::erase(Slot slot) {
+  if (!contains(slot)) return false;
+  Page& page = pages_[slot / page_slots];
+  const auto rank = static_cast<std::ptrdiff_t>(page.rank(slot));
+  const auto width = static_cast<std::ptrdiff_t>(2 * lanes_);
+  rest_bytes_ -= rest(slot).size();
+  page.rows.erase(page.rows.begin() + rank * width, page.rows.begin() + (rank + 1) * width);
+  if (has_rest_) page.rests.erase(page.rests.begin() + rank);
+  page.present &= ~bit(slot);
+  page.hash.reset();
+  --size_;
+  if (page.present == 0) {
+    page.rows.shrink_to_fit();
+    page.rests.shrink_to_fit();
+  }
+  return true;
+}
+
+std::uint64_t Table::checksum(std::span<const EntityId> ids) const {
+  PartHasher hash(part_);
+  std::uint64_t sum = 0;
+  for (Slot number = 0; number < pages_.size(); ++number) {
+    const Page& page = pages_[number];
+    if (!page.hash) {
+      std::uint64_t page_sum = 0;
+      std::size_t rank = 0;
+      for (std::uint64_t left = page.present; left != 0; left &= left - 1, ++rank) {
+        const Slot slot = number * page_slots + static_cast<Slot>(std::countr_zero(left));
+        page_sum += hash(ids[slot], {page.rows.data() + rank * 2 * lanes_, lanes_},
+                         has_rest_ ? page.rests[rank] : std::string_view());
+      }
+      page.hash = page_sum;
+    }
+    sum += *page.hash;
+  }
+  return sum;
+}
+
+void Table::mark_all() {
+  marked_pages_.clear();
+  for (std::uint32_t number = 0; number < pages_.size(); ++number) {
+    pages_[number].marked = ~std::uint64_t{0};
+    marked_pages_.push_back(number);
+  }
+}
+
+std::span<const Slot> Table::take_marks(std::vector<Slot>& buffer) {
+  if (!std::ranges::is_sorted(marked_pages_)) std::ranges::sort(marked_pages_);
+  buffer.resize(std::max(buffer.size(), marked_pages_.size() * page_slots));
+  Slot* next = buffer.data();
+  for (const std::uint32_t number : marked_pages_) {
+    Page& page = pages_[number];
+    std::uint64_t left = std::exchange(page.marked, 0) & page.present;
+    if (left == ~std::uint64_t{0}) {
+      std::iota(next, next + page_slots, number * page_slots);
+      next += page_slots;
+      continue;
+    }
+    for (; left != 0; left &= left - 1) {
+      *next++ = number * page_slots + static_cast<Slot>(std::countr_zero(left));
+    }
+  }
+  marked_pages_.clear();
+  return {buffer.data(), next};
+}
+
+}  // namespace tickwire::detail

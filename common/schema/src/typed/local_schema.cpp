@@ -1,0 +1,123 @@
+#include "schema/typed/local_schema.hpp"
+
+#include <algorithm>
+
+#include "schema/json/json_text.hpp"
+#include "typed/declarations.hpp"
+#include "typed/table_builder.hpp"
+
+namespace tickwire::detail {
+namespace {
+
+const Declaration* declared_component(const Declarations& all, const ComponentType& type) {
+  for (const Declaration& declared : all.types) {
+    if (declared.kind == TypeKind::component && *declared.info->cpp == type) return &declared;
+  }
+  return nullptr;
+}
+
+bool is_listed_or_begins_so(const std::vector<Key>& keys, const Key& key) {
+  if (std::find(keys.begin(), keys.end(), key) != keys.end()) return true;
+  return key.kind() == Key::Kind::tuple && !key.items().empty() &&
+         is_listed_or_begins_so(keys, key.items()[0]);
+}
+
+std::array<std::uint32_t, 2> position_lanes(const Declaration& declared,
+                                            const std::vector<Lane>& lanes) {
+  const bool nested = declared.position_y.empty();
+  const auto find = [&](const std::string& path, std::uint32_t skip) {
+    for (std::uint32_t lane = 0; lane < lanes.size(); ++lane) {
+      const std::string& name = lanes[lane].name;
+      if (!(nested ? name.starts_with(path + ".") : name == path) || skip-- > 0) continue;
+      if (is_real(lanes[lane].kind) || is_integer(lanes[lane].kind)) return lane;
+      break;
+    }
+    throw Error(
+        "component " + quote(declared.name) + ": the position " + quote(path) + " must be " +
+        (nested ? "a struct or an array of at least two numbers" : "a number") +
+        " among the first " + std::to_string(max_lanes) + ", in a field that holds only numbers");
+  };
+  return {find(declared.position_x, 0),
+          nested ? find(declared.position_x, 1) : find(declared.position_y, 0)};
+}
+
+}  // namespace
+
+struct LocalSchema::Contents {
+  Declarations declarations;
+  WireSchema wire;
+  std::vector<LocalType> types;
+  std::vector<const TypeInfo*> structs;
+};
+
+LocalSchema::LocalSchema(const Schema& schema, SchemaForm form) {
+  const auto contents = std::make_shared<Contents>(Contents{Declarations::of(schema)});
+  contents_ = contents;
+  std::vector<const Declaration*> chosen;
+  for (const Declaration& declared : contents->declarations.types) {
+    const bool is_transient =
+        declared.kind == TypeKind::component && transient(*declared.info->cpp);
+    const bool is_secret = declared.server_only || declared.kind == TypeKind::input;
+    if (form == SchemaForm::client ? is_secret : form == SchemaForm::full && is_transient) continue;
+    contents->types.push_back({declared.info, declared.info->cpp, declared.kind,
+                               static_cast<TypeNumber>(chosen.size()), is_transient});
+    chosen.push_back(&declared);
+  }
+  BuiltTables built = build_tables(contents->declarations, chosen, form == SchemaForm::client);
+  const WireSchema laid_out{built.tables};
+  for (std::size_t number = 0; number < chosen.size(); ++number) {
+    if (chosen[number]->position_x.empty()) continue;
+    built.tables.types[number].position =
+        position_lanes(*chosen[number], laid_out.types()[number].lanes);
+  }
+  contents->wire = WireSchema{std::move(built.tables)};
+  contents->structs = std::move(built.structs);
+}
+
+const WireSchema& LocalSchema::wire() const { return contents_->wire; }
+const std::vector<LocalType>& LocalSchema::types() const { return contents_->types; }
+const LocalType& LocalSchema::require(TypeKind kind, const ComponentType& type) const {
+  if (const LocalType* found = find(kind, type)) return *found;
+  throw Error("the schema declares no " + std::string(name_of(kind)) + " of type " +
+              std::string(type.name));
+}
+
+const TypeInfo* LocalSchema::struct_of(std::uint32_t message) const {
+  return contents_->structs[message];
+}
+
+const LocalType* LocalSchema::find(TypeKind kind, const ComponentType& type) const {
+  for (const LocalType& local : types()) {
+    if (local.kind == kind && *local.type == type) return &local;
+  }
+  return nullptr;
+}
+
+bool LocalSchema::server_only(const ComponentType& type, const Key& name) const {
+  const Declaration* declared = declared_component(contents_->declarations, type);
+  return !declared || declared->server_only ||
+         is_listed_or_begins_so(declared->server_only_names, name);
+}
+
+bool LocalSchema::owner_only(const ComponentType& type, const Key& name) const {
+  const Declaration* declared = declared_component(contents_->declarations, type);
+  return declared &&
+         (declared->owner_only || is_listed_or_begins_so(declared->owner_only_names, name));
+}
+
+bool LocalSchema::server_only_tag(const Key& tag) const {
+  return is_listed_or_begins_so(contents_->declarations.server_only_tags, tag);
+}
+
+bool LocalSchema::server_only_relation(const Key& tag) const {
+  return is_listed_or_begins_so(contents_->declarations.server_only_relations, tag);
+}
+
+bool LocalSchema::transient(const ComponentType& type) const {
+  const auto& listed = contents_->declarations.transient_types;
+  const Declaration* declared = declared_component(contents_->declarations, type);
+  return (declared && declared->transient) ||
+         std::ranges::any_of(listed, [&](const ComponentType* other) { return *other == type; });
+}
+
+}  // namespace tickwire::detail

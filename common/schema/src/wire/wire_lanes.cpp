@@ -1,0 +1,60 @@
+// A plain message to and from its lanes and its rest.
+#include "schema/wire/wire_schema.hpp"
+#include "wire/message_visitor.hpp"
+
+namespace tickwire::detail {
+namespace {
+
+struct LaneSplitter : MessageVisitor<LaneSplitter> {
+  LaneSplitter(const WireSchema& schema, std::int64_t* lanes)
+      : MessageVisitor(schema), next(lanes) {}
+
+  void on_scalar(const WireField&, const WireItem& item) { *next++ = item.lane; }
+
+  std::int64_t* next;
+};
+
+void join_field(const WireSchema& schema, const WireField& field, const std::int64_t*& lanes,
+                std::string& out) {
+  FieldWriter writer{field, out};
+  for (std::uint32_t left = field.repeated() ? field.length : 1; left > 0; --left) {
+    if (is_scalar(field.kind)) {
+      writer.scalar(*lanes++);
+      continue;
+    }
+    writer.message([&] {
+      for (const WireField& part : schema.messages()[field.target].fields) {
+        join_field(schema, part, lanes, out);
+      }
+    });
+  }
+  writer.finish(schema);
+}
+
+}  // namespace
+
+void WireSchema::split(TypeNumber type, std::string_view bytes, std::int64_t* lanes,
+                       std::string& rest) const {
+  const WireType& wire = types()[type];
+  const ParsedMessage message{bytes};
+  LaneSplitter splitter{*this, lanes};
+  rest.clear();
+  for (const WireField& field : messages()[wire.message].fields) {
+    if (wire.in_lanes[field.number - 1]) {
+      splitter.on_field(field, message);
+    } else {
+      for (const FieldToken& token : message.of(field)) rest.append(token.raw);
+    }
+  }
+}
+
+void WireSchema::join(TypeNumber type, const std::int64_t* lanes, std::string_view rest,
+                      std::string& out) const {
+  const WireType& wire = types()[type];
+  for (const WireField& field : messages()[wire.message].fields) {
+    if (wire.in_lanes[field.number - 1]) join_field(*this, field, lanes, out);
+  }
+  out.append(rest);
+}
+
+}  // namespace tickwire::detail

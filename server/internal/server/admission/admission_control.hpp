@@ -1,0 +1,95 @@
+// What all the sessions of a server share: its limits, who is let in, and what is counted of them.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "cli/logging.hpp"
+#include "server/admission/refusal.hpp"
+#include "server/session/client_log.hpp"
+#include "tickwire/admission.hpp"
+#include "tickwire/server_options.hpp"
+
+namespace tickwire {
+struct Simulation;
+namespace v1 {
+class Hello;
+class Schema;
+}  // namespace v1
+}  // namespace tickwire
+
+namespace tickwire::detail {
+
+/// The other end of a connection.
+struct Peer {
+  /// For logs.
+  std::string name;
+  /// Its IP address.
+  std::string host;
+  /// Whether the port that it came through is open to this machine alone.
+  bool on_loopback_port = true;
+  /// Set if its address is over a limit.
+  std::optional<Refused> refusal;
+};
+
+/// What a client that has passed admission control may still not do.
+struct Restrictions {
+  /// Set if its token has expired: it may resume as a player that a room has, and nothing else.
+  std::optional<Refused> joining;
+  /// Set if it may not see everything, as the clients of a replay do.
+  std::optional<Refused> watching;
+};
+
+struct SessionCounters {
+  RefusalCounts refusals{};
+  std::atomic<std::size_t> clients = 0;
+  std::atomic<std::uint64_t> resyncs = 0;
+  std::atomic<std::uint64_t> sent_bytes = 0;
+};
+
+/// One thread at a time calls `check`. The rest is thread-safe.
+class AdmissionControl {
+ public:
+  /// Reads the key, or throws. A server that only passes a stream on has no `simulation`.
+  AdmissionControl(const ServerOptions& options, Logger log,
+                   const Simulation* simulation = nullptr);
+  AdmissionControl(const AdmissionControl&) = delete;
+  AdmissionControl& operator=(const AdmissionControl&) = delete;
+  ~AdmissionControl();
+
+  const ServerLimits& limits() const { return limits_; }
+  /// For feeds that have no cap of their own.
+  std::size_t queued_bytes() const { return queued_bytes_; }
+  const Logger& log() const { return log_; }
+  ClientLog& client_log() { return client_log_; }
+  SessionCounters& counters() { return counters_; }
+
+  /// Throws Refused. It takes the token out of `hello`, and puts in what the token and the game's
+  /// check decide.
+  Restrictions check(v1::Hello& hello, const Peer& peer);
+  /// Counts it, and logs a warning.
+  void note_refusal(spdlog::logger& log, std::string_view peer, const Refused& refused);
+
+ private:
+  void check_schema(v1::Hello& hello) const;
+  Claims check_token(const AuthKey& key, v1::Hello& hello, Restrictions& restrictions) const;
+  void ask_game(v1::Hello& hello, std::string_view host, std::optional<Claims> claims);
+
+  ServerLimits limits_;
+  std::size_t queued_bytes_;
+  Logger log_;
+  std::optional<AuthKey> key_;
+  bool allow_spectators_;
+  std::string default_room_;
+  std::unique_ptr<v1::Schema> own_schema_;
+  std::function<std::optional<std::string>(Applicant&)> game_check_;
+  ClientLog client_log_;
+  SessionCounters counters_;
+};
+
+}  // namespace tickwire::detail

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cli/logging.hpp"
+#include "replication/send/tick_writer.hpp"
+#include "server/session/feed.hpp"
+#include "tickwire/room_options.hpp"
+#include "tickwire/simulation.hpp"
+
+namespace tickwire::detail {
+
+class Publishers;
+
+/// What takes the place of a result when RoomOptions::last_tick ends a room.
+std::string last_tick_reason(std::uint64_t tick);
+
+/// A feed that runs a game: it turns what sessions send into the game's inputs, and each tick of
+/// the game into bytes for them, for relays, for the recording and for the save.
+class LiveRoom : public Feed {
+ public:
+  /// Starts or resumes the room, and only then creates its recording. Throws OptionError for wrong
+  /// usage and Error for the rest. `executor` encodes large snapshots: once a job of it has run,
+  /// sessions have more to send. Without `publishers`, a published room has a connection of its
+  /// own.
+  static std::unique_ptr<LiveRoom> open(const Simulation& simulation, const RoomOptions& options,
+                                        Logger log, Executor executor,
+                                        Publishers* publishers = nullptr);
+
+  virtual Room& room() = 0;
+  virtual const WireSchema& schema() const = 0;
+  /// The groups that a player receives now; with no player, all of them.
+  virtual std::vector<const Group*> groups_of(std::optional<PlayerId> player) const = 0;
+  /// The first thing that a handler has thrown since the last call.
+  virtual std::optional<std::string> take_handler_error() = 0;
+};
+
+}  // namespace tickwire::detail

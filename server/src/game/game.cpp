@@ -1,0 +1,266 @@
+#include "game/game.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "admission/secrets.hpp"
+#include "schema/typed/erased_object.hpp"
+#include "tickwire/detail/access.hpp"
+
+namespace tickwire::detail {
+namespace {
+
+constexpr double default_grace_seconds = 30;
+
+double checked_tick_rate(double rate) {
+  if (!(rate >= 0.001 && rate <= 100'000)) {
+    throw OptionError("the tick rate must be from 0.001 to 100000 ticks a second");
+  }
+  return rate;
+}
+
+constexpr std::size_t longest_reason = 1024;
+
+std::string thrown_text() {
+  try {
+    throw;
+  } catch (const std::exception& error) {
+    return error.what();
+  } catch (...) {
+    return "an exception of an unknown type";
+  }
+}
+
+// By number, since a handler may add another.
+template <class Handler, class Call>
+void for_each_handler(const std::deque<Handler>& handlers, const Call& call) {
+  for (std::size_t i = 0, count = handlers.size(); i < count; ++i) call(handlers[i]);
+}
+
+}  // namespace
+
+Schema with_room_types(Schema schema) {
+  schema.component<Audience>("tickwire.Audience").server_only();
+  schema.component<Owner>("tickwire.Owner").server_only();
+  return schema;
+}
+
+Game::Types::Types(const Schema& schema, SchemaForm form) : local(schema, form) {
+  for (const LocalType& type : local.types()) {
+    entries.push_back(
+        {Encoder(local, type.number), Decoder(local.wire(), type.number, local, type.number), {}});
+  }
+}
+
+Game::Game(const Simulation& simulation, const RoomOptions& options, const GameState* saved)
+    : schema_(with_room_types(simulation.schema)),
+      client_(schema_, SchemaForm::client),
+      posted_(schema_, SchemaForm::scene),
+      name_(options.name),
+      seed_(saved != nullptr ? saved->seed
+            : options.seed   ? *options.seed
+                             : new_random_number()),
+      settings_(options.settings, saved != nullptr ? saved->settings : Settings::Values()),
+      grace_ticks_(static_cast<std::uint64_t>(
+          std::ceil(default_grace_seconds * checked_tick_rate(options.tick_rate)))) {
+  room_.registry_ = &registry_;
+  room_.random_ = Random(seed_);
+  room_.time_step_ = 1 / options.tick_rate;
+
+  simulation.set_up(room_);
+  settings_.seal();
+  set_up_ = true;
+}
+
+void Game::begin(const std::deque<std::function<void()>>& handlers) {
+  // A copy, since a handler may add another.
+  for (const auto& handler : std::deque(handlers)) handler();
+  new_events_.clear();
+  visibility_.emplace(registry_, client_.local, grid_.has_value());
+}
+
+void Game::start() { begin(on_start_); }
+
+void Game::start_at(std::uint64_t tick) {
+  room_.tick_ = tick;
+  begin(on_restore_);
+}
+
+std::vector<std::string> Game::resume(const GameState& saved) {
+  room_.random_ = Random(saved.random_state);
+  last_player_ = saved.last_player;
+  if (saved.result) result_ = saved.result;
+  players_ = saved.players;
+  std::vector<std::string> unknown;
+  const std::vector<SystemInfo> systems = systems_.list();
+  for (const auto& [name, enabled] : saved.systems) {
+    if (std::ranges::find(systems, name, &SystemInfo::name) == systems.end()) {
+      unknown.push_back(name);
+    } else {
+      systems_.enable(name, enabled);
+    }
+  }
+  start_at(saved.tick);
+  return unknown;
+}
+
+GameState Game::state() const {
+  GameState state{room_.tick_,  seed_,   room_.random_.state(),
+                  last_player_, result_, settings_.values(),
+                  {},           players_};
+  for (const SystemInfo& info : systems_.list())
+    state.systems.emplace_back(info.name, info.enabled);
+  return state;
+}
+
+double Game::view_radius(const PlayerState& player) const {
+  return player.view_radius.value_or(view_radius_);
+}
+
+PlayerState& Game::player(PlayerId id) {
+  const auto found = players_.find(id);
+  if (found == players_.end()) {
+    throw Error("player " + std::to_string(static_cast<std::uint32_t>(id)) + " has left the room");
+  }
+  return found->second;
+}
+
+std::optional<Exposure> Game::exposure_of(EntityId id) const {
+  if (!visibility_ || !registry_.find(id)) return std::nullopt;
+  return visibility_->exposure(id);
+}
+
+void Game::take_posted(std::vector<GameInput>& inputs) {
+  const std::scoped_lock lock(posted_mutex_);
+  for (GameValue& value : waiting_posts_) {
+    inputs.push_back({.kind = GameInput::Kind::post, .value = std::move(value)});
+  }
+  waiting_posts_.clear();
+}
+
+const StepResult& Game::step(std::span<const GameInput> inputs) {
+  ++room_.tick_;
+  step_.outcomes.clear();
+  step_.departures.clear();
+  for (const GameInput& input : inputs) step_.outcomes.push_back({input.refusal, {}});
+  try {
+    for (std::size_t i = 0; i < inputs.size(); ++i) apply(inputs[i], step_.outcomes[i]);
+    Access::run(systems_, registry_, &room_);
+    remove_players_due();
+  } catch (...) {
+    throw Error("tick " + std::to_string(room_.tick_) + ": " + thrown_text());
+  }
+  step_.events.swap(new_events_);
+  new_events_.clear();
+  for (SentEvent& event : step_.events) {
+    if (auto now = exposure_of(event.seen)) event.exposure = std::move(now);
+  }
+  return step_;
+}
+
+void Game::apply(const GameInput& input, Outcome& outcome) {
+  using Kind = GameInput::Kind;
+  if (input.kind == Kind::join) return join(input, outcome);
+  if (input.kind != Kind::command && input.kind != Kind::post) return change_presence(input);
+  if (!input.value) return;
+  answer(input.player, outcome, [&] {
+    if (input.kind == Kind::command && player(input.player).kicked) {
+      outcome.rejection = "the player was removed from the room";
+    } else {
+      call_handlers(input.kind == Kind::post ? posted_ : client_, input, outcome);
+    }
+  });
+}
+
+// Any exception but a Rejection is a fault of the game, and its text may tell of hidden state.
+void Game::answer(PlayerId from, Outcome& outcome, const std::function<void()>& handler) {
+  if (result_) {
+    outcome.rejection = "the game is over";
+    return;
+  }
+  answering_ = &outcome;
+  answering_player_ = from;
+  try {
+    handler();
+  } catch (const Rejection& rejection) {
+    outcome.rejection = rejection.what();
+  } catch (...) {
+    outcome = {"the game failed to handle it", thrown_text().substr(0, longest_reason)};
+  }
+  answering_ = nullptr;
+  if (outcome.rejection) outcome.rejection = outcome.rejection->substr(0, longest_reason);
+}
+
+void Game::call_handlers(Types& types, const GameInput& input, Outcome& outcome) {
+  const auto& [type, bytes] = *input.value;
+  const Types::Entry& entry = types.entries.at(type);
+  if (entry.handlers.empty()) {
+    outcome.rejection = "the game has no handler for " + types.local.wire().types()[type].name;
+    return;
+  }
+  ErasedObject object(*types.local.types()[type].type);
+  entry.decoder.decode(bytes, object.get());
+  for_each_handler(entry.handlers, [&](const auto& handler) {
+    if (!outcome.rejection) handler(Player(*this, input.player), object.get());
+  });
+}
+
+void Game::join(const GameInput& input, Outcome& outcome) {
+  const PlayerId id = input.player;
+  last_player_ = std::max(last_player_, static_cast<std::uint32_t>(id));
+  players_[id].name = input.name;
+  const bool too_late = result_.has_value();
+  answer(id, outcome, [&] {
+    const EntityId entity = registry_.create(owned_by(id)).id();
+    player(id).entity = entity;
+    for_each_handler(on_join_, [&](const JoinHandler& handler) {
+      if (outcome.rejection) return;
+      if (!handler.type) return handler.call(Player(*this, id), nullptr);
+      ErasedObject data(*client_.local.types()[*handler.type].type);
+      if (input.value)
+        client_.entries[*handler.type].decoder.decode(input.value->bytes, data.get());
+      handler.call(Player(*this, id), data.get());
+    });
+  });
+  if (!outcome.rejection) return;
+  remove_player(id, CloseCode::refused, *outcome.rejection);
+  if (too_late) step_.departures.back() = {id, CloseCode::finished, *result_};
+}
+
+void Game::change_presence(const GameInput& input) {
+  const PlayerId id = input.player;
+  if (!players_.contains(id)) return;
+  if (input.kind == GameInput::Kind::leave) {
+    return remove_player(id, CloseCode::left, "the player left");
+  }
+  const bool dropped = input.kind == GameInput::Kind::drop;
+  if (player(id).dropped_at.has_value() == dropped) return;
+  player(id).dropped_at = dropped ? std::optional(room_.tick_) : std::nullopt;
+  for_each_handler(dropped ? on_drop_ : on_resume_,
+                   [&](const auto& handler) { handler(Player(*this, id)); });
+}
+
+void Game::remove_player(PlayerId id, CloseCode code, std::string reason) {
+  if (code != CloseCode::refused) {
+    for_each_handler(on_leave_, [&](const auto& handler) { handler(Player(*this, id)); });
+  }
+  if (const auto entity = registry_.find(player(id).entity)) entity->destroy();
+  players_.erase(id);
+  step_.departures.push_back({id, code, std::move(reason)});
+}
+
+void Game::remove_players_due() {
+  const auto is_due = [this](const auto& entry) {
+    const PlayerState& state = entry.second;
+    return state.kicked || (state.dropped_at && room_.tick_ - *state.dropped_at >= grace_ticks_);
+  };
+  // From the start each time, because a leaving player's handler may kick another.
+  for (auto due = std::ranges::find_if(players_, is_due); due != players_.end();
+       due = std::ranges::find_if(players_, is_due)) {
+    const auto& kicked = due->second.kicked;
+    remove_player(due->first, kicked ? CloseCode::kicked : CloseCode::expired,
+                  kicked.value_or("the player was away for longer than the grace period"));
+  }
+}
+
+}  // namespace tickwire::detail

@@ -1,0 +1,59 @@
+#include "tickwire/player.hpp"
+
+#include <algorithm>
+
+#include "game/game.hpp"
+#include "tickwire/detail/access.hpp"
+
+namespace tickwire {
+
+Room& Player::room() const { return game_->room_; }
+bool Player::present() const { return game_->players_.contains(id_); }
+bool Player::connected() const { return !game_->player(id_).dropped_at; }
+const std::string& Player::name() const { return game_->player(id_).name; }
+
+Entity Player::entity() const {
+  return {detail::Access::core(game_->registry_), game_->player(id_).entity};
+}
+
+void Player::set_entity(EntityId id) const {
+  const Entity entity = game_->registry_.get(id);
+  if (id == EntityId::global()) throw Error("the global entity cannot be a player's own");
+  game_->player(id_).entity = id;
+  const auto* owner = entity.try_get<const Owner>();
+  entity.set(Owner{owner != nullptr ? owner->team : std::nullopt, id_});
+}
+
+void Player::sees(Team team, bool yes) const {
+  std::vector<Team>& teams = game_->player(id_).teams;
+  std::erase(teams, team);
+  if (yes) teams.insert(std::ranges::lower_bound(teams, team), team);
+}
+
+const std::vector<Team>& Player::teams() const { return game_->player(id_).teams; }
+
+void Player::set_viewpoints(std::vector<EntityId> entities) const {
+  game_->player(id_).viewpoints = std::move(entities);
+}
+
+void Player::set_view_radius(double radius) const {
+  if (!(radius >= 0)) throw Error("a view radius must be 0 or more");
+  game_->player(id_).view_radius = radius;
+}
+
+void Player::send_erased(const detail::ComponentType& type, const void* event) const {
+  game_->player(id_);
+  const Audience audience = visible_to(id_);
+  game_->room_.send_erased(type, event, &audience, nullptr);
+}
+
+void Player::reject(std::string_view reason) const {
+  if (game_->answering_ == nullptr || game_->answering_player_ != id_) {
+    throw Error("reject works only inside the handler of that player's command or join");
+  }
+  game_->answering_->rejection = reason;
+}
+
+void Player::kick(std::string_view reason) const { game_->player(id_).kicked = reason; }
+
+}  // namespace tickwire

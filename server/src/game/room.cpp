@@ -1,0 +1,131 @@
+#include "tickwire/room.hpp"
+
+#include <cmath>
+
+#include "game/game.hpp"
+#include "schema/json/json_text.hpp"
+
+namespace tickwire {
+
+using detail::TypeKind;
+
+Systems& Room::systems() { return game_->systems_; }
+const std::string& Room::name() const { return game_->name_; }
+
+std::vector<Player> Room::players() const {
+  std::vector<Player> players;
+  players.reserve(game_->players_.size());
+  for (const auto& entry : game_->players_) players.emplace_back(*game_, entry.first);
+  return players;
+}
+
+std::optional<Player> Room::find(PlayerId id) const {
+  return game_->players_.contains(id) ? std::optional(Player(*game_, id)) : std::nullopt;
+}
+
+void Room::require_setting(std::string_view name) const {
+  if (game_->settings_.values().contains(std::string(name))) return;
+  throw Error("setting " + detail::quote(name) + " has not been declared, with a default");
+}
+
+std::int64_t Room::integer_setting(std::string_view name, std::int64_t fallback, std::int64_t low,
+                                   std::int64_t high) {
+  return game_->settings_.integer(name, fallback, low, high);
+}
+
+double Room::setting(std::string_view name, double fallback, double low, double high) {
+  return game_->settings_.real(name, fallback, low, high);
+}
+
+bool Room::flag_setting(std::string_view name, bool fallback) {
+  return game_->settings_.flag(name, fallback);
+}
+
+std::string Room::setting(std::string_view name, std::string_view fallback,
+                          std::initializer_list<std::string_view> choices) {
+  return game_->settings_.text(name, fallback, choices);
+}
+
+Room& Room::use_grid(double view_radius, std::optional<double> cell_size) {
+  if (game_->set_up_) throw Error("use_grid must be called in the set-up function");
+  const double size = cell_size.value_or(view_radius);
+  if (!std::isfinite(view_radius + size) || view_radius < 0 || size <= 0) {
+    throw Error("use_grid needs a view radius and a cell size that are positive and finite");
+  }
+  game_->grid_.emplace(size);
+  game_->view_radius_ = view_radius;
+  return *this;
+}
+
+Room& Room::set_grace_period(std::uint64_t ticks) {
+  game_->grace_ticks_ = ticks;
+  return *this;
+}
+
+Room& Room::on_start(std::function<void()> fn) {
+  game_->on_start_.push_back(std::move(fn));
+  return *this;
+}
+
+Room& Room::on_restore(std::function<void()> fn) {
+  game_->on_restore_.push_back(std::move(fn));
+  return *this;
+}
+
+Room& Room::on_leave(std::function<void(Player)> fn) {
+  game_->on_leave_.push_back(std::move(fn));
+  return *this;
+}
+
+Room& Room::on_drop(std::function<void(Player)> fn) {
+  game_->on_drop_.push_back(std::move(fn));
+  return *this;
+}
+
+Room& Room::on_resume(std::function<void(Player)> fn) {
+  game_->on_resume_.push_back(std::move(fn));
+  return *this;
+}
+
+void Room::handle(TypeKind kind, const detail::ComponentType* type, Handler handler) {
+  auto& types = kind == TypeKind::input ? game_->posted_ : game_->client_;
+  const auto number =
+      type != nullptr ? std::optional(types.local.require(kind, *type).number) : std::nullopt;
+  if (kind == TypeKind::join) {
+    game_->on_join_.push_back({number, std::move(handler)});
+  } else {
+    types.entries[*number].handlers.push_back(std::move(handler));
+  }
+}
+
+void Room::post_erased(const detail::ComponentType& type, const void* input) {
+  const detail::TypeNumber number = game_->posted_.local.require(TypeKind::input, type).number;
+  std::string value;
+  game_->posted_.entries[number].encoder.encode(input, value);
+  const std::scoped_lock lock(game_->posted_mutex_);
+  game_->waiting_posts_.push_back({number, std::move(value)});
+}
+
+void Room::send_erased(const detail::ComponentType& type, const void* event,
+                       const Audience* audience, const EntityId* seen) {
+  const detail::TypeNumber number = game_->client_.local.require(TypeKind::event, type).number;
+  detail::SentEvent sent{{number, {}}};
+  game_->client_.entries[number].encoder.encode(event, sent.value.bytes);
+  if (seen != nullptr) {
+    sent.seen = *seen;
+    sent.exposure = game_->exposure_of(*seen);
+  } else if (audience != nullptr) {
+    sent.exposure.emplace().key.add(*audience);
+  } else {
+    sent.exposure.emplace().key.add(detail::everyone);
+  }
+  game_->new_events_.push_back(std::move(sent));
+}
+
+void Room::finish(std::string_view result) {
+  if (!game_->result_) game_->result_ = result;
+}
+
+const std::optional<std::string>& Room::result() const { return game_->result_; }
+
+}  // namespace tickwire

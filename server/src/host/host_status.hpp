@@ -1,0 +1,35 @@
+#pragma once
+
+#include <atomic>
+
+#include "admission/connection_limiter.hpp"
+#include "host/room_directory.hpp"
+#include "web/server_status.hpp"
+
+namespace tickwire::detail {
+
+/// Answers the HTTP port's questions about a whole server. All that it is given must outlast it.
+class HostStatus final : public StatusSource {
+ public:
+  HostStatus(const RoomContext& context, const RoomDirectory& directory,
+             const SessionCounters& sessions, const ConnectionLimiter& limiter)
+      : context_(context), directory_(directory), sessions_(sessions), limiter_(limiter) {}
+
+  /// Returns whether that is news. These two are thread-safe, and so is `health`.
+  bool note_stopping() { return !stopping_.exchange(true); }
+  bool stopping() const { return stopping_; }
+
+  Health health() const override;
+  std::vector<RoomStatus> rooms() const override;
+  std::optional<RoomStatus> room(std::string_view name) const override;
+  std::string metrics() override;
+
+ private:
+  const RoomContext& context_;
+  const RoomDirectory& directory_;
+  const SessionCounters& sessions_;
+  const ConnectionLimiter& limiter_;
+  std::atomic<bool> stopping_ = false;
+};
+
+}  // namespace tickwire::detail

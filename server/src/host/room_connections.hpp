@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <utility>
+#include <vector>
+
+#include "transport/session_connection.hpp"
+
+namespace tickwire::detail {
+
+/// The connections that one room has taken.
+class RoomConnections {
+ public:
+  std::size_t open() const { return open_; }
+  /// When the last one closed, or else when the room began.
+  TimePoint last_occupied() const { return occupied_at_; }
+
+  void begin(TimePoint now) { checked_at_ = occupied_at_ = now; }
+  void add(const std::shared_ptr<SessionConnection>& connection) {
+    connections_.push_back(connection);
+    ++open_;
+  }
+  void note_closed(TimePoint now) {
+    --open_;
+    occupied_at_ = now;
+  }
+
+  void flush() const {
+    for (const auto& connection : connections_) connection->flush();
+  }
+  /// The limits go by the time of the check before, which it returns, since the sockets have had
+  /// their turn after that. Otherwise a long tick would pass for silence from the clients.
+  TimePoint check_time(TimePoint now) {
+    const TimePoint then = std::exchange(checked_at_, now);
+    for (const auto& connection : connections_) connection->check_time(then);
+    std::erase_if(connections_, [](const auto& connection) { return connection->closed(); });
+    return then;
+  }
+  void close() {
+    for (const auto& connection : std::exchange(connections_, {})) connection->close();
+  }
+
+ private:
+  // Closed ones stay until the next check of time.
+  std::vector<std::shared_ptr<SessionConnection>> connections_;
+  std::size_t open_ = 0;
+  TimePoint checked_at_;
+  TimePoint occupied_at_;
+};
+
+}  // namespace tickwire::detail

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "host/room_directory.hpp"
+
+namespace tickwire::detail {
+
+/// Makes the feed of a room, on any thread. The executor is for the feed's long jobs.
+using RoomMaker = std::function<std::shared_ptr<Feed>(const RoomOptions&, const Logger&, Executor)>;
+
+/// Opens rooms, and takes each client to the one that it asks for. Thread-safe.
+class RoomRouter {
+ public:
+  /// All three must outlast it. Throws OptionError if clients could not open rooms by these
+  /// options.
+  RoomRouter(const ServerOptions& options, RoomDirectory& directory, const RoomMaker& make_room);
+
+  /// Starts a room on this thread, or throws.
+  std::shared_ptr<Feed> open(const RoomOptions& options);
+  /// For a connection that has stopped at its hello. Throws the reason not to take it.
+  void route(const std::shared_ptr<SessionConnection>& connection);
+
+ private:
+  bool many() const { return options_.rooms.limit > 0; }
+  HostedRoom::FeedMaker maker_of(RoomOptions room) const;
+
+  const ServerOptions& options_;
+  RoomDirectory& directory_;
+  const RoomMaker& make_room_;
+};
+
+}  // namespace tickwire::detail

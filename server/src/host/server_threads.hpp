@@ -1,0 +1,39 @@
+#pragma once
+
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/thread_pool.hpp>
+#include <cstddef>
+#include <exception>
+#include <functional>
+
+#include "tickwire/server_options.hpp"
+
+namespace tickwire::detail {
+
+/// A server's threads: one for the listener, a pool for the rooms, and workers for long jobs.
+class ServerThreads {
+ public:
+  explicit ServerThreads(const RoomPoolOptions& options);
+
+  boost::asio::io_context& listener() { return listener_; }
+  boost::asio::io_context& rooms() { return rooms_; }
+  boost::asio::thread_pool& workers() { return workers_; }
+  /// If so, a room needs no strand.
+  bool rooms_share_one() const { return room_threads_ == 1; }
+
+  /// Runs the listener and the rooms, also on this thread, until `stop`. What a handler throws goes
+  /// to `on_failure`, on that handler's thread.
+  void run(const std::function<void(std::exception_ptr)>& on_failure);
+  void stop() { rooms_.stop(); }
+  /// After `run`: runs the handlers that are left, on this thread.
+  void drain();
+
+ private:
+  std::size_t room_threads_;
+  // A WebSocket belongs to the listener's context for life, so that one is destroyed last.
+  boost::asio::io_context listener_{1};
+  boost::asio::io_context rooms_;
+  boost::asio::thread_pool workers_;
+};
+
+}  // namespace tickwire::detail

@@ -1,0 +1,323 @@
+#include "server/live/live_room.hpp"
+
+#include <spdlog/logger.h>
+
+#include <algorithm>
+#include <boost/unordered/unordered_flat_map.hpp>
+
+#include "admission/secrets.hpp"
+#include "game/game_advice.hpp"
+#include "live/room_publisher.hpp"
+#include "live/room_recorder.hpp"
+#include "live/room_saver.hpp"
+#include "schema/json/json_text.hpp"
+
+namespace tickwire::detail {
+namespace {
+
+// A client that sleeps through more clean restarts than this is told of a rollback.
+constexpr int remembered_runs = 16;
+
+class RoomFeed final : public LiveRoom {
+ public:
+  RoomFeed(RoomOptions options, Logger log, Executor executor, Publishers* publishers,
+           const Origin& origin, StartedGame started);
+
+  Room& room() override { return game_->room(); }
+  const WireSchema& schema() const override { return game_->client_types().wire(); }
+  std::vector<const Group*> groups_of(std::optional<PlayerId> player) const override;
+  std::optional<std::string> take_handler_error() override { return advice_.take_handler_error(); }
+
+  void admit(Session& session, const v1::Hello& hello) override;
+  void handle(Session& session, const v1::ClientMessage& message) override;
+  void release(Session& session) override;
+  std::optional<double> pace() const override;
+  bool ready() override;
+  void tick() override;
+  bool ended() const override { return ending_.has_value(); }
+  void stop() override;
+  void close() override { end(CloseCode::stopped, "the room was closed"); }
+  std::optional<std::string> finish() override;
+  FeedFigures figures() const override;
+
+ private:
+  using Delivery = TickSender::Delivery;
+  struct Ending {
+    CloseCode code;
+    std::string reason;
+  };
+
+  bool skips_nobody() const { return options_.fast || options_.lockstep; }
+  const GameReplication::View* view_of(const Seat* seat) const {
+    return replication_.view_of(seat != nullptr ? std::optional(seat->player) : std::nullopt);
+  }
+  void admit_player(Session& session, const v1::Hello& hello, CommandReader reader);
+  void welcome(Session& session, Seat* seat);
+  void run_tick();
+  void save(bool on_exit);
+  void end(CloseCode code, std::string reason);
+
+  RoomOptions options_;
+  Logger log_;
+  ClientLog departures_log_;
+  std::unique_ptr<Game> game_;
+  GameAdvice advice_{*game_, log_};
+  GameReplication replication_;
+  Seats seats_{*game_, options_};
+  // A spectator has no seat.
+  boost::unordered_flat_map<Session*, Seat*> clients_;
+  v1::Welcome welcome_;
+  TickWriter writer_;
+  // Those of the running tick, until they are recorded.
+  std::vector<GameInput> inputs_;
+
+  bool released_ = false;
+  std::optional<Ending> ending_;
+  std::optional<std::string> error_;
+  std::optional<RoomSaver> saver_;
+  std::optional<RoomRecorder> recorder_;
+  std::optional<RoomPublisher> publisher_;
+};
+
+RoomFeed::RoomFeed(RoomOptions options, Logger log, Executor executor, Publishers* publishers,
+                   const Origin& origin, StartedGame started)
+    : options_(std::move(options)),
+      log_(std::move(log)),
+      game_(std::move(started.game)),
+      replication_(*game_, options_.checksum_interval, std::move(executor)) {
+  if (started.saved) {
+    if (game_->result()) {
+      throw GameIsOver(options_.save +
+                       ": this game has finished; remove the save to start another");
+    }
+    log_->info("resuming {} at tick {}; it takes the place of any scene and seed", options_.save,
+               room().tick());
+    for (const std::string& dropped : started.dropped) {
+      log_->warn("{}: dropped {}", options_.save, dropped);
+    }
+    seats_.restore(*started.saved);
+    *welcome_.mutable_continues() = started.saved->continues();
+  }
+  welcome_.set_version(protocol_version);
+  schema().to_proto(*welcome_.mutable_schema());
+  welcome_.set_run(new_random_number());
+  welcome_.set_tick_rate(options_.tick_rate);
+  welcome_.set_room(options_.name);
+  welcome_.set_lockstep(options_.lockstep);
+
+  if (!options_.publish.empty()) {
+    Publishers own{log_};
+    publisher_.emplace((publishers != nullptr ? *publishers : own).at(options_.publish), *game_,
+                       replication_, welcome_);
+  }
+  if (!options_.save.empty()) saver_.emplace(options_, *game_, log_);
+  if (!options_.record.empty()) {
+    recorder_.emplace(options_, *game_, replication_, seats_, origin, welcome_, log_);
+  }
+  if (publisher_) publisher_->keep_up();
+}
+
+std::vector<const Group*> RoomFeed::groups_of(std::optional<PlayerId> player) const {
+  const GameReplication::View* view = replication_.view_of(player);
+  return view != nullptr ? view->groups.groups() : std::vector<const Group*>();
+}
+
+void RoomFeed::admit(Session& session, const v1::Hello& hello) {
+  if (ending_) return session.close(ending_->code, ending_->reason);
+  require_room(hello, options_.name);
+  if (hello.has_schema()) require_game(hello.schema().game(), schema().game(), "hosts");
+  if (hello.role() == v1::ROLE_PLAYER) seats_.require_capacity();
+  CommandReader reader(
+      hello.has_schema() ? WireSchema::from_proto(hello.schema(), Lanes::none) : schema(),
+      game_->client_types(), options_.limits.command_nesting);
+  session.set_terms(options_.limits.queued_bytes, !skips_nobody());
+  if (hello.role() == v1::ROLE_PLAYER) return admit_player(session, hello, std::move(reader));
+
+  session.inform("a spectator joined");
+  welcome(session, nullptr);
+  GameReplication::Tick tick(replication_, replication_.everything());
+  session.sender().send(tick, writer_, Delivery::must_arrive);
+}
+
+// Its first snapshot waits for the tick that lets it in.
+void RoomFeed::admit_player(Session& session, const v1::Hello& hello, CommandReader reader) {
+  Seat* seat = seats_.find(hello.secret());
+  if (seat != nullptr) {
+    seats_.resume(*seat);
+    session.inform(fmt::format("player {} resumed", static_cast<std::uint32_t>(seat->player)));
+  } else if (hello.run() == welcome_.run() ||
+             std::ranges::count(welcome_.continues(), hello.run()) != 0) {
+    return session.close(CloseCode::expired, "the room no longer has this player; join it afresh");
+  } else {
+    session.require_may_join();
+    seat = &seats_.add(hello, reader);
+    session.inform(fmt::format("player {} joined as {}", static_cast<std::uint32_t>(seat->player),
+                               quote(hello.name())));
+  }
+  const std::string secret = seats_.connect(*seat, session, std::move(reader));
+  welcome(session, seat);
+  if (secret.empty()) return;
+  v1::ServerMessage message;
+  message.mutable_credentials()->set_secret(secret);
+  session.send(message);
+}
+
+void RoomFeed::welcome(Session& session, Seat* seat) {
+  clients_[&session] = seat;
+  v1::ServerMessage message;
+  *message.mutable_welcome() = welcome_;
+  if (seat != nullptr) {
+    message.mutable_welcome()->set_player(static_cast<std::uint32_t>(seat->player));
+    message.mutable_welcome()->set_received(seat->received);
+  }
+  session.send(message);
+}
+
+void RoomFeed::handle(Session& session, const v1::ClientMessage& message) {
+  if (Seat* seat = clients_.at(&session)) return seats_.handle(*seat, message);
+  session.sender().reject_command(message, "a spectator cannot send commands; join with a name");
+}
+
+void RoomFeed::release(Session& session) {
+  if (Seat* seat = clients_.at(&session)) seats_.disconnect(*seat);
+  clients_.erase(&session);
+}
+
+std::optional<double> RoomFeed::pace() const {
+  return options_.fast ? std::nullopt : std::optional(options_.tick_rate);
+}
+
+bool RoomFeed::ready() {
+  if (publisher_ && !ending_) publisher_->keep_up();
+  released_ = released_ || clients_.size() >= options_.wait_for;
+  if (!released_ || ending_) return false;
+  if (!skips_nobody()) return true;
+  if (options_.fast && recorder_ && recorder_->congested()) return false;
+  return std::ranges::none_of(clients_, [&](const auto& entry) {
+    return entry.first->sender().congested() ||
+           (options_.lockstep && !entry.first->sender().answered());
+  });
+}
+
+void RoomFeed::tick() {
+  const auto at_last_tick = [&] {
+    return options_.last_tick && room().tick() >= *options_.last_tick;
+  };
+  try {
+    if (!game_->result() && !at_last_tick()) run_tick();
+  } catch (const std::exception& error) {
+    error_ = error.what();
+    if (recorder_) recorder_->record_failure(inputs_);
+    return end(CloseCode::failed, *error_);
+  }
+  if (game_->result()) {
+    end(CloseCode::finished, *game_->result());
+  } else if (at_last_tick()) {
+    end(CloseCode::finished, last_tick_reason(room().tick()));
+  } else if (saver_ && saver_->due(room().tick())) {
+    save(false);
+  }
+}
+
+void RoomFeed::run_tick() {
+  seats_.take_inputs(inputs_);
+  game_->take_posted(inputs_);
+  const StepResult& step = game_->step(inputs_);
+  seats_.note_outcomes(inputs_, step.outcomes);
+  advice_.review(inputs_);
+
+  Demand demand{.packed = publisher_ || (recorder_ && recorder_->running())};
+  for (const auto& [session, seat] : clients_) {
+    (session->sender().encoding() == Encoding::packed ? demand.packed : demand.plain) = true;
+  }
+  replication_.update(demand);
+  if (recorder_) recorder_->record_tick(inputs_);
+  if (publisher_) publisher_->publish_tick();
+  inputs_.clear();
+
+  for (const auto& [session, seat] : clients_) {
+    const GameReplication::View* view = view_of(seat);
+    if (view == nullptr) continue;
+    GameReplication::Tick tick(replication_, *view);
+    session->sender().send(tick, writer_,
+                           skips_nobody() ? Delivery::must_arrive : Delivery::may_skip);
+    if (seat != nullptr && seat->commands.has_waiting()) seats_.release_commands(*seat);
+  }
+  for (const Departure& departure : step.departures) {
+    departures_log_.inform(
+        *log_, fmt::format("player {} is gone: {}", static_cast<std::uint32_t>(departure.player),
+                           departure.reason));
+    seats_.remove(departure);
+  }
+}
+
+void RoomFeed::save(bool on_exit) {
+  v1::SavedRoom saved = to_record(game_->state());
+  seats_.save(saved);
+  if (on_exit) {
+    saved.add_continues(welcome_.run());
+    for (int i = 0; i < std::min(welcome_.continues_size(), remembered_runs); ++i) {
+      saved.add_continues(welcome_.continues(i));
+    }
+  }
+  saver_->save(*game_, saved.SerializeAsString());
+}
+
+void RoomFeed::stop() {
+  if (saver_) return end(CloseCode::restarting, "the server was stopped, and has saved its room");
+  end(CloseCode::stopped, "the server was stopped");
+}
+
+FeedFigures RoomFeed::figures() const {
+  FeedFigures figures{.entities = game_->room().registry().size()};
+  for (const SystemInfo& system : game_->systems().list()) {
+    figures.system_seconds[system.name] = std::chrono::duration<double>(system.time).count();
+  }
+  const std::span<const std::uint64_t> bytes = replication_.component_bytes();
+  for (std::size_t type = 0; type < bytes.size(); ++type) {
+    if (bytes[type] == 0) continue;
+    figures.component_bytes[schema().types()[type].name] = static_cast<double>(bytes[type]);
+  }
+  return figures;
+}
+
+void RoomFeed::end(CloseCode code, std::string reason) {
+  if (ending_) return;
+  ending_ = {code, std::move(reason)};
+  if (code != CloseCode::failed) {
+    log_->info("ended at tick {}: {}", room().tick(), ending_->reason);
+    if (saver_) save(true);
+  }
+  if (publisher_) publisher_->publish_end(code, ending_->reason);
+  while (!clients_.empty()) {
+    const auto [session, seat] = *clients_.begin();
+    if (const GameReplication::View* view = code != CloseCode::failed ? view_of(seat) : nullptr) {
+      GameReplication::Tick tick(replication_, *view);
+      session->sender().send_last_state(tick, writer_);
+    }
+    session->close(code, ending_->reason);
+  }
+}
+
+std::optional<std::string> RoomFeed::finish() {
+  stop();
+  const auto recording =
+      recorder_ ? recorder_->finish(ending_->code, ending_->reason) : std::nullopt;
+  const auto saving = saver_ ? saver_->finish() : std::nullopt;
+  return error_ ? error_ : saving ? saving : recording;
+}
+
+}  // namespace
+
+std::string last_tick_reason(std::uint64_t tick) {
+  return "the room has reached its last tick, " + std::to_string(tick);
+}
+
+std::unique_ptr<LiveRoom> LiveRoom::open(const Simulation& simulation, const RoomOptions& options,
+                                         Logger log, Executor executor, Publishers* publishers) {
+  const Origin origin = Origin::of(options);
+  return std::make_unique<RoomFeed>(options, std::move(log), std::move(executor), publishers,
+                                    origin, start_game(simulation, options, origin));
+}
+
+}  // namespace tickwire::detail

@@ -1,0 +1,130 @@
+#include "live/room_recorder.hpp"
+
+#include <spdlog/logger.h>
+
+#include <filesystem>
+
+#include "recording/file/recording_records.hpp"
+#include "replication/codec/framing.hpp"
+
+namespace tickwire::detail {
+namespace {
+
+constexpr std::size_t congested_bytes = std::size_t{16} << 20U;
+
+v1::RecordingHeader header_of(const Game& game, const Origin& origin) {
+  v1::RecordingHeader header = new_recording_header();
+  header.set_origin(origin.kind == Origin::Kind::fresh   ? v1::RecordingHeader::ORIGIN_FRESH
+                    : origin.kind == Origin::Kind::scene ? v1::RecordingHeader::ORIGIN_SCENE
+                                                         : v1::RecordingHeader::ORIGIN_SAVE);
+  header.set_simulation(std::string(game.schema().game()));
+  header.set_seed(game.seed());
+  for (const auto& [name, value] : game.settings().values()) {
+    auto* setting = header.add_settings();
+    setting->set_name(name);
+    setting->set_value(value);
+  }
+  const WireSchema& posted = game.posted_types().wire();
+  if (std::ranges::count(posted.types(), TypeKind::input, &WireType::kind) != 0) {
+    posted.to_proto(*header.mutable_posted_types());
+  }
+  return header;
+}
+
+}  // namespace
+
+RoomRecorder::RoomRecorder(const RoomOptions& options, const Game& game,
+                           GameReplication& replication, const Seats& seats, const Origin& origin,
+                           const v1::Welcome& welcome, Logger log)
+    : game_(game),
+      replication_(replication),
+      seats_(seats),
+      log_(std::move(log)),
+      keyframe_interval_(keyframe_interval(options.tick_rate)) {
+  std::filesystem::path path = options.record;
+  if (origin.kind == Origin::Kind::save) path = next_free_name(path);
+  std::error_code error;
+  if (std::filesystem::equivalent(path, options.scene, error)) {
+    throw OptionError(options.record + ": one file cannot be both the scene and the recording");
+  }
+  file_ = std::make_unique<RecordingWriter>(
+      path, recording_preamble(header_of(game, origin), welcome, origin.contents),
+      recording_options(options.tick_rate, options.overwrite));
+  log_->info("recording to {}", path.string());
+  for (const auto& [id, view] : replication_.views()) known_[id] = *view.me;
+  record_keyframe(KeyframeUse::needed);
+}
+
+bool RoomRecorder::congested() const { return file_->backlog() > congested_bytes; }
+
+std::string RoomRecorder::inputs_record(std::span<const GameInput> inputs) const {
+  if (inputs.empty()) return {};
+  v1::Record record;
+  *record.mutable_inputs() = to_record(game_.room().tick(), inputs, game_.last_step().outcomes);
+  return frame_of(record);
+}
+
+void RoomRecorder::record_tick(std::span<const GameInput> inputs) {
+  if (!running_) return;
+  if (const auto error = file_->error()) {
+    log_->error("the recording has stopped, and the game goes on: {}", *error);
+    running_ = false;
+    return;
+  }
+  const std::uint64_t tick = game_.room().tick();
+  file_->append(tick, replication_.spectator_delta(inputs_record(inputs) + changed_views()));
+  if (tick - keyframe_tick_ >= keyframe_interval_) record_keyframe(KeyframeUse::skippable);
+}
+
+std::string RoomRecorder::changed_views() {
+  v1::Record record;
+  const std::vector<GameReplication::Event>& events = replication_.events();
+  for (const auto& [id, seen] : replication_.views()) {
+    const Subscription& groups = seen.groups;
+    v1::View view;
+    const auto [known, is_new] = known_.try_emplace(id);
+    if (is_new) view.set_name(game_.players().at(id).name);
+    if (std::exchange(known->second, *seen.me) != *seen.me) view.set_me(seen.me->value());
+    view.mutable_dropped()->Add(groups.dropped().begin(), groups.dropped().end());
+    view.mutable_dropped()->Add(groups.closed().begin(), groups.closed().end());
+    view.mutable_added()->Add(groups.added().begin(), groups.added().end());
+    for (std::uint32_t i = 0; i < events.size(); ++i) {
+      if (seen.viewer.sees(events[i].audience)) view.add_events(i);
+    }
+    if (view.ByteSizeLong() == 0) continue;
+    view.set_player(static_cast<std::uint32_t>(id));
+    *record.mutable_views()->add_views() = std::move(view);
+  }
+  for (const Departure& departure : game_.last_step().departures) {
+    if (known_.erase(departure.player) == 0) continue;
+    v1::View* view = record.mutable_views()->add_views();
+    view->set_player(static_cast<std::uint32_t>(departure.player));
+    view->set_left(true);
+  }
+  return record.has_views() ? frame_of(record) : std::string();
+}
+
+void RoomRecorder::record_keyframe(KeyframeUse use) {
+  v1::Record record;
+  for (const auto& [id, player] : game_.players()) {
+    const GameReplication::View& seen = replication_.views().at(id);
+    v1::View* view = record.mutable_views()->add_views();
+    view->set_player(static_cast<std::uint32_t>(id));
+    view->set_name(player.name);
+    view->set_me(seen.me->value());
+    view->set_acked(seats_.at(id).acks.acked);
+    view->set_away(seats_.at(id).session == nullptr);
+    for (const Group* group : seen.groups.groups()) view->add_added(group->id());
+  }
+  keyframe_tick_ = game_.room().tick();
+  write_keyframe(*file_, keyframe_tick_, use, record.has_views() ? frame_of(record) : std::string(),
+                 FrozenSnapshot(replication_.everything().groups.groups(),
+                                {keyframe_tick_, true, use == KeyframeUse::skippable}));
+}
+
+std::optional<std::string> RoomRecorder::finish(CloseCode code, const std::string& reason) {
+  file_->finish(last_records_ + close_record(code, reason));
+  return file_->error();
+}
+
+}  // namespace tickwire::detail

@@ -1,0 +1,100 @@
+#include "program/serving.hpp"
+
+#include <sys/resource.h>
+
+#include <algorithm>
+#include <csignal>
+#include <iostream>
+
+#include "game/settings.hpp"
+#include "program/agones.hpp"
+#include "program/process_signals.hpp"
+#include "program/security_flags.hpp"
+#include "web/web_site.hpp"
+
+namespace tickwire::detail {
+namespace {
+
+void check_listen_flag(const std::string& text) {
+  if (text != "off") Address::parse_listener(text);
+}
+
+void check_http_flag(const std::string& text) {
+  if (text != "off" && !http_is_built()) throw Error(http_is_missing);
+  check_listen_flag(text);
+}
+
+// Returns how many connections leave enough descriptors for saves and the game's own files.
+std::size_t raise_descriptor_limit(std::size_t rooms) {
+  const rlim_t reserved = 64 + (3 * rooms);
+  rlimit limit{};
+  getrlimit(RLIMIT_NOFILE, &limit);
+  const rlimit raised{limit.rlim_max, limit.rlim_max};
+  if (setrlimit(RLIMIT_NOFILE, &raised) == 0) limit = raised;
+  return limit.rlim_cur - std::min(reserved, limit.rlim_cur / 2);
+}
+
+}  // namespace
+
+void add_listening_flags(Command& command, ServerOptions& options) {
+  command.text("--listen", options.listen, "Where TCP clients connect; port 0 picks a free one")
+      .type("HOST:PORT|off")
+      .show_default()
+      .check(check_listen_flag);
+  options.http = http_is_built() ? "127.0.0.1:7778" : "off";
+  command.text("--http", options.http, "The viewer, WebSocket clients, /healthz and /metrics")
+      .type("HOST:PORT|off")
+      .show_default()
+      .check(check_http_flag);
+  command
+      .list("--allow-host", options.allowed_hosts,
+            "A name of this server, besides localhost and IP addresses; * is any")
+      .type("NAME")
+      .comma_separated()
+      .check(canonical_host);
+  command
+      .list("--allow-origin", options.allowed_origins,
+            "Another site whose pages may connect; * is any")
+      .type("URL")
+      .comma_separated()
+      .check(canonical_origin);
+  command.text("--page", options.page_folder, "Serve this folder's files under /play/")
+      .type("FOLDER")
+      .not_empty("the folder's name");
+  command.seconds("--stall-time", options.stall_time,
+                  "/healthz fails once no tick has been able to run for this long", 0.5, 1e6);
+  add_security_flags(command, options);
+}
+
+void serve(ServerOptions options, const Logger& log, RoomMaker make_room,
+           const Simulation* simulation, std::function<void()> after_tick) try {
+  if (options.http == "off" && !options.page_folder.empty()) {
+    throw UsageError("--page cannot be served with --http off");
+  }
+  // A closed log pipe or a limit on file size is an error to report, not a reason to die unsaved.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  options.limits.connections =
+      std::min(options.limits.connections, raise_descriptor_limit(options.rooms.limit));
+
+  Host host{options, log, std::move(make_room), simulation};
+  Agones agones{agones_port(),
+                [&host] { return host.status().health() != StatusSource::Health::stalled; }, log};
+  const auto stop = [&] {
+    host.stop();
+    agones.stop();
+  };
+  const ProcessSignals signals{log, stop};
+  if (options.rooms.limit == 0) host.router().open(options.room);
+  const Listener& listener = host.listener();
+  if (listener.address()) std::cout << "listening on " << listener.address()->url() << '\n';
+  if (listener.http_address()) std::cout << "listening on " << listener.http_url() << '\n';
+  std::cout << std::flush;
+  agones.ready();
+  host.run(std::move(after_tick));
+  agones.shutdown();
+} catch (const OptionError& error) {
+  throw UsageError(error.what());
+}
+
+}  // namespace tickwire::detail

@@ -1,0 +1,20 @@
+// What the commands that serve clients share: their flags, and their life as a process.
+#pragma once
+
+#include <functional>
+
+#include "cli/command_line.hpp"
+#include "host/host.hpp"
+#include "tickwire/server_options.hpp"
+
+namespace tickwire::detail {
+
+/// Adds --listen, --http and the flags that go with it. `options` must outlast the command.
+void add_listening_flags(Command& command, ServerOptions& options);
+
+/// Opens the ports and the one room, prints the addresses and serves until that room ends or a
+/// signal comes. Under Agones it returns only after a signal. Throws if anything fails.
+void serve(ServerOptions options, const Logger& log, RoomMaker make_room,
+           const Simulation* simulation = nullptr, std::function<void()> after_tick = {});
+
+}  // namespace tickwire::detail

@@ -1,0 +1,178 @@
+#include "replay/replay_feed.hpp"
+
+#include <spdlog/logger.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+
+#include "recording/playback/playback_speed.hpp"
+#include "server/session/session.hpp"
+#include "session/mirrored_tick.hpp"
+
+namespace tickwire::detail {
+namespace {
+
+// A playback waits while its client has this much unsent.
+constexpr std::uint64_t replay_queue_bytes = std::uint64_t{512} << 10U;
+// One client's playback at a high speed gives way to the others after this long.
+constexpr std::chrono::milliseconds longest_replay_turn{2};
+constexpr const char* stopped_replay = "the server was stopped";
+
+bool has_room(Session& session) { return session.sender().unsent_bytes() < replay_queue_bytes; }
+
+}  // namespace
+
+ReplayFeed::ReplayFeed(ReplayFeedOptions options, Logger log, Executor executor)
+    : options_(std::move(options)), log_(std::move(log)), executor_(std::move(executor)) {
+  Playback trial(options_.file);
+  const auto [first, last] = trial.range();
+  trial.seek(options_.from.value_or(first));
+  if (options_.from > trial.tick() && trial.tick() == last) {
+    throw Error(options_.file + ": there is no tick " + std::to_string(*options_.from) +
+                "; the last is " + std::to_string(last));
+  }
+  log_damage(trial);
+  if (const auto cut = trial.file().cut_short()) log_->warn("{}", *cut);
+  log_->info("replaying ticks {} to {} of {}", trial.tick(), last, options_.file);
+  // Often enough to answer a control at once, and a whole multiple of the ticks when it can be.
+  const double rate = trial.file().welcome().tick_rate() * checked_speed(options_.speed);
+  pace_ = std::min(rate * std::ceil(60 / rate), 250.0);
+}
+
+void ReplayFeed::admit(Session& session, const v1::Hello& hello) {
+  if (ended_) return session.close(CloseCode::stopped, stopped_replay);
+  session.require_may_watch();
+  Spectator spectator{Playback(options_.file), options_.speed, &session};
+  const RecordingFile& file = spectator.playback.file();
+  require_room(hello, file.welcome().room());
+  if (hello.has_schema()) require_game(hello.schema().game(), file.schema().game(), "replays");
+  spectator.seek = options_.from;
+  steer(spectator, hello.playback());
+
+  v1::ServerMessage message;
+  v1::Welcome& welcome = *message.mutable_welcome() = file.welcome();
+  welcome.clear_lockstep();
+  welcome.clear_player();
+  welcome.clear_received();
+  const auto [first, last] = spectator.playback.range();
+  welcome.mutable_playback()->set_first_tick(first);
+  welcome.mutable_playback()->set_last_tick(last);
+  welcome.mutable_playback()->set_speed(spectator.speed);
+  session.send(message);
+  spectators_.emplace(&session, std::move(spectator));
+  session.inform("a spectator joined");
+}
+
+void ReplayFeed::steer(Spectator& spectator, const v1::PlaybackControl& control) {
+  if (control.has_speed()) spectator.speed = checked_speed(control.speed());
+  if (control.has_paused()) spectator.paused = control.paused();
+  if (control.has_seek()) spectator.seek = control.seek();
+}
+
+void ReplayFeed::handle(Session& session, const v1::ClientMessage& message) {
+  steer(spectators_.at(&session), message.playback());
+  session.sender().reject_command(message,
+                                  "this server replays a recording, which takes no commands");
+}
+
+void ReplayFeed::release(Session& session) { spectators_.erase(&session); }
+
+bool ReplayFeed::has_work(const Spectator& spectator) {
+  return !spectator.paused || spectator.seek || spectator.session->sender().awaits_snapshot();
+}
+
+bool ReplayFeed::ready() {
+  return std::ranges::any_of(spectators_, [](const auto& entry) { return has_work(entry.second); });
+}
+
+void ReplayFeed::tick() {
+  for (auto next = spectators_.begin(); next != spectators_.end();) {
+    // Closing a session erases its entry.
+    auto& [session, spectator] = *next++;
+    if (!has_work(spectator) || !has_room(*session)) continue;
+    CloseCode code = CloseCode::finished;
+    std::optional<std::string> reason;
+    try {
+      reason = serve(spectator);
+    } catch (const Error& error) {
+      if (damage_.insert(error.what()).second) log_->error("{}", error.what());
+      code = CloseCode::failed;
+      reason = "the recording cannot be played there";
+    }
+    log_damage(spectator.playback);
+    if (reason) session->close(code, *reason);
+  }
+}
+
+std::optional<std::string> ReplayFeed::serve(Spectator& spectator) {
+  Playback& playback = spectator.playback;
+  Session& session = *spectator.session;
+  if (spectator.seek) {
+    playback.seek(*std::exchange(spectator.seek, std::nullopt));
+    spectator.due = 0;
+    send(spectator, true, true);
+    return std::nullopt;
+  }
+  if (playback.started() && spectator.paused) {
+    send(spectator, false, true);
+    return std::nullopt;
+  }
+  spectator.due +=
+      playback.started() ? playback.file().welcome().tick_rate() * spectator.speed / pace_ : 1;
+  const auto until = std::chrono::steady_clock::now() + longest_replay_turn;
+  while (take_due_tick(spectator.due)) {
+    if (!step(spectator)) {
+      const auto& ending = playback.file().ending();
+      if (ending && ending->close.code() == v1::Close::CODE_FINISHED) return ending->close.reason();
+      return "the recording ends at tick " + std::to_string(playback.tick()) +
+             (ending ? ": " + ending->close.reason() : ", where it is cut or damaged");
+    }
+    if (!has_room(session) || std::chrono::steady_clock::now() >= until) {
+      // Rounding can leave it just under 0, and it must then stay there.
+      spectator.due = std::fmod(spectator.due, 1);
+      break;
+    }
+  }
+  return std::nullopt;
+}
+
+bool ReplayFeed::step(Spectator& spectator) {
+  Playback& playback = spectator.playback;
+  if (playback.step()) {
+    send(spectator, true, playback.changes().snapshot);
+    return true;
+  }
+  if (!options_.loop) return false;
+  playback.seek(options_.from.value_or(playback.range().first));
+  send(spectator, true, true);
+  return true;
+}
+
+void ReplayFeed::send(Spectator& spectator, bool moved, bool jumped) {
+  const Playback& playback = spectator.playback;
+  MirroredTick tick(playback.mirror(), playback.recorded().pieces, playback.complete(), executor_);
+  if (moved && playback.move().previous) tick.follow_rollback(playback.move().previous->tick());
+  TickSender& sender = spectator.session->sender();
+  if (jumped) sender.restart();
+  sender.send(tick, writer_, TickSender::Delivery::must_arrive);
+}
+
+void ReplayFeed::log_damage(Playback& playback) {
+  for (const RecordingDamage& damage : playback.take_damage()) {
+    if (damage_.insert(damage.message).second) log_->error("{}", damage.message);
+  }
+}
+
+void ReplayFeed::stop() {
+  ended_ = true;
+  while (!spectators_.empty())
+    spectators_.begin()->first->close(CloseCode::stopped, stopped_replay);
+}
+
+std::optional<std::string> ReplayFeed::finish() {
+  stop();
+  return damage_.empty() ? std::nullopt : std::optional(*damage_.begin());
+}
+
+}  // namespace tickwire::detail

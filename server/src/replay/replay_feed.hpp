@@ -1,0 +1,71 @@
+// A recording as a feed. Each client has a playback of its own, which it can pause, seek and speed
+// up. One that reads slowly is waited for, so it is never skipped ahead.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+
+#include "cli/logging.hpp"
+#include "recording/playback/playback.hpp"
+#include "replication/send/tick_writer.hpp"
+#include "server/session/feed.hpp"
+
+namespace tickwire::detail {
+
+struct ReplayFeedOptions {
+  std::string file;
+  /// Where each client starts, and how fast.
+  std::optional<std::uint64_t> from;
+  double speed = 1;
+  /// At the end, start again instead of closing.
+  bool loop = false;
+};
+
+class ReplayFeed final : public Feed {
+ public:
+  /// Throws if the file cannot be played from there. `executor` encodes snapshots.
+  ReplayFeed(ReplayFeedOptions options, Logger log, Executor executor);
+
+  void admit(Session& session, const v1::Hello& hello) override;
+  void handle(Session& session, const v1::ClientMessage& message) override;
+  void release(Session& session) override;
+  std::optional<double> pace() const override { return pace_; }
+  bool ready() override;
+  void tick() override;
+  bool ended() const override { return ended_; }
+  void stop() override;
+  std::optional<std::string> finish() override;
+
+ private:
+  struct Spectator {
+    Playback playback;
+    double speed;
+    Session* session;
+    bool paused = false;
+    std::optional<std::uint64_t> seek;
+    /// In ticks.
+    double due = 0;
+  };
+
+  static void steer(Spectator& spectator, const v1::PlaybackControl& control);
+  static bool has_work(const Spectator& spectator);
+  /// Returns the reason to close the session with, if the playback has finished.
+  std::optional<std::string> serve(Spectator& spectator);
+  bool step(Spectator& spectator);
+  void send(Spectator& spectator, bool moved, bool jumped);
+  void log_damage(Playback& playback);
+
+  ReplayFeedOptions options_;
+  Logger log_;
+  Executor executor_;
+  double pace_ = 0;
+  std::map<Session*, Spectator> spectators_;
+  TickWriter writer_;
+  std::set<std::string> damage_;
+  bool ended_ = false;
+};
+
+}  // namespace tickwire::detail

@@ -1,0 +1,58 @@
+// What a connection that carries a session does, whatever its transport.
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "transport/connection.hpp"
+
+namespace tickwire::detail {
+
+class SessionConnection : public Connection {
+ public:
+  SessionConnection(ConnectionOwner& owner, ConnectionLimiter::Permit permit,
+                    AdmissionControl& admission, Peer peer);
+
+  /// These three are for a connection that has stopped at its hello.
+  Session& session() { return session_.value(); }
+  /// Binds the socket to another executor, which may be of another context. A failure closes it.
+  void move_to(const ClientSocket::executor_type& executor);
+  void resume();
+
+  /// Writes what its session has waiting, if the socket has room.
+  virtual void flush() = 0;
+  void check_time(TimePoint now) final;
+
+ protected:
+  virtual ClientStream& stream() = 0;
+  /// Reads into `input_`, and then calls `received`.
+  virtual void read() = 0;
+
+  void received(ErrorCode error, std::size_t count);
+  /// For work that the peer causes and that brings the session no bytes.
+  void add_cost(std::size_t bytes) { uncharged_ += bytes; }
+  /// Ends the session, and gives the peer some time to close.
+  void end_session();
+
+  // Empty once the connection only waits for the peer to close.
+  std::optional<Session> session_;
+  std::array<char, 2048> input_{};
+
+ private:
+  void drop() final;
+  void charge(TimePoint now);
+
+  AdmissionControl& admission_;
+  std::string peer_name_;
+  TimePoint linger_until_;
+  std::size_t uncharged_ = 0;
+  // The socket's bytes less the session's, which is what TLS and WebSocket add.
+  std::int64_t overhead_ = 0;
+  std::size_t discarded_ = 0;
+};
+
+/// Notes a stream whose TLS has failed.
+void report_tls_failure(AdmissionControl& admission, std::string_view peer,
+                        const ClientStream& stream);
+
+}  // namespace tickwire::detail

@@ -1,0 +1,128 @@
+#include "web/web_site.hpp"
+
+#include <spdlog/fmt/fmt.h>
+
+#include <array>
+
+#include "net/percent.hpp"
+#include "schema/json/json_text.hpp"
+#include "tickwire/error.hpp"
+#include "tickwire_viewer_page.hpp"
+#include "web/web_files.hpp"
+
+namespace tickwire::detail {
+namespace {
+
+constexpr std::string_view game_page_root = "/play/";
+
+std::string_view state_of(const RoomStatus& room) {
+  constexpr std::array<std::string_view, 4> names{"starting", "running", "held", "stopping"};
+  return room.stalled ? "stalled" : names.at(static_cast<std::size_t>(room.phase));
+}
+
+// The members that /rooms and /stats share.
+std::string json_members(const RoomStatus& room) {
+  std::string name;
+  append_json_string(room.name, name);
+  return fmt::format(
+      R"("name":{},"state":"{}","ticks":{},"tick_rate":{},"clients":{},"entities":{})", name,
+      state_of(room), room.ticks, room.tick_rate ? fmt::to_string(*room.tick_rate) : "null",
+      room.clients, room.entities);
+}
+
+std::filesystem::path find_page_folder(const std::string& name) {
+  if (name.empty()) return {};
+  std::error_code error;
+  std::filesystem::path folder = std::filesystem::canonical(name, error);
+  if (!error && std::filesystem::is_directory(folder, error)) return folder;
+  throw Error(name +
+              ": cannot serve it as a page: " + (error ? error.message() : "it is not a folder"));
+}
+
+}  // namespace
+
+WebSite::WebSite(const ServerOptions& options, Page game_page, StatusSource& status)
+    : guard_(options),
+      game_page_(game_page),
+      page_folder_(find_page_folder(options.page_folder)),
+      status_(status) {
+  if (!http_is_built()) throw Error(http_is_missing);
+}
+
+WebResponse WebSite::answer(const WebRequest& request) const {
+  if (request.method != "GET" && request.method != "HEAD") {
+    WebResponse response = text_response(405, "this server takes only GET and HEAD");
+    response.headers.emplace_back("Allow", "GET, HEAD");
+    return response;
+  }
+  const std::string_view path = request.target.substr(0, request.target.find('?'));
+  if (!path.starts_with('/')) return text_response(400, "the path must begin with a slash");
+  // A probe or a scraper may know the server by any name, and learns nothing of a game's state.
+  if (path == "/healthz" && !request.upgrade) return health();
+  if (path == "/metrics" && !request.upgrade) {
+    return {.type = "text/plain; version=0.0.4; charset=utf-8", .bytes = status_.metrics()};
+  }
+  if (request.host.empty()) return text_response(400, "the request has no Host");
+  if (const auto refusal = guard_.refusal(request.host, request.origin)) {
+    return text_response(403, *refusal);
+  }
+  if (request.upgrade) {
+    // A session would be refused for good, and its client would not wait for the next server.
+    if (status_.health() == StatusSource::Health::stopping) return health();
+    return {.status = WebResponse::upgrade};
+  }
+  WebResponse response = content(path, request.target.substr(path.size()));
+  if (request.origin) response.headers.emplace_back("Access-Control-Allow-Origin", *request.origin);
+  return response;
+}
+
+WebResponse WebSite::content(std::string_view path, std::string_view query) const {
+  if (path == "/stats") return stats(query);
+  if (path == "/rooms") return rooms();
+  if (path == "/play") {
+    WebResponse response = text_response(307, "the game's page is at /play/");
+    response.headers.emplace_back("Location", std::string(game_page_root).append(query));
+    return response;
+  }
+  const bool of_game = path.starts_with(game_page_root);
+  const auto file = file_path_of(path.substr(of_game ? game_page_root.size() : 1));
+  if (!file)
+    return text_response(400, "the path is malformed, or has a part that begins with a dot");
+  if (!of_game) return embedded_file(tickwire_viewer_page(), *file);
+  if (!has_game_page()) {
+    return text_response(404, "this game has no page of its own; --page FOLDER serves one");
+  }
+  if (page_folder_.empty()) return embedded_file(game_page_, *file);
+  return {.load = [folder = page_folder_, name = *file] { return folder_file(folder, name); }};
+}
+
+WebResponse WebSite::health() const {
+  constexpr std::array<std::string_view, 4> names{"running", "held", "stalled", "stopping"};
+  const StatusSource::Health health = status_.health();
+  return text_response(health >= StatusSource::Health::stalled ? 503 : 200,
+                       names.at(static_cast<std::size_t>(health)));
+}
+
+WebResponse WebSite::stats(std::string_view query) const {
+  constexpr std::string_view key = "?room=";
+  const auto name = percent_decoded(query.starts_with(key) ? query.substr(key.size()) : "");
+  const std::optional<RoomStatus> room = name ? status_.room(*name) : std::nullopt;
+  if (!room) return text_response(404, "there is no such room");
+  std::string times;
+  for (const std::chrono::duration<double, std::milli> took : room->tick_times) {
+    times += fmt::format("{}{:.4f}", times.empty() ? "" : ",", took.count());
+  }
+  return {.type = "application/json",
+          .bytes = fmt::format("{{{},\"play\":{},\"tick_ms\":[{}]}}\n", json_members(*room),
+                               has_game_page(), times)};
+}
+
+WebResponse WebSite::rooms() const {
+  std::string list;
+  for (const RoomStatus& room : status_.rooms()) {
+    list += fmt::format("{}{{{}}}", list.empty() ? "" : ",", json_members(room));
+  }
+  return {.type = "application/json", .bytes = "{\"rooms\":[" + list + "]}\n"};
+}
+
+}  // namespace tickwire::detail

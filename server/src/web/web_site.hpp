@@ -1,0 +1,48 @@
+// What the HTTP port answers, without the socket.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string_view>
+
+#include "tickwire/page.hpp"
+#include "web/server_status.hpp"
+#include "web/web_guard.hpp"
+#include "web/web_response.hpp"
+
+namespace tickwire::detail {
+
+bool http_is_built();
+inline constexpr const char* http_is_missing =
+    "this server was built without HTTP; build it with -DTICKWIRE_HTTP=ON";
+
+struct WebRequest {
+  std::string_view method;
+  std::string_view target;
+  std::string_view host;
+  std::optional<std::string_view> origin;
+  /// Whether it asks for a WebSocket.
+  bool upgrade = false;
+};
+
+class WebSite {
+ public:
+  /// Throws if an option is wrong, or if this build has no HTTP. `status` must outlast it.
+  WebSite(const ServerOptions& options, Page game_page, StatusSource& status);
+
+  WebResponse answer(const WebRequest& request) const;
+
+ private:
+  WebResponse content(std::string_view path, std::string_view query) const;
+  WebResponse health() const;
+  WebResponse stats(std::string_view query) const;
+  WebResponse rooms() const;
+  bool has_game_page() const { return !game_page_.empty() || !page_folder_.empty(); }
+
+  WebGuard guard_;
+  Page game_page_;
+  std::filesystem::path page_folder_;
+  StatusSource& status_;
+};
+
+}  // namespace tickwire::detail

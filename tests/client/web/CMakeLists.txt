@@ -1,0 +1,18 @@
+# These tests take the programs as they are, so sanitizers would only make them slow.
+if(NOT (TICKWIRE_HTTP AND TICKWIRE_VIEWER)
+   OR NOT (TICKWIRE_NODE AND TICKWIRE_NPM) OR CMAKE_CXX_FLAGS_DEBUG MATCHES "-fsanitize")
+  return()
+endif()
+
+add_executable(medley-server medley.cpp)
+tickwire_test_code(medley-server)
+target_link_libraries(medley-server PRIVATE tickwire::server)
+
+file(GLOB suites CONFIGURE_DEPENDS *.ts)
+foreach(suite ${suites})
+  get_filename_component(name ${suite} NAME_WE)
+  add_test(NAME Web.${name}
+           COMMAND ${TICKWIRE_NODE} ${CMAKE_CURRENT_SOURCE_DIR}/run.mjs ${PROJECT_BINARY_DIR} ${name})
+  # They are the longest, so they start first.
+  set_tests_properties(Web.${name} PROPERTIES COST 60 LABELS web TIMEOUT 300)
+endforeach()

@@ -1,0 +1,114 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test, type TestContext } from "node:test";
+import type { BrowserContextOptions, Page } from "playwright-core";
+import {
+  field,
+  fieldWidth,
+  predictedBody,
+  tileAt,
+  type Point,
+  type Types,
+} from "../../../examples/arena/web/game.js";
+import { eventually, middleOf, open, phone, shows } from "./support/browser.js";
+import { connect, until } from "./support/clients.js";
+import { serve, sourceFolder } from "./support/programs.js";
+
+const arena = "tickwire-server run arena --set opponents=0";
+
+async function play(t: TestContext, http: string, name: string, options?: BrowserContextOptions) {
+  const page = await open(t, `${http}/play/`, options);
+  await page.getByLabel("Your name").fill(name);
+  await page.keyboard.press("Enter");
+  await page.waitForFunction(() => client.me?.has("Body"));
+  return page;
+}
+
+/** Where the server has the archer, once it has answered all moves. */
+async function restingPlace(page: Page): Promise<Point> {
+  await page.waitForFunction(() => client.pending.length === 0);
+  return page.evaluate(() => client.me!.get("Body") as Point);
+}
+
+test("a key moves the player, a click shoots, and a second page sees both", async (t) => {
+  const server = await serve(t, arena);
+  const name = "<b>ann</b>";
+  const page = await play(t, server.http, name);
+  await shows(page, "#archers li", /<b>ann<\/b>$/);
+  const viewer = await open(t, server.http);
+  await viewer.locator("#play").waitFor();
+  await viewer.locator("#rows button", { hasText: name }).click();
+
+  const start = await restingPlace(page);
+  const red = () => middleOf(page, [0xfb, 0x71, 0x85]);
+  const drawn = await eventually(page, red);
+  await page.keyboard.down("d");
+  await page.waitForFunction((x) => (client.me!.get("Body") as Point).x > x + 0.5, start.x);
+  await page.keyboard.up("d");
+  const end = await restingPlace(page);
+  assert.equal(end.y, start.y);
+  await eventually(page, async () => ((await red())?.x ?? 0) > drawn.x + 10);
+  await shows(viewer, "#fields div", `x${end.x}`);
+
+  const watching = await viewer.evaluateHandle(() => {
+    const angles: number[] = [];
+    client.mirror.onCreate((arrow) => angles.push((arrow.get("Arrow") as Types["Arrow"]).angle));
+    return angles;
+  });
+  const archer = (await red())!;
+  await page.mouse.click(archer.x, archer.y - 100);
+  const angle = await eventually(viewer, () => watching.evaluate((angles) => angles[0] ?? null));
+  assert.ok(Math.abs(angle + Math.PI / 2) < 0.1, `the arrow flies up, not at ${angle}`);
+});
+
+test("a reloaded page keeps its archer, and one whose server was stopped joins the next", async (t) => {
+  let server = await serve(t, arena);
+  const page = await play(t, server.http, "ann");
+  const id = await page.evaluate(() => client.me!.id);
+  await page.reload();
+  await page.waitForFunction((same) => client.me?.id === same, id);
+
+  for (const signal of ["SIGTERM", "SIGKILL"] as const) {
+    await server.stop(signal);
+    await page.locator("#notice").waitFor();
+    server = await serve(t, arena, ...server.samePorts);
+    await page.waitForFunction(() => client.status.state === "connected" && client.me);
+  }
+});
+
+test("on a phone, a tap shoots", async (t) => {
+  const page = await play(t, (await serve(t, arena)).http, "ann", phone);
+  const shot = page.waitForFunction(() => (client.me!.get("Quiver") as Types["Quiver"]).arrows < 5);
+  await page.touchscreen.tap(300, 400);
+  await shot;
+});
+
+test("the page's field is the server's", () => {
+  const header = readFileSync(join(sourceFolder, "examples/arena/field.hpp"), "utf8");
+  assert.deepEqual(
+    field,
+    [...header.matchAll(/R"\((.*)\)"/g)].map(([, row]) => row),
+  );
+  assert.equal(fieldWidth, field[0]?.length);
+});
+
+test("the page predicts exactly where the server puts an archer, along walls too", async (t) => {
+  const server = await serve(t, `${arena} --lockstep --fast`);
+  const player = connect<Types>(t, server.tcp, { name: "ann" });
+  await until(player, () => player.me?.has("Body"));
+  const places: (Point | undefined)[] = [];
+  const predictions = [player.me?.get("Body")];
+  let wallsTouched = 0;
+  player.onTick(() => {
+    const body = player.me!.get("Body")!;
+    const angle = Math.floor(places.push(body) / 70) * 2.4;
+    const move = { x: Math.cos(angle), y: Math.sin(angle) };
+    if (tileAt(body.x + move.x / 8, body.y + move.y / 8) === "#") wallsTouched++;
+    void player.send("Move", move);
+    predictions.push(predictedBody(player));
+  });
+  await until(player, () => places.length === 1000);
+  assert.deepEqual(places.slice(0, 1000), predictions.slice(0, 1000));
+  assert.ok(wallsTouched > 10);
+});

@@ -1,0 +1,26 @@
+# With hidden symbols the library has its own copy of every type's description.
+add_library(ecs_plugin SHARED EXCLUDE_FROM_ALL ecs/plugin/plugin.cpp)
+tickwire_test_code(ecs_plugin)
+set_target_properties(ecs_plugin PROPERTIES CXX_VISIBILITY_PRESET hidden)
+target_link_libraries(ecs_plugin PRIVATE tickwire::ecs)
+
+tickwire_tests(common
+  FOLDERS ecs schema replication recording net cli
+  LIBRARIES ecs_plugin
+  OPEN schema replication recording)
+
+tickwire_compile_test(SystemMistake.NoMistakeCompiles ecs/mistakes/systems.cpp ecs)
+tickwire_mistakes(SystemMistake ecs/mistakes/systems.cpp ecs
+  ComponentByValue "take a component as"
+  GenericLambda "a system must be a function"
+  WritingToAConstRegistry "this registry is read-only"
+  NameAsAComponent "a string literal is not a component")
+
+tickwire_mistakes(SchemaMistake schema/mistakes/types.cpp schema
+  UndescribedStruct "this type is not described"
+  DescribedInTheWrongNamespace "this type is not described"
+  UnlistedMember "BOOST_DESCRIBE_STRUCT leaves out"
+  UnlistedMemberOfABase "BOOST_DESCRIBE_STRUCT leaves out"
+  BuiltInArray "a field cannot be a C array"
+  MoveOnly "a type in the schema must be"
+  HandleAsAField "a field cannot be an Entity")

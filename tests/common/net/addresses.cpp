@@ -1,0 +1,83 @@
+#include <gmock/gmock.h>
+
+#include <tickwire/error.hpp>
+
+#include "net/address.hpp"
+
+namespace tickwire::detail {
+namespace {
+
+using testing::HasSubstr;
+using testing::ThrowsMessage;
+
+TEST(Address, ReadsEveryForm) {
+  const std::pair<const char*, Address> cases[] = {
+      {"localhost:7777", {Scheme::tcp, "localhost", 7777}},
+      {"10.0.0.1:65535/lobby", {Scheme::tcp, "10.0.0.1", 65535, "lobby"}},
+      {"[::1]:7777", {Scheme::tcp, "::1", 7777}},
+      {"tcp://[fe80::1%eth0]:1/a", {Scheme::tcp, "fe80::1%eth0", 1, "a"}},
+      {"tls://game.example:7777/", {Scheme::tls, "game.example", 7777}},
+      {"ws://game.example/match-1/", {Scheme::ws, "game.example", 80, "match-1"}},
+      {"WSS://game.example", {Scheme::wss, "game.example", 443}},
+      {"wss://[::1]:8443/eu:1", {Scheme::wss, "::1", 8443, "eu:1"}},
+      {"ws://h/final%20round%2F%c3%a9", {Scheme::ws, "h", 80, "final round/é"}},
+      {" localhost:7777\r\n", {Scheme::tcp, "localhost", 7777}},
+  };
+  for (const auto& [text, expected] : cases) {
+    EXPECT_EQ(Address::parse(text), expected) << text;
+    EXPECT_EQ(Address::parse(expected.url()), expected) << text;
+  }
+}
+
+TEST(Address, PrintsAsAUrl) {
+  EXPECT_EQ(Address::parse("[::1]:7777/a").url(), "tcp://[::1]:7777/a");
+  EXPECT_EQ(Address::parse("wss://host").authority(), "host:443");
+}
+
+TEST(Address, NamesWhatIsWrong) {
+  const std::pair<std::string, const char*> cases[] = {
+      {" ", "is empty"},
+      {"localhost", "port is missing"},
+      {"tls://localhost:/a", "port is missing"},
+      {"[::1]7777", "port is missing"},
+      {":7777", "host is missing"},
+      {"tcp://", "host is missing"},
+      {"host:65536", "\"65536\" is not a number up to 65535"},
+      {"host:-1", "not a number"},
+      {"host:77x", "not a number"},
+      {"host:1/100%", "two hexadecimal digits"},
+      {"host:0", "port 0 is for listening"},
+      {"::1:7777", "goes in brackets"},
+      {"[::1:7777", "] after the IPv6 address is missing"},
+      {"[host]:7777", "only an IPv6 address"},
+      {"udp://host:1", "unknown scheme \"udp\" (known: tcp, tls, ws, wss)"},
+      {"http://host:7778", "write ws://"},
+      {"https://host", "write wss://"},
+      {"ws://ann@host:1", "\"ann@host\" is not a host name"},
+      {"my host:1", "not a host name"},
+      {"ws://host/a?b=1", "? or a # part"},
+      {"ws://host/a\r\nCookie: b", "control character"},
+      {std::string(2000, 'a') + ":1", "longer than 1024"},
+  };
+  for (const auto& bad : cases) {
+    EXPECT_THAT([&] { Address::parse(bad.first); }, ThrowsMessage<Error>(HasSubstr(bad.second)));
+  }
+}
+
+TEST(Address, AListenerMayHavePortZeroButNoRoom) {
+  EXPECT_EQ(Address::parse_listener("[::]:0"), (Address{Scheme::tcp, "::", 0}));
+  EXPECT_THAT([] { Address::parse_listener("host:1/a"); },
+              ThrowsMessage<Error>(HasSubstr("no scheme or room")));
+}
+
+TEST(Address, IsToldFromAFileName) {
+  for (const char* text : {"localhost:7777", "[::1]:1/a", "udp://host", "host:99999", ":1"}) {
+    EXPECT_TRUE(looks_like_address(text)) << text;
+  }
+  for (const char* text : {"match.rec", "12:30.rec", "old/12:30", "C:\\a.rec", "C:/a.rec", ""}) {
+    EXPECT_FALSE(looks_like_address(text)) << text;
+  }
+}
+
+}  // namespace
+}  // namespace tickwire::detail

@@ -1,1 +1,0 @@
-tickwire_tests(net INTERNALS net)

@@ -1,3 +1,0 @@
-tickwire_tests(recording
-  LIBRARIES tickwire_proto PkgConfig::tickwire_zstd
-  INTERNALS schema recording)

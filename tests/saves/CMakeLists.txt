@@ -1,1 +1,0 @@
-tickwire_tests(saves LIBRARIES tickwire_proto INTERNALS recording schema)

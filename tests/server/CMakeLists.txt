@@ -1,0 +1,38 @@
+set(folders game session live replay host transport program)
+set(left_out "")
+if(TICKWIRE_HTTP)
+  list(APPEND folders web)
+else()
+  list(APPEND left_out web_sockets_equal_tcp)
+endif()
+if(TICKWIRE_HTTP AND TICKWIRE_TLS)
+  list(APPEND folders admission)
+else()
+  list(APPEND left_out tls_checks_the_server)
+endif()
+if(TICKWIRE_NATS)
+  list(APPEND folders relay)
+  find_program(TICKWIRE_NATS_SERVER nats-server PATHS /usr/sbin REQUIRED)
+  add_compile_definitions(NATS_SERVER="${TICKWIRE_NATS_SERVER}")
+endif()
+if(CMAKE_CXX_FLAGS_DEBUG MATCHES "-fsanitize=[a-z,]*undefined")
+  add_compile_definitions(TICKWIRE_UBSAN)
+endif()
+
+tickwire_tests(server
+  FOLDERS ${folders}
+  EXCLUDE ${left_out}
+  LIBRARIES metered_room example_arena example_swarm OpenSSL::Crypto
+  OPEN server)
+if(TARGET server_tests)
+  tickwire_embed_page(server_tests sample_page web/page)
+endif()
+
+tickwire_compile_test(HandlerMistake.NoMistakeCompiles game/mistakes/handlers.cpp harness)
+tickwire_mistakes(HandlerMistake game/mistakes/handlers.cpp harness
+  CommandWithoutAPlayer "on_command takes"
+  CommandWithARoom "on_command takes"
+  GenericCommand "on_command takes"
+  JoinThatAnswers "on_join takes"
+  EventWithoutAValue "on_event takes"
+  SystemWithAPlayer "an Entity or a Player")
