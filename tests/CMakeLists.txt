@@ -1,7 +1,6 @@
 # common, server and client mirror the folders of the source, and each is one program. The other
 # folders are about the whole project.
 find_package(GTest REQUIRED)
-include(GoogleTest)
 
 set(TICKWIRE_TEST_FOLDERS ".*" CACHE STRING "The folders of tests to build, as a regular expression")
 
@@ -23,8 +22,8 @@ function(tickwire_test_code target)
   endif()
 endfunction()
 
-# Defines <name>_tests, whose tests have the label <name>, from the .cpp files of FOLDERS. OPEN names
-# the modules whose private headers they may include.
+# Defines <name>_tests from the .cpp files of FOLDERS. OPEN names the modules whose private headers
+# they may include.
 function(tickwire_tests name)
   cmake_parse_arguments(ARG "" "" "FOLDERS;EXCLUDE;LIBRARIES;OPEN" ${ARGN})
   list(TRANSFORM ARG_FOLDERS APPEND /*.cpp)
@@ -46,7 +45,11 @@ function(tickwire_tests name)
                               <tickwire/harness.hpp> <tickwire/v1/session.pb.h>)
   endif()
   add_dependencies(${target} tickwire-server tickwire-client pond-server pond-client arena-client)
-  gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300 LABELS ${name})
+  set(script ${CMAKE_CURRENT_BINARY_DIR}/${target}.cmake)
+  file(GENERATE OUTPUT ${script} CONTENT "include(\"${PROJECT_SOURCE_DIR}/tests/discover.cmake\")
+tickwire_discover_tests(\"$<TARGET_FILE:${target}>\")
+")
+  set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES ${script})
 endfunction()
 
 # The test compiles `source` against the public headers of `module`, with any further flags.
