@@ -9,7 +9,7 @@
 namespace tickwire::detail {
 
 /// Move-constructs a value into raw memory.
-inline void move_value(const ComponentType& type, void* to, void* from) {
+[[gnu::always_inline]] inline void move_value(const ComponentType& type, void* to, void* from) {
   if (!type.trivial) return type.move(to, from);
   // A copy of a known size is one instruction, and any other is a call.
   if (type.size == 8) {
@@ -25,12 +25,12 @@ inline void move_value(const ComponentType& type, void* to, void* from) {
   }
 }
 
-inline void destroy_value(const ComponentType& type, void* value) {
+[[gnu::always_inline]] inline void destroy_value(const ComponentType& type, void* value) {
   if (!type.trivial) type.destroy(value);
 }
 
 /// Moves a value into raw memory, and leaves raw memory behind.
-inline void relocate_value(const ComponentType& type, void* to, void* from) {
+[[gnu::always_inline]] inline void relocate_value(const ComponentType& type, void* to, void* from) {
   move_value(type, to, from);
   destroy_value(type, from);
 }
