@@ -8,6 +8,9 @@ function(tickwire_defaults target)
   if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow
                            -Wno-missing-field-initializers $<$<BOOL:${TICKWIRE_WERROR}>:-Werror>)
+    # Where a processor can fuse a multiplication with an addition, the result would round
+    # differently, and a recording from one machine would not verify on another.
+    target_compile_options(${target} PRIVATE -ffp-contract=off)
   endif()
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_UNITY_BUILD)
     # A unity build includes source files, which g++ then takes for headers.

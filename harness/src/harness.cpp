@@ -19,14 +19,25 @@ struct Harness::State {
   void start() {
     server.feed =
         detail::LiveRoom::open(simulation, options, server.log, [](const auto& job) { job(); });
+    server.listening = true;
   }
 
-  // By number, since a hook may add a client.
-  void exchange(const detail::VirtualTransport* unpolled = nullptr) {
+  // Every client is polled even if a hook throws. By number, since a hook may add a client.
+  std::exception_ptr try_exchange(const detail::VirtualTransport* unpolled) {
+    std::exception_ptr thrown;
     for (const auto& client : clients) client->transport_->pump();
     for (std::size_t i = 0; i < clients.size(); ++i) {
-      if (clients[i]->transport_ != unpolled) clients[i]->poll();
+      try {
+        if (clients[i]->transport_ != unpolled) clients[i]->poll();
+      } catch (...) {
+        if (!thrown) thrown = std::current_exception();
+      }
     }
+    return thrown;
+  }
+
+  void exchange(const detail::VirtualTransport* unpolled = nullptr) {
+    if (const std::exception_ptr thrown = try_exchange(unpolled)) std::rethrow_exception(thrown);
   }
 
   void step(bool may_tick, const detail::VirtualTransport* unpolled = nullptr) {
@@ -36,10 +47,15 @@ struct Harness::State {
         std::chrono::duration<double>(1 / options.tick_rate));
     for (const auto& client : clients) client->transport_->pump();
     const bool ticks = may_tick && server.feed && server.feed->ready();
-    if (ticks) server.feed->tick();
-    exchange(unpolled);
+    if (ticks) {
+      // On which ticks the room saves must not depend on the speed of the disk.
+      server.feed->wait_for_disk();
+      server.feed->tick();
+    }
+    const std::exception_ptr thrown = try_exchange(unpolled);
+    if (ticks && server.feed->ended()) finish();
+    if (thrown) std::rethrow_exception(thrown);
     if (!ticks) return;
-    if (server.feed->ended()) finish();
     if (const auto error = server.feed->take_handler_error()) throw Error(*error);
   }
 
@@ -125,6 +141,7 @@ void Harness::settle() {
 }
 
 void Harness::stop() {
+  state_->server.listening = false;
   if (!state_->server.feed || state_->server.feed->ended()) return;
   state_->finish();
   settle();

@@ -1,7 +1,7 @@
 #include <ostream>
 
 #include "client/session/client_session.hpp"
-#include "replication/state/state_difference.hpp"
+#include "mirror_check.hpp"
 #include "virtual_transport.hpp"
 
 namespace tickwire {
@@ -15,7 +15,8 @@ TestClient::TestClient(const Schema& schema, detail::VirtualTransport* transport
                        const ClientOptions& options)
     : Client(schema, std::unique_ptr<detail::ClientTransport>(transport), {}, options),
       transport_(transport),
-      name_(options.name) {}
+      name_(options.name),
+      types_(std::make_shared<detail::LocalSchema>(schema, detail::SchemaForm::client)) {}
 
 Network& TestClient::network() { return transport_->network(); }
 void TestClient::drop() { transport_->cut("the test dropped the connection"); }
@@ -27,12 +28,12 @@ std::vector<std::string> TestClient::differences() const {
   if (session().counters().ticks == 0) {
     return {"no tick has reached the client" + (close_reason() ? ": " + close_reason()->text : "")};
   }
-  const detail::WireState& actual = session().wire_state();
-  detail::WireMirror expected(feed->schema());
-  expected.receive_snapshot(feed->groups_of(player()), 0, true);
+  const detail::WireState& received = session().wire_state();
   std::vector<std::string> lines =
-      detail::StateComparer(feed->schema(), "the room", actual.schema(), "the mirror")
-          .differences(expected.state(), actual, shown_differences);
+      detail::differences_from_room(*feed, player(), received, shown_differences);
+  if (lines.empty()) {
+    lines = detail::differences_from_received(registry(), *types_, received, shown_differences);
+  }
   if (tick() != feed->room().tick()) {
     lines.insert(lines.begin(), "the room is at tick " + std::to_string(feed->room().tick()) +
                                     " and the mirror at tick " + std::to_string(tick()) +

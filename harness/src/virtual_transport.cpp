@@ -7,7 +7,9 @@ namespace tickwire::detail {
 void VirtualTransport::connect(std::string hello) {
   session_.reset();
   to_server_.clear();
-  if (network_.offline || !server_.feed) return hang_up(to_client_, "connection refused", now());
+  if (network_.offline || !server_.feed || !server_.listening) {
+    return hang_up(to_client_, "connection refused", now());
+  }
   session_ = std::make_unique<Session>(*server_.admission, Peer{peer_, "127.0.0.1"}, now(),
                                        server_.feed.get());
   open_ = true;

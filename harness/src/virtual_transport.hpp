@@ -18,6 +18,8 @@ struct VirtualServer {
   TimePoint now;
   /// Null after a crash.
   std::unique_ptr<LiveRoom> feed;
+  /// False once it is stopped. After its room's own end it still tells clients of that.
+  bool listening = true;
   std::optional<AdmissionControl> admission;
   Logger log;
   /// Lets one time step pass, for a client that waits, and polls all the others.

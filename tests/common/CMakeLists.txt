@@ -9,6 +9,14 @@ tickwire_tests(common
   LIBRARIES ecs_plugin
   OPEN schema replication recording)
 
+add_executable(fused-draws ecs/fused/draws.cpp)
+tickwire_defaults(fused-draws)
+target_link_libraries(fused-draws PRIVATE tickwire::ecs)
+set_source_files_properties(ecs/fused/draws.cpp PROPERTIES COMPILE_OPTIONS "-O2;-ffp-contract=fast")
+add_test(NAME Random.DrawsAreTheSameWhereTheCompilerFuses COMMAND fused-draws)
+set_tests_properties(Random.DrawsAreTheSameWhereTheCompilerFuses PROPERTIES
+                     LABELS common/ecs SKIP_RETURN_CODE 77)
+
 tickwire_compile_test(SystemMistake.NoMistakeCompiles ecs/mistakes/systems.cpp ecs)
 tickwire_mistakes(SystemMistake ecs/mistakes/systems.cpp ecs
   ComponentByValue "take a component as"

@@ -42,6 +42,17 @@ TEST(TheHarness, LimitsBandwidth) {
   EXPECT_TRUE(ann.registry().find("book"));
 }
 
+TEST(TheHarness, ShowsThatANumberBesideALargeContainerIsCheap) {
+  Harness game{schema(), rules};
+  const Entity book = game.room().registry().create(Remark{std::string(6000, 'x')});
+  const TestClient& reader = game.spectate();
+  const std::size_t before = reader.received().size();
+  book.get<Remark>().weight = 2;
+  game.tick();
+  EXPECT_THAT(reader, InSync());
+  EXPECT_LT(reader.received().size() - before, 50);
+}
+
 TEST(TheHarness, GivesTheSameHistoryEveryTime) {
   const auto history = [] {
     Harness game{schema(), rules};

@@ -6,7 +6,18 @@
 #include <stdexcept>
 #include <tickwire/client.hpp>
 
+#include "client/session/client_session.hpp"
+
 namespace tickwire::test {
+
+/// A client that can lose its connection. It stays away until it is polled again.
+class DroppingClient : public Client {
+ public:
+  DroppingClient(const Schema& schema, std::string_view address, const ClientOptions& options)
+      : Client(schema, address, options) {}
+
+  void drop() { session().cut(); }
+};
 
 /// Polls until `done` holds. Throws if the client closes first, or after a minute.
 inline void poll_until(Client& client, const std::function<bool()>& done) {

@@ -82,6 +82,8 @@ pid_t spawn(std::vector<std::string> arguments, const ProcessOptions& options,
   for (const Channel& channel : channels) {
     posix_spawn_file_actions_adddup2(&actions, channel.theirs, number++);
   }
+  // Or it would keep the port of a server that runs inside the test.
+  posix_spawn_file_actions_addclosefrom_np(&actions, number);
   if (!options.folder.empty()) {
     posix_spawn_file_actions_addchdir_np(&actions, options.folder.c_str());
   }

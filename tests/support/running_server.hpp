@@ -23,7 +23,7 @@ inline Simulation chatter(std::size_t size = 8) {
           }};
 }
 
-/// A Server on a free port and a thread of its own.
+/// A Server on a thread of its own, and by default on a free port.
 class RunningServer {
  public:
   explicit RunningServer(Simulation simulation, ServerOptions options = {})
@@ -36,6 +36,8 @@ class RunningServer {
   Server* operator->() { return &server_; }
   /// Waits for `run` to return, and throws what it threw.
   void join() { done_.get(); }
+  /// Waits up to a minute for that.
+  bool ends() const { return done_.wait_for(std::chrono::minutes{1}) == std::future_status::ready; }
 
   /// Waits up to a minute for the log to hold this text.
   bool logs(std::string_view text) {
@@ -50,7 +52,7 @@ class RunningServer {
 
  private:
   ServerOptions adapted(ServerOptions options) {
-    if (!options.listen.ends_with(":0")) options.listen = "127.0.0.1:0";
+    if (options.listen == ServerOptions().listen) options.listen = "127.0.0.1:0";
     options.on_log = [this](std::string_view level, std::string_view message) {
       const std::scoped_lock lock{mutex_};
       log_.append(level).append(": ").append(message).append("\n");

@@ -31,8 +31,10 @@ class StreamReader {
     v1::ServerMessage message;
     detail::parse_frame(*frame, message);
     if (message.has_welcome()) {
+      run_ = message.welcome().run();
       mirror_.emplace(detail::WireSchema::from_proto(message.welcome().schema()));
     }
+    if (message.has_credentials()) secret_ = message.credentials().secret();
     if (message.has_close()) close_ = message.close();
     if (message.tick().has_snapshot()) ++snapshots_;
     if (message.has_tick() && receive_piece(mirror_.value(), message.tick())) ++ticks_;
@@ -48,6 +50,8 @@ class StreamReader {
   }
 
   std::uint64_t tick() const { return mirror_.value().tick(); }
+  std::uint64_t run() const { return run_; }
+  const std::string& secret() const { return secret_; }
   int snapshots() const { return snapshots_; }
   int ticks() const { return ticks_; }
   std::string state() const { return detail::state_json(mirror_.value().state(), tick()); }
@@ -68,6 +72,8 @@ class StreamReader {
   detail::FrameReader frames_{std::size_t{1} << 26U};
   std::optional<detail::WireMirror> mirror_;
   std::optional<v1::Close> close_;
+  std::uint64_t run_ = 0;
+  std::string secret_;
   int snapshots_ = 0;
   int ticks_ = 0;
 };

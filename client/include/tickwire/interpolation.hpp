@@ -41,8 +41,9 @@ class Interpolation {
         hook_(mirror.on_change<T>(options_.name,
                                   [this](ConstEntity entity, const T* before, const T* after) {
                                     if (!before || !after) return timeline_.forget(entity);
-                                    timeline_.add(entity);
+                                    // The copy first, since it is the game's code and may throw.
                                     before_.push_back(*before);
+                                    timeline_.add(entity);
                                   })) {}
   Interpolation(const Interpolation&) = delete;
   Interpolation& operator=(const Interpolation&) = delete;

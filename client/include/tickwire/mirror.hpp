@@ -56,6 +56,15 @@ class Mirror : public detail::MirrorHooks {
   Hook on_change(Fn fn) {
     return on_change<T>(Key(), std::move(fn));
   }
+  template <class T, class Fn>
+  Hook on_change(const Key& name, Fn fn, HookScope scope) {
+    require_replicated(detail::checked_type<T>(), name);
+    return MirrorHooks::on_change<T>(name, std::move(fn), scope);
+  }
+  template <class T, class Fn>
+  Hook on_change(Fn fn, HookScope scope) {
+    return on_change<T>(Key(), std::move(fn), scope);
+  }
   /// Runs after each tick and all its other hooks.
   Hook on_tick(std::function<void()> fn);
   /// Runs when the mirror has jumped ahead, with the first and last tick whose events it missed.

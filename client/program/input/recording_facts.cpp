@@ -44,12 +44,15 @@ class ByteCounter {
 
  private:
   void add(const v1::Entity& entity) {
-    for (const v1::Part& part : entity.parts()) {
-      if (part.has_type()) {
-        bits_[part.type()] += 8 * part.ByteSizeLong();
-      } else {
-        edges_ += part.ByteSizeLong();
-      }
+    for (const v1::Part& part : entity.parts()) add(part);
+    for (const v1::Part& part : entity.removed()) add(part);
+  }
+
+  void add(const v1::Part& part) {
+    if (part.has_type()) {
+      bits_.at(part.type()) += 8 * part.ByteSizeLong();
+    } else {
+      edges_ += part.ByteSizeLong();
     }
   }
 
@@ -82,6 +85,10 @@ RecordingFacts gather_facts(Playback& playback) {
   Progress progress{"reading", playback.file().size()};
   while (playback.step()) {
     progress.update(playback.file().position());
+    if (facts.ticks != 0 && playback.tick() > facts.last_tick) {
+      facts.extra_seconds += static_cast<double>(playback.tick() - facts.last_tick) *
+                             (1 / playback.tick_rate() - 1 / playback.file().welcome().tick_rate());
+    }
     facts.last_tick = playback.tick();
     facts.last_entities = playback.state().size();
     if (facts.ticks++ == 0) {

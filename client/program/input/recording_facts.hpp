@@ -20,6 +20,8 @@ struct RecordingFacts {
   std::uint64_t last_tick = 0;
   /// The ticks that could be played, the first state included.
   std::uint64_t ticks = 0;
+  /// What the ticks at another rate than the first add to its duration.
+  double extra_seconds = 0;
   std::uint64_t first_entities = 0;
   std::uint64_t last_entities = 0;
   std::uint64_t most_entities = 0;

@@ -102,7 +102,7 @@ class Watcher {
   void begin() {
     const double tick_rate = session_.welcome().tick_rate();
     const std::string& name = options_.session.client.name;
-    printer_ = options_.json ? json_tick_printer() : text_tick_printer(tick_rate, options_.all);
+    printer_ = options_.json ? json_tick_printer() : text_tick_printer(options_.all);
     printer_->say(fmt::format("{} at {}, {} ticks a second, as {}",
                               session_.wire_state().schema().game(), address_.url(), tick_rate,
                               session_.player() == 0 ? "a spectator" : "the player " + name));
@@ -128,6 +128,7 @@ class Watcher {
     if (const auto& rollback = arrival.rollback) {
       remarks.add_rollback(rollback->from_tick, rollback->lost_commands);
     }
+    printer_->set_tick_rate(session_.welcome().tick_rate());
     printer_->print(session_.wire_state(), shown_, remarks);
     flush_output();
     printed_at_ = session_.now();

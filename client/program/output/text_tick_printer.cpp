@@ -26,12 +26,14 @@ constexpr std::size_t crowd_size = 64;
 
 class TextTickPrinter : public TickPrinter {
  public:
-  TextTickPrinter(double tick_rate, bool all, EntityId only)
-      : second_(tick_rate >= 1 ? static_cast<std::uint64_t>(std::min(tick_rate, 1e6)) : 1),
-        rest_(second_ / 4 + 2),
-        all_(all),
-        only_(only),
-        every_change_(all || only) {}
+  TextTickPrinter(bool all, EntityId only) : all_(all), only_(only), every_change_(all || only) {}
+
+  void set_tick_rate(double rate) override {
+    if (started_ && rate != tick_rate_) say(fmt::format("now {} ticks a second", rate));
+    tick_rate_ = rate;
+    second_ = rate >= 1 ? static_cast<std::uint64_t>(std::min(rate, 1e6)) : 1;
+    rest_ = second_ / 4 + 2;
+  }
 
   void say(std::string_view line) override { write_output(printable(line) + '\n'); }
 
@@ -209,8 +211,9 @@ class TextTickPrinter : public TickPrinter {
   }
 
   // In ticks.
-  std::uint64_t second_;
-  std::uint64_t rest_;
+  double tick_rate_ = 0;
+  std::uint64_t second_ = 1;
+  std::uint64_t rest_ = 2;
   bool all_;
   EntityId only_;
   bool every_change_;
@@ -233,8 +236,8 @@ class TextTickPrinter : public TickPrinter {
 
 }  // namespace
 
-std::unique_ptr<TickPrinter> text_tick_printer(double tick_rate, bool all, EntityId only) {
-  return std::make_unique<TextTickPrinter>(tick_rate, all, only);
+std::unique_ptr<TickPrinter> text_tick_printer(bool all, EntityId only) {
+  return std::make_unique<TextTickPrinter>(all, only);
 }
 
 }  // namespace tickwire::detail

@@ -29,6 +29,8 @@ class TickPrinter {
 
   /// A line that only a person sees, such as a heading. It may hold users' text.
   virtual void say(std::string_view line) = 0;
+  /// For the ticks that follow. A room can come back from a restart at another rate.
+  virtual void set_tick_rate(double) {}
   /// `state` is as `log` left it.
   virtual void print(const WireState& state, const ChangeLog& log, const TickRemarks& remarks) = 0;
   /// Call it after the last tick.
@@ -40,6 +42,6 @@ std::unique_ptr<TickPrinter> json_tick_printer(EntityId only = {});
 
 /// A few lines for each second of the game: arrivals, departures, events, and changes that are not
 /// steady motion. With `all`, everything. With `only`, every change of that entity.
-std::unique_ptr<TickPrinter> text_tick_printer(double tick_rate, bool all, EntityId only = {});
+std::unique_ptr<TickPrinter> text_tick_printer(bool all, EntityId only = {});
 
 }  // namespace tickwire::detail

@@ -35,7 +35,8 @@ std::string start_time_text(const v1::RecordingHeader& header) {
 double duration_of(const RecordingFile& file, const RecordingFacts& facts) {
   // After a rollback there are more ticks than the first and the last would suggest.
   const std::uint64_t span = facts.last_tick - std::min(facts.first_tick, facts.last_tick);
-  return static_cast<double>(std::max(span + 1, facts.ticks) - 1) / file.welcome().tick_rate();
+  return static_cast<double>(std::max(span + 1, facts.ticks) - 1) / file.welcome().tick_rate() +
+         facts.extra_seconds;
 }
 
 RecordingFacts::Commands commands_of(const RecordingFacts& facts, std::uint32_t player) {

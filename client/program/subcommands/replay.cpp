@@ -33,9 +33,7 @@ class ReplayPrinter {
         playback_(flags.file, flags.player, MemoryLimit(flags.memory_limit)),
         report_(playback_, log),
         only_(flags.entity),
-        printer_(flags.json ? json_tick_printer(only_)
-                            : text_tick_printer(playback_.file().welcome().tick_rate(), flags.all,
-                                                only_)) {}
+        printer_(flags.json ? json_tick_printer(only_) : text_tick_printer(flags.all, only_)) {}
 
   int run() {
     begin();
@@ -65,7 +63,7 @@ class ReplayPrinter {
     const auto player = playback_.players().find(playback_.player());
     printer_->say(fmt::format(
         "{} from {}, {} ticks a second, as {}", file.schema().game(), file.name(),
-        file.welcome().tick_rate(),
+        playback_.tick_rate(),
         player == playback_.players().end() ? "a spectator" : "the player " + player->second.name));
   }
 
@@ -95,6 +93,7 @@ class ReplayPrinter {
 
   void print_tick() {
     const Move& move = playback_.move();
+    printer_->set_tick_rate(playback_.tick_rate());
     TickRemarks remarks = remarks_on_inputs();
     if (move.missed_from) remarks.add_skip(*move.missed_from);
     if (move.rolled_back_from) {

@@ -52,23 +52,26 @@ BotLife::BotLife(std::size_t index, const TransportMaker& make_transport, const 
 
 std::optional<TimePoint> BotLife::step(TimePoint play_ends) {
   ClientSession& session = player_->session();
+  // A behaviour that sends on every tick would never be without an unanswered command.
+  if (playing_ && transport_->now() >= play_ends) {
+    playing_ = false;
+    session.mute();
+  }
   player_->poll();
   const TimePoint now = transport_->now();
   count_ticks(now);
   count_commands(now);
   count_faults();
 
-  const bool playing = now < play_ends;
   const bool connected = session.state() == ClientState::connected;
-  if (playing && connected) act(now);
-  // A behaviour that sends on every tick would never be without an unanswered command.
-  const bool answered = connected && (sent_at_.empty() || sent_at_.front() >= play_ends);
-  if (session.close_reason() || (!playing && (answered || now >= play_ends + patience_))) {
+  if (playing_ && connected) act(now);
+  const bool answered = connected && sent_at_.empty();
+  if (session.close_reason() || (!playing_ && (answered || now >= play_ends + patience_))) {
     if (!answered && !session.close_reason()) tally_.overdue += sent_at_.size();
     leave();
     return std::nullopt;
   }
-  session.wait(!playing    ? play_ends + patience_
+  session.wait(!playing_   ? play_ends + patience_
                : connected ? std::min({play_ends, turn_at_, cut_at_})
                            : play_ends);
   return transport_->wakes_at();
@@ -123,7 +126,9 @@ void BotLife::count_ticks(TimePoint now) {
 void BotLife::count_commands(TimePoint now) {
   const ClientSession& session = player_->session();
   BotsReport& counts = tally_.counts;
-  for (; settled_ + sent_at_.size() < session.last_sent(); ++counts.sent) sent_at_.push_back(now);
+  for (; playing_ && settled_ + sent_at_.size() < session.last_sent(); ++counts.sent) {
+    sent_at_.push_back(now);
+  }
   std::uint64_t answered = 0;
   for (; settled_ < session.acked() && !sent_at_.empty(); sent_at_.pop_front()) {
     if (std::ranges::find(lost_, ++settled_) != lost_.end()) {
@@ -153,9 +158,7 @@ void BotLife::count_faults() {
   if (failed && drops == 0 && !outage_counted_) drops = 1;
   if (drops != 0 && connected_) {
     tally_.counts.disconnects += drops;
-    std::string why = closed ? closed->text : transport_->take_loss();
-    if (why.empty()) why = "the server closed the connection or fell silent";
-    keep_first(tally_.disconnect, name_ + ": " + why);
+    keep_first(tally_.disconnect, name_ + ": " + (failed ? closed->text : session.last_drop()));
   }
   outage_counted_ = (outage_counted_ || drops != 0) && session.state() != ClientState::connected;
 }

@@ -46,6 +46,7 @@ class BotLife : private BotListener {
   std::unique_ptr<BotPlayer> player_;
 
   bool connected_ = false;
+  bool playing_ = true;
   TimePoint turn_at_ = TimePoint::max();
   TimePoint cut_at_ = TimePoint::max();
   // What the tally has already been told.

@@ -35,7 +35,6 @@ class BotTransport : public ClientTransport {
       held_->at += latency_;
     }
     if (latency_.count() != 0 && held_->at > now()) return std::nullopt;
-    if (held_->lost) last_loss_ = held_->data;
     return std::exchange(held_, std::nullopt);
   }
   /// Only notes when the wait would have ended.
@@ -43,15 +42,12 @@ class BotTransport : public ClientTransport {
   TimePoint now() const override { return transport_->now(); }
 
   TimePoint wakes_at() const { return wakes_at_; }
-  /// Why the network last ended a connection, if it has since the last call.
-  std::string take_loss() { return std::exchange(last_loss_, {}); }
 
  private:
   std::unique_ptr<ClientTransport> transport_;
   std::chrono::milliseconds latency_;
   std::optional<TransportEvent> held_;
   TimePoint wakes_at_;
-  std::string last_loss_;
 };
 
 }  // namespace tickwire::detail

@@ -184,9 +184,17 @@ BotsReport run_bot_players(std::string_view address, const BotsOptions& options,
   BotPlan plan{options, make_player, Address::parse(address)};
   allow_sockets(options);
   std::vector<std::future<BotTally>> others;
+  // If anything throws, the threads that there are end first, and must not play on till the end.
+  const auto stop = [](BotPlan* running) { running->stopped = true; };
+  const std::unique_ptr<BotPlan, decltype(stop)> stopper(&plan, stop);
   for (std::size_t number = 1; number < options.threads; ++number) {
-    others.push_back(
-        std::async(std::launch::async, [&plan, number] { return BotCrew{plan, number}.run(); }));
+    try {
+      others.push_back(
+          std::async(std::launch::async, [&plan, number] { return BotCrew{plan, number}.run(); }));
+    } catch (const std::system_error& error) {
+      throw Error("bots: could make only " + std::to_string(number) + " of " +
+                  std::to_string(options.threads) + " threads: " + error.what());
+    }
   }
   BotTally tally = BotCrew{plan, 0}.run();
   for (std::future<BotTally>& other : others) {

@@ -4,6 +4,7 @@
 #include "net/address.hpp"
 #include "recording/playback/playback_speed.hpp"
 #include "schema/typed/encoder.hpp"
+#include "tickwire/detail/thrown_text.hpp"
 #include "tickwire/v1/session.pb.h"
 #include "view/typed_mirror.hpp"
 
@@ -56,6 +57,8 @@ detail::ClientSession& Client::session() const { return state_->session; }
 bool Client::advance() {
   if (std::exchange(state_->polling, true))
     throw Error("a client cannot be polled from its own hook");
+  const auto end_poll = [](State* state) { state->polling = false; };
+  const std::unique_ptr<State, decltype(end_poll)> poll(state_.get(), end_poll);
   std::exception_ptr thrown;
   bool happened = false;
   // What arrives meanwhile waits for the next call, so a racing server cannot keep the caller here.
@@ -69,24 +72,21 @@ bool Client::advance() {
     happened = happened || changed || arrival != nullptr;
     more = arrival != nullptr && !session().lockstep() && session().arrived_at() <= began;
   }
-  state_->polling = false;
   if (thrown) std::rethrow_exception(thrown);
   return happened;
 }
 
 void Client::show(const detail::Arrival& arrival, std::exception_ptr& thrown) {
   const detail::WireState& wire = session().wire_state();
+  typed().set_tick_rate(session().welcome().tick_rate());
   try {
-    if (arrival.replaced) {
-      typed().restart(wire.schema(), session().welcome().tick_rate(), session().limit(), thrown);
-    }
+    if (arrival.replaced) typed().restart(wire.schema(), session().limit(), thrown);
     typed().show(wire, *arrival.log, arrival.missed_from, thrown);
   } catch (const detail::OverMemoryLimit& error) {
     return session().fail(CloseCode::protocol, error.what());
-  } catch (const Error& error) {
-    return session().fail(
-        CloseCode::refused,
-        std::string("this client cannot read the server's types: ") + error.what());
+  } catch (...) {
+    return session().fail(CloseCode::refused,
+                          "this client cannot read the server's types: " + detail::thrown_text());
   }
   if (arrival.rollback) state_->rollback_hooks.run(thrown, *arrival.rollback);
   for (const auto& [command, reason] : arrival.log->rejected) {

@@ -66,6 +66,7 @@ void ClientRecorder::open(const v1::Welcome& welcome) {
   header.set_simulation(welcome.schema().game());
   if (command_types_) command_types_->to_proto(*header.mutable_command_types());
   schema_ = welcome.schema().SerializeAsString();
+  tick_rate_ = welcome.tick_rate();
   file_ = std::make_unique<RecordingWriter>(path_, recording_preamble(header, welcome),
                                             recording_options(welcome.tick_rate(), overwrite_));
 }
@@ -84,6 +85,9 @@ std::string ClientRecorder::take_inputs(const ChangeLog& log, std::uint32_t play
 
 void ClientRecorder::end_tick(const v1::Welcome& welcome, const WireState& state,
                               const ChangeLog& log, EntityId me, std::uint64_t acked) {
+  if (file_ && std::exchange(tick_rate_, welcome.tick_rate()) != welcome.tick_rate()) {
+    history_.mutable_history()->set_tick_rate(tick_rate_);
+  }
   std::string records = take_inputs(log, welcome.player());
   if (log.snapshot) records += before_snapshot(welcome.player(), me, acked);
   records += std::exchange(frames_, {});

@@ -45,6 +45,7 @@ class ClientRecorder {
   std::unique_ptr<RecordingWriter> file_;
   std::optional<std::string> error_;
   std::string schema_;
+  double tick_rate_ = 0;
   std::string frames_;
   v1::Record inputs_;
   v1::Record history_;

@@ -77,7 +77,7 @@ void ClientSession::connect() {
   if (welcome_->has_playback()) {
     write_steering(steering_, steering_.seek ? steering_.seek : tick_, *hello.mutable_playback());
   }
-  if (!options_.client.name.empty()) hello.set_run(run_seen_);
+  hello.set_run(run_seen_);
   connection_.connect(frame_of(message));
 }
 
@@ -259,7 +259,7 @@ void ClientSession::send(v1::ClientMessage& message) {
 }
 
 std::uint64_t ClientSession::send(TypeNumber type, std::string value) {
-  commands_.add(type, std::move(value), state_ != ClientState::closed);
+  commands_.add(type, std::move(value), state_ != ClientState::closed && !muted_);
   send_commands();
   return last_sent();
 }
@@ -296,7 +296,10 @@ void ClientSession::cut() {
 }
 
 void ClientSession::lose_connection(CloseCode code, std::string why, std::string cause) {
-  if (connection_.reached(Phase::welcomed)) ++counters_.drops;
+  if (connection_.reached(Phase::welcomed)) {
+    ++counters_.drops;
+    last_drop_ = why;
+  }
   if (!connection_.retry_later(player())) return fail(code, std::move(why), std::move(cause));
   unanswered_.reset();
   if (tick_) state_ = ClientState::reconnecting;

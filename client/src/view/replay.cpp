@@ -5,6 +5,7 @@
 #include "recording/playback/playback.hpp"
 #include "recording/playback/playback_speed.hpp"
 #include "schema/json/json_text.hpp"
+#include "tickwire/detail/thrown_text.hpp"
 #include "view/typed_mirror.hpp"
 
 namespace tickwire {
@@ -54,8 +55,8 @@ Replay::Replay(const Schema& schema, const std::filesystem::path& file,
                   ", not of " + detail::quote(schema.game()));
     }
     std::exception_ptr no_hook_has_run;
-    typed().restart(recording.schema(), recording.welcome().tick_rate(), recording.limit(),
-                    no_hook_has_run);
+    typed().restart(recording.schema(), recording.limit(), no_hook_has_run);
+    typed().set_tick_rate(state_->playback.tick_rate());
   } catch (const Error& error) {
     throw Error(recording.name() + ": " + error.what());
   }
@@ -69,18 +70,23 @@ void Replay::show() {
   state_->me = log.me.value_or(EntityId());
   std::exception_ptr thrown;
   state_->showing = true;
+  typed().set_tick_rate(playback.tick_rate());
+  // The registry then holds part of a tick, so it can never be shown another.
+  const auto give_up = [&](const char* lead) {
+    state_->showing = false;
+    state_->failure = playback.file().name() + ": tick " + std::to_string(log.tick) + lead +
+                      detail::thrown_text();
+    return Error(*state_->failure);
+  };
   try {
     if (playback.move().replaced) {
-      typed().restart(playback.state().schema(), tick_rate(), playback.file().limit(), thrown);
+      typed().restart(playback.state().schema(), playback.file().limit(), thrown);
     }
     typed().show(playback.state(), log, playback.move().missed_from, thrown);
-  } catch (const Error& error) {
-    // The registry holds part of a tick, so it can never be shown another.
-    state_->showing = false;
-    const bool too_large = dynamic_cast<const detail::OverMemoryLimit*>(&error) != nullptr;
-    state_->failure = playback.file().name() + ": tick " + std::to_string(log.tick) +
-                      (too_large ? ": " : " does not fit this game's types: ") + error.what();
-    throw Error(*state_->failure);
+  } catch (const detail::OverMemoryLimit&) {
+    throw give_up(": ");
+  } catch (...) {
+    throw give_up(" does not fit this game's types: ");
   }
   for (const auto& [command, reason] : log.rejected) {
     state_->rejected_hooks.run(thrown, command, reason);

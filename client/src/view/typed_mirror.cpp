@@ -19,13 +19,11 @@ std::string_view why_not_sent(const LocalSchema& schema, const ComponentType& ty
 
 }  // namespace
 
-void TypedMirror::restart(const WireSchema& remote, double tick_rate, MemoryLimit limit,
-                          std::exception_ptr& thrown) {
+void TypedMirror::restart(const WireSchema& remote, MemoryLimit limit, std::exception_ptr& thrown) {
   Projection fresh(registry_, remote, local_, limit);
   Access::explain_absence(registry_, std::bind_front(why_not_sent, local_));
   keep_first(thrown, fresh.clear());
   projection_.emplace(std::move(fresh));
-  tick_rate_ = tick_rate;
 }
 
 void TypedMirror::show(const WireState& state, const ChangeLog& log,

@@ -12,7 +12,7 @@ namespace tickwire::detail {
 
 /// What a Client and a Replay share: it shows ticks in a registry, and runs the game's hooks. The
 /// first exception of a hook is left in `thrown`; what a call itself throws is a fault of the
-/// stream.
+/// stream, or comes from an adapter of the game's, and leaves part of a tick.
 class TypedMirror {
  public:
   TypedMirror(Registry& registry, const Schema& schema)
@@ -23,11 +23,11 @@ class TypedMirror {
   const LocalSchema& local() const { return local_; }
   std::uint64_t tick() const { return tick_; }
   double tick_rate() const { return tick_rate_; }
+  void set_tick_rate(double rate) { tick_rate_ = rate; }
 
   /// Empties the registry, for a stream that starts from nothing. Throws, and changes nothing, if
   /// the schemas clash.
-  void restart(const WireSchema& remote, double tick_rate, MemoryLimit limit,
-               std::exception_ptr& thrown);
+  void restart(const WireSchema& remote, MemoryLimit limit, std::exception_ptr& thrown);
   /// Applies a tick, and runs all its hooks. The events from `missed_from` up to it were lost.
   void show(const WireState& state, const ChangeLog& log, std::optional<std::uint64_t> missed_from,
             std::exception_ptr& thrown);

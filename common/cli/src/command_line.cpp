@@ -9,9 +9,11 @@
 #include <cctype>
 #include <charconv>
 #include <cstdio>
+#include <cstdlib>
 #include <iostream>
 
 #include "cli/printable.hpp"
+#include "tickwire/detail/thrown_text.hpp"
 
 namespace tickwire::detail {
 namespace {
@@ -63,6 +65,17 @@ std::uint64_t parse_whole(const std::string& text, std::uint64_t min, std::uint6
   std::uint64_t value = 0;
   if (parse_all(text, value) && value >= min && value <= max) return value;
   throw Error(fmt::format("\"{}\" is not a whole number from {} to {}", text, min, max));
+}
+
+bool variable_is_empty(const std::string& name) {
+  const char* value = std::getenv(name.c_str());
+  return value != nullptr && *value == '\0';
+}
+
+std::string read_variable(const std::string& name, const Logger& log) {
+  if (variable_is_empty(name)) log->warn("{} is set but empty, so it is ignored", name);
+  const char* value = std::getenv(name.c_str());
+  return value != nullptr ? value : "";
 }
 
 Flag& Flag::type(const std::string& name) {
@@ -262,9 +275,23 @@ int CommandLine::dispatch(int argc, const char* const* argv) {
     throw UsageError{error.what()};
   }
   for (const auto& [command, action] : commands_) {
-    if (command->parsed()) return action();
+    if (!command->parsed()) continue;
+    warn_of_empty_variables(*command);
+    return action();
   }
   return exit_usage;
+}
+
+void CommandLine::warn_of_empty_variables(const CLI::App& command) const {
+  for (const CLI::Option* flag : command.get_options()) {
+    if (flag->count() == 0 && !flag->get_envname().empty()) {
+      read_variable(flag->get_envname(), logger_);
+    }
+  }
+  for (const auto& [name, flag] : {std::pair{"TICKWIRE_LOG_LEVEL", "--log-level"},
+                                   std::pair{"TICKWIRE_LOG_FORMAT", "--log-format"}}) {
+    if (app_->count(flag) + command.count(flag) == 0) read_variable(name, logger_);
+  }
 }
 
 int CommandLine::run(int argc, const char* const* argv) {
@@ -283,8 +310,8 @@ int CommandLine::run(int argc, const char* const* argv) {
     for (const CLI::App* command : app_->get_subcommands()) help += " " + command->get_name();
     report(fmt::format("{}; see {} --help", error.what(), help));
     return exit_usage;
-  } catch (const std::exception& error) {
-    report(error.what());
+  } catch (...) {
+    report(thrown_text());
     return exit_failed;
   }
 }

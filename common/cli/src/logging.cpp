@@ -10,9 +10,10 @@
 #include <sstream>
 #include <string>
 #include <utility>
-#include "tickwire/error.hpp"
 
 #include "cli/printable.hpp"
+#include "tickwire/detail/thrown_text.hpp"
+#include "tickwire/error.hpp"
 
 namespace tickwire::detail {
 namespace {
@@ -45,8 +46,12 @@ class PrintableSink final : public spdlog::sinks::base_sink<std::mutex> {
     }
     if (handler_) {
       const auto level = spdlog::level::to_string_view(message.level);
-      handler_({level.data(), level.size()}, text);
-      return;
+      try {
+        return handler_({level.data(), level.size()}, text);
+      } catch (...) {
+        // spdlog reports a std::exception on stderr, and lets any other through to the caller.
+        throw Error("the handler of the log threw: " + thrown_text());
+      }
     }
     spdlog::details::log_msg escaped = message;
     escaped.payload = text;

@@ -6,6 +6,7 @@
 #include <array>
 #include <nlohmann/json.hpp>
 
+#include "public_key.hpp"
 #include "schema/json/json_text.hpp"
 #include "schema/wire/read_file.hpp"
 #include "tickwire/error.hpp"
@@ -56,6 +57,11 @@ AuthKey::AuthKey(std::string secret) : secret_(std::move(secret)) {
   if (secret_.size() < shortest_key_bytes) {
     throw Error("the key is too short: it needs " + std::to_string(shortest_key_bytes) +
                 " bytes or more; `openssl rand -hex 32` makes one");
+  }
+  if (detail::is_public_key(secret_)) {
+    throw Error(
+        "this is a public key or a certificate, so anybody could sign tokens with it; the key must "
+        "be a secret, and `openssl rand -hex 32` makes one");
   }
 }
 

@@ -17,8 +17,9 @@
 
 namespace tickwire {
 namespace detail {
+class LocalSchema;
 class VirtualTransport;
-}
+}  // namespace detail
 
 /// What lies between one client and the room. It can be changed at any time.
 struct Network {
@@ -44,7 +45,8 @@ class TestClient : public Client {
   void drop();
   /// Every byte that has reached it, for tests of size and of secrets.
   const std::string& received() const;
-  /// How its mirror differs from what the room shows it now: a line each, the first twenty.
+  /// How its mirror differs from the room's registry as that is now, as far as this client may see
+  /// it: a line each, the first twenty.
   std::vector<std::string> differences() const;
 
   friend std::ostream& operator<<(std::ostream& out, const TestClient& client);
@@ -56,6 +58,7 @@ class TestClient : public Client {
 
   detail::VirtualTransport* transport_;
   std::string name_;
+  std::shared_ptr<const detail::LocalSchema> types_;
 };
 
 /// A room and its clients in one process, on virtual time, through the real replication code and
@@ -92,7 +95,8 @@ class Harness {
   /// Lets time pass without ticking, until all that is on its way has arrived.
   void settle();
 
-  /// Stops the room cleanly, tells its clients, and finishes its files. Throws if one failed.
+  /// Stops the room cleanly, tells its clients, and finishes its files. Throws if one failed. New
+  /// connections are refused from then on.
   void stop();
   /// Loses the room as a killed server would, with no save and no word to its clients.
   void crash();

@@ -9,8 +9,8 @@
 
 namespace tickwire {
 
-/// Matches a TestClient whose mirror equals what the room shows it, and explains each difference:
-/// `EXPECT_THAT(ann, tickwire::InSync())`.
+/// Matches a TestClient whose mirror equals all that it may see of the room's registry, and
+/// explains each difference: `EXPECT_THAT(ann, tickwire::InSync())`.
 class InSync {
  public:
   using is_gtest_matcher = void;

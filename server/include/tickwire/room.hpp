@@ -29,6 +29,7 @@ class Room {
   Room(const Room&) = delete;
   Room& operator=(const Room&) = delete;
 
+  /// Once the room runs, assigning to it or loading into it throws. See `reset_world`.
   Registry& registry() { return *registry_; }
   const Registry& registry() const { return *registry_; }
   Systems& systems();
@@ -81,10 +82,13 @@ class Room {
   /// How many ticks a player without a connection is kept. The default is 30 seconds' worth.
   Room& set_grace_period(std::uint64_t ticks);
 
-  /// Runs after set-up, to make a fresh world.
+  /// Runs after set-up to make a fresh world, and again in each `reset_world`.
   Room& on_start(std::function<void()> fn);
   /// Runs instead after a save or a scene is loaded, to rebuild what lives outside the registry.
   Room& on_restore(std::function<void()> fn);
+  /// Runs before each save, to copy what lives outside the registry into it. If it throws, that
+  /// save fails and the game goes on.
+  Room& on_save(std::function<void()> fn);
   /// Calls `fn(Player)` or `fn(Player, const JoinData&)`. If it throws or rejects, the player is
   /// refused. A client that brings no join data gets a default one.
   template <class Fn>
@@ -157,6 +161,11 @@ class Room {
   void send(const Event& event, EntityId seen) {
     send_erased(detail::stored_type<Event>(), &event, nullptr, &seen);
   }
+
+  /// Starts a new round, at once: destroys the world and runs `on_start` again. The variables, the
+  /// players, their entities and the prefabs of those stay as they are. A player whose entity was
+  /// dead gets an empty one.
+  void reset_world();
 
   /// Makes this tick the last. Clients get it, then the result, and do not come back. The
   /// commands, joins and posted inputs that are left in it are rejected, and its systems still run.

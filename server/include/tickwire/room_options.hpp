@@ -49,11 +49,12 @@ struct RoomOptions {
 
   /// A state in JSON, to start from instead of the game's own.
   std::string scene;
-  /// An existing recording is refused unless `overwrite` is set. A resumed room takes the next
-  /// numbered name.
+  /// An existing recording is refused unless `overwrite` is set. A room with a `save` takes the
+  /// next numbered name instead.
   std::string record;
   bool overwrite = false;
   /// Written at intervals of game time and on exit. If it exists, the room resumes from it.
+  /// One that another running room has is refused.
   std::string save;
   std::chrono::duration<double> save_interval{30};
   /// A scene or a save that needs more memory than this is refused.

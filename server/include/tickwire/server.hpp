@@ -49,8 +49,10 @@ class Server {
   std::vector<std::string> room_names() const;
 
   /// Serves until `stop` is called or the one room ends. That room runs on this thread, and many
-  /// rooms run on a pool. It then tells the clients why and finishes the files. Throws if the one
-  /// room failed, if a file could not be finished, or if the server has run before.
+  /// rooms run on a pool. It then tells the clients why and finishes the files. After the one
+  /// room's own end, it stays to tell the players who are away, until their grace period is over.
+  /// Throws if the one room failed, if a file could not be finished, or if the server has run
+  /// before.
   void run();
   /// From any thread, at any time: makes `run` stop after the current tick.
   void stop();
@@ -60,9 +62,9 @@ class Server {
   std::unique_ptr<State> state_;
 };
 
-/// Is a server's `main`: it reads the command line, hosts the game until it ends or gets SIGINT or
-/// SIGTERM, and returns the exit status. `run` is the default command, and its flags override
-/// `defaults`.
+/// Is a server's `main`: it reads the command line, hosts the game until it ends or gets SIGINT,
+/// SIGTERM or SIGHUP, and returns the exit status. `run` is the default command, and its flags
+/// override `defaults`.
 int server_main(int argc, const char* const* argv, const Schema& schema,
                 std::function<void(Room&)> set_up, const RoomOptions& defaults = {});
 int server_main(int argc, const char* const* argv, const Simulation& simulation,

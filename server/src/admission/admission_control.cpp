@@ -11,6 +11,7 @@
 #include "replication/codec/framing.hpp"
 #include "schema/json/json_text.hpp"
 #include "schema/typed/local_schema.hpp"
+#include "tickwire/detail/thrown_text.hpp"
 #include "tickwire/simulation.hpp"
 #include "tickwire/v1/session.pb.h"
 
@@ -133,9 +134,9 @@ void AdmissionControl::ask_game(v1::Hello& hello, std::string_view host,
   std::optional<std::string> refusal;
   try {
     refusal = game_check_(applicant);
-  } catch (const std::exception& error) {
+  } catch (...) {
     // Its text was not written for clients.
-    client_log_.warn(*log_, std::string("the game's admission check threw: ") + error.what());
+    client_log_.warn(*log_, "the game's admission check threw: " + thrown_text());
     refusal = "the game's admission check failed";
   }
   if (refusal) throw Refused(Refusal::game_check, *refusal);

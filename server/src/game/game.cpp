@@ -4,32 +4,16 @@
 #include <cmath>
 
 #include "admission/secrets.hpp"
+#include "game/world_clearing.hpp"
 #include "schema/typed/erased_object.hpp"
 #include "tickwire/detail/access.hpp"
+#include "tickwire/detail/thrown_text.hpp"
 
 namespace tickwire::detail {
 namespace {
 
 constexpr double default_grace_seconds = 30;
-
-double checked_tick_rate(double rate) {
-  if (!(rate >= 0.001 && rate <= 100'000)) {
-    throw OptionError("the tick rate must be from 0.001 to 100000 ticks a second");
-  }
-  return rate;
-}
-
 constexpr std::size_t longest_reason = 1024;
-
-std::string thrown_text() {
-  try {
-    throw;
-  } catch (const std::exception& error) {
-    return error.what();
-  } catch (...) {
-    return "an exception of an unknown type";
-  }
-}
 
 // By number, since a handler may add another.
 template <class Handler, class Call>
@@ -38,6 +22,13 @@ void for_each_handler(const std::deque<Handler>& handlers, const Call& call) {
 }
 
 }  // namespace
+
+double checked_tick_rate(double rate) {
+  if (!(rate >= 0.001 && rate <= 100'000)) {
+    throw OptionError("the tick rate must be from 0.001 to 100000 ticks a second");
+  }
+  return rate;
+}
 
 Schema with_room_types(Schema schema) {
   schema.component<Audience>("tickwire.Audience").server_only();
@@ -77,6 +68,26 @@ void Game::begin(const std::deque<std::function<void()>>& handlers) {
   for (const auto& handler : std::deque(handlers)) handler();
   new_events_.clear();
   visibility_.emplace(registry_, client_.local, grid_.has_value());
+  Access::pin(registry_);
+}
+
+void Game::reset_world() {
+  if (!visibility_) throw Error("reset_world needs a room that has started");
+  if (std::exchange(resetting_, true))
+    throw Error("reset_world cannot be called from within itself");
+  const std::shared_ptr<void> done(nullptr, [this](void*) { resetting_ = false; });
+  const std::exception_ptr failure = clear_world(registry_, players_);
+  for_each_handler(on_start_, [](const auto& handler) { handler(); });
+  if (failure) std::rethrow_exception(failure);
+}
+
+std::optional<std::string> Game::prepare_save() {
+  try {
+    for_each_handler(on_save_, [](const auto& handler) { handler(); });
+    return std::nullopt;
+  } catch (...) {
+    return "on_save: " + thrown_text();
+  }
 }
 
 void Game::start() { begin(on_start_); }
@@ -138,15 +149,19 @@ void Game::take_posted(std::vector<GameInput>& inputs) {
   waiting_posts_.clear();
 }
 
-const StepResult& Game::step(std::span<const GameInput> inputs) {
+const StepResult& Game::step(std::span<const GameInput> inputs, bool saving) {
   ++room_.tick_;
   step_.outcomes.clear();
   step_.departures.clear();
+  step_.prepared_save = false;
   for (const GameInput& input : inputs) step_.outcomes.push_back({input.refusal, {}});
   try {
     for (std::size_t i = 0; i < inputs.size(); ++i) apply(inputs[i], step_.outcomes[i]);
     Access::run(systems_, registry_, &room_);
     remove_players_due();
+    step_.prepared_save = saving && !on_save_.empty();
+    step_.save_error = saving ? prepare_save() : std::nullopt;
+    Access::report_refused_move(registry_);
   } catch (...) {
     throw Error("tick " + std::to_string(room_.tick_) + ": " + thrown_text());
   }

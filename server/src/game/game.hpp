@@ -46,6 +46,9 @@ struct GameState {
   std::map<PlayerId, PlayerState> players;
 };
 
+/// Throws OptionError unless a room can tick at this rate.
+double checked_tick_rate(double rate);
+
 /// The game's schema, and the components that every room has.
 Schema with_room_types(Schema schema);
 
@@ -76,6 +79,7 @@ class Game {
   const std::optional<Grid>& grid() const { return grid_; }
   double view_radius(const PlayerState& player) const;
   const std::map<PlayerId, PlayerState>& players() const { return players_; }
+  std::uint64_t grace_ticks() const { return grace_ticks_; }
   /// Set once the game has called `finish`.
   const std::optional<std::string>& result() const { return result_; }
 
@@ -86,8 +90,12 @@ class Game {
 
   /// Runs one tick. If the game throws, so does this, with the tick in the message; the game cannot
   /// go on, and `last_step` has the outcomes so far.
-  const StepResult& step(std::span<const GameInput> inputs);
+  /// With `saving`, the tick ends with `prepare_save`.
+  const StepResult& step(std::span<const GameInput> inputs, bool saving = false);
   const StepResult& last_step() const { return step_; }
+
+  /// Runs the `on_save` handlers, and returns why the room cannot be saved if one throws.
+  std::optional<std::string> prepare_save();
 
  private:
   friend class tickwire::Player;
@@ -112,6 +120,7 @@ class Game {
   };
 
   void begin(const std::deque<std::function<void()>>& handlers);
+  void reset_world();
   PlayerState& player(PlayerId id);
   std::optional<Exposure> exposure_of(EntityId id) const;
   void apply(const GameInput& input, Outcome& outcome);
@@ -132,6 +141,7 @@ class Game {
   Systems systems_;
   Room room_{*this};
   bool set_up_ = false;
+  bool resetting_ = false;
 
   std::optional<Grid> grid_;
   double view_radius_ = 0;
@@ -143,6 +153,7 @@ class Game {
   // Deques, so that a running handler stays in place if it adds another.
   std::deque<std::function<void()>> on_start_;
   std::deque<std::function<void()>> on_restore_;
+  std::deque<std::function<void()>> on_save_;
   std::deque<JoinHandler> on_join_;
   std::deque<std::function<void(Player)>> on_leave_;
   std::deque<std::function<void(Player)>> on_drop_;

@@ -63,6 +63,9 @@ struct StepResult {
   /// Those of the tick, after those that were sent since the one before.
   std::vector<SentEvent> events;
   std::vector<Departure> departures;
+  /// Whether `on_save` handlers ran, and what one of them threw.
+  bool prepared_save = false;
+  std::optional<std::string> save_error;
 };
 
 }  // namespace tickwire::detail

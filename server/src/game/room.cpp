@@ -72,6 +72,11 @@ Room& Room::on_restore(std::function<void()> fn) {
   return *this;
 }
 
+Room& Room::on_save(std::function<void()> fn) {
+  game_->on_save_.push_back(std::move(fn));
+  return *this;
+}
+
 Room& Room::on_leave(std::function<void(Player)> fn) {
   game_->on_leave_.push_back(std::move(fn));
   return *this;
@@ -121,6 +126,8 @@ void Room::send_erased(const detail::ComponentType& type, const void* event,
   }
   game_->new_events_.push_back(std::move(sent));
 }
+
+void Room::reset_world() { game_->reset_world(); }
 
 void Room::finish(std::string_view result) {
   if (!game_->result_) game_->result_ = result;

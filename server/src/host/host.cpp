@@ -3,11 +3,17 @@
 #include <spdlog/logger.h>
 
 #include <boost/asio/post.hpp>
+#include <cmath>
 
 #include "relay/publisher.hpp"
 #include "server/live/live_room.hpp"
 
 namespace tickwire::detail {
+namespace {
+
+constexpr std::chrono::milliseconds absent_check_interval{50};
+
+}  // namespace
 
 RoomMaker live_rooms(std::shared_ptr<const Simulation> simulation, const Logger& log) {
   return [game = std::move(simulation), publishers = std::make_shared<Publishers>(log)](
@@ -27,32 +33,26 @@ Host::Host(ServerOptions options, Logger log, RoomMaker make_room, const Simulat
                .metrics = metrics_,
                .client_log = admission_.client_log(),
                .options = options_,
-               .on_ending =
-                   [this] {
-                     if (!many()) begin_stopping();
-                   },
+               .on_ending = std::bind_front(&Host::note_ending, this),
                .on_closed = [this](HostedRoom& room,
                                    const auto& problem) { note_closed(room, problem); },
                .turn_back =
                    [this](const auto& connection, std::optional<Refused> refusal) {
                      listener_.take_back(connection, std::move(refusal));
                    }},
+      router_(context_, directory_, ended_, make_room_, simulation),
       listener_(threads_.listener(), options_, admission_, limiter_,
                 simulation != nullptr ? simulation->page : Page(), status_,
                 [this](const auto& connection) { router_.route(connection); }) {}
 
-Host::~Host() {
-  listener_.close();
-  threads_.workers().stop();
-  threads_.workers().join();
-}
+Host::~Host() { listener_.close(); }
 
-void Host::run(std::function<void()> after_tick) {
+void Host::run(std::function<void()> after_tick, const std::function<void()>& on_serving) {
   if (started_.exchange(true)) throw Error("this server has already run; make a new one");
   context_.after_tick = std::move(after_tick);
   listener_.open();
   // What no room could be blamed for stops the server, as cleanly as it still can.
-  threads_.run([this](std::exception_ptr thrown) {
+  threads_.run(on_serving, [this](std::exception_ptr thrown) {
     fail(std::move(thrown));
     stop();
   });
@@ -63,15 +63,21 @@ void Host::run(std::function<void()> after_tick) {
 }
 
 void Host::stop() {
-  begin_stopping();
+  status_.note_stopping();
+  stop_accepting();
   directory_.stop();
   end_if_done();
 }
 
-void Host::begin_stopping() {
-  if (status_.note_stopping()) {
-    boost::asio::post(threads_.listener(), [this] { listener_.stop_accepting(); });
-  }
+void Host::stop_accepting() {
+  if (!status_.note_closing()) return;
+  boost::asio::post(threads_.listener(), [this] { listener_.stop_accepting(); });
+}
+
+void Host::note_ending(const std::string& name, std::shared_ptr<const RoomEnding> ending) {
+  if (!many()) status_.note_stopping();
+  if (!many() && !ending) stop_accepting();
+  if (ending) ended_.add(name, std::move(ending), std::chrono::steady_clock::now());
 }
 
 void Host::note_closed(HostedRoom& room, const std::optional<std::string>& problem) {
@@ -82,7 +88,24 @@ void Host::note_closed(HostedRoom& room, const std::optional<std::string>& probl
 }
 
 void Host::end_if_done() {
-  if ((!many() || directory_.stopping()) && directory_.empty()) threads_.stop();
+  if (!directory_.empty()) return;
+  if (directory_.stopping()) return threads_.stop();
+  if (!many()) boost::asio::post(threads_.listener(), [this] { await_absent_players(true); });
+}
+
+// The one room has ended. A player that was away can learn how only while the server is there.
+void Host::await_absent_players(bool first) {
+  const RoomEnding::Seconds left = ended_.awaited_time(std::chrono::steady_clock::now());
+  if (left.count() <= 0 || directory_.stopping()) return threads_.stop();
+  if (!listener_.address() && !listener_.http_address()) return threads_.stop();
+  if (first) {
+    log_->info("waiting up to {:.0f} s, to tell the players who are away how the room ended",
+               std::ceil(left.count()));
+  }
+  absent_timer_.expires_after(absent_check_interval);
+  absent_timer_.async_wait([this](boost::system::error_code error) {
+    if (!error) await_absent_players(false);
+  });
 }
 
 void Host::fail(std::exception_ptr thrown) {

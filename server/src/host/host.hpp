@@ -39,15 +39,18 @@ class Host {
   const HostStatus& status() const { return status_; }
 
   /// Serves until the one room has ended or `stop` is called, drains the clients and finishes the
-  /// feeds. Throws what the one room reports, or any room as the server stops.
-  void run(std::function<void()> after_tick = {});
+  /// feeds. Throws what the one room reports, or any room as the server stops. `on_serving` runs
+  /// once all threads are there.
+  void run(std::function<void()> after_tick = {}, const std::function<void()>& on_serving = {});
   void stop();
 
  private:
   bool many() const { return options_.rooms.limit > 0; }
-  void begin_stopping();
+  void stop_accepting();
+  void note_ending(const std::string& name, std::shared_ptr<const RoomEnding> ending);
   void note_closed(HostedRoom& room, const std::optional<std::string>& problem);
   void end_if_done();
+  void await_absent_players(bool first);
   void fail(std::exception_ptr thrown);
 
   const ServerOptions options_;
@@ -63,9 +66,12 @@ class Host {
   ServerThreads threads_{options_.rooms};
   RoomContext context_;
   RoomDirectory directory_{context_, log_};
-  RoomRouter router_{options_, directory_, make_room_};
+  EndedRooms ended_;
+  RoomRouter router_;
   HostStatus status_{context_, directory_, admission_.counters(), limiter_};
   Listener listener_;
+  // Only for the listener's thread.
+  boost::asio::steady_timer absent_timer_{threads_.listener()};
 };
 
 }  // namespace tickwire::detail

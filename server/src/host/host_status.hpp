@@ -15,10 +15,13 @@ class HostStatus final : public StatusSource {
              const SessionCounters& sessions, const ConnectionLimiter& limiter)
       : context_(context), directory_(directory), sessions_(sessions), limiter_(limiter) {}
 
-  /// Returns whether that is news. These two are thread-safe, and so is `health`.
-  bool note_stopping() { return !stopping_.exchange(true); }
+  /// These three are thread-safe, and so are the next two.
+  void note_stopping() { stopping_ = true; }
   bool stopping() const { return stopping_; }
+  /// Returns whether that is news.
+  bool note_closing() { return !closing_.exchange(true); }
 
+  bool takes_clients() const override { return !closing_; }
   Health health() const override;
   std::vector<RoomStatus> rooms() const override;
   std::optional<RoomStatus> room(std::string_view name) const override;
@@ -30,6 +33,7 @@ class HostStatus final : public StatusSource {
   const SessionCounters& sessions_;
   const ConnectionLimiter& limiter_;
   std::atomic<bool> stopping_ = false;
+  std::atomic<bool> closing_ = false;
 };
 
 }  // namespace tickwire::detail

@@ -7,6 +7,9 @@
 #include <boost/asio/strand.hpp>
 #include <utility>
 
+#include "live/room_ending.hpp"
+#include "tickwire/detail/thrown_text.hpp"
+
 namespace tickwire::detail {
 namespace {
 
@@ -52,8 +55,8 @@ void HostedRoom::run_guarded(const std::function<void()>& step) {
   if (phase_ == Phase::closed) return;
   try {
     step();
-  } catch (const std::exception& error) {
-    end(error.what());
+  } catch (...) {
+    end(thrown_text());
   }
 }
 
@@ -102,9 +105,9 @@ void HostedRoom::start_later(FeedMaker make) {
   post([this, maker = std::move(make)] {
     try {
       start(maker);
-    } catch (const std::exception& error) {
+    } catch (...) {
       context_.metrics.count_room_failure();
-      context_.client_log.warn(*log_, std::string("the room could not start: ") + error.what());
+      context_.client_log.warn(*log_, "the room could not start: " + thrown_text());
     }
   });
 }
@@ -240,8 +243,11 @@ void HostedRoom::set_phase(Phase phase) {
 // After a room's own end, clients that still read get longer than when someone wants it gone.
 void HostedRoom::begin_draining() {
   set_phase(Phase::draining);
-  context_.on_ending();
+  const bool idle = !feed_->ended() && request_ == Request::none;
   if (!feed_->ended()) request_ == Request::stop ? feed_->stop() : feed_->close();
+  const std::shared_ptr<const RoomEnding> ending = feed_->ending();
+  // A room that has merely been put away goes on when one of its players returns.
+  context_.on_ending(name_, ending && !(idle && ending->saved) ? ending : nullptr);
   const ServerLimits& limits = context_.options.limits;
   drained_by_ = Clock::now() + std::max(limits.idle_time, limits.drain_time);
   connections_.flush();
@@ -259,9 +265,10 @@ void HostedRoom::check_drained() {
     log_->warn("{} of the clients did not close in time, and may have missed the end",
                connections_.open());
   }
-  monitor_.note_figures(feed_->figures());
   connections_.close();
-  end(feed_->finish());
+  const std::optional<std::string> failure = feed_->finish();
+  monitor_.note_figures(feed_->figures());
+  end(failure);
 }
 
 void HostedRoom::end(const std::optional<std::string>& failure) {

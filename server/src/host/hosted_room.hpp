@@ -28,11 +28,11 @@ struct RoomContext {
   const ServerOptions& options;
 
   std::function<void()> after_tick;
-  /// A room has begun to drain its clients.
-  std::function<void()> on_ending;
+  /// A room has begun to drain its clients. If there is an ending, those that are away need it.
+  std::function<void(const std::string& name, std::shared_ptr<const RoomEnding>)> on_ending;
   /// A room has finished its files, and says what went wrong in its life.
   std::function<void(HostedRoom&, const std::optional<std::string>& failure)> on_closed;
-  /// Takes a connection that came too late, or to a room that could not start.
+  /// Takes a connection that no room has taken. Unless it is closed or refused, it is routed again.
   std::function<void(const std::shared_ptr<SessionConnection>&, std::optional<Refused>)> turn_back;
 };
 

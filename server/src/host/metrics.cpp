@@ -61,6 +61,10 @@ struct Metrics::State {
       counters("tickwire_refusals_total", "Clients that failed each check or limit");
   prometheus::Counter& failures =
       counter("tickwire_room_failures_total", "Rooms that could not start, or that failed");
+  prometheus::Counter& save_failures =
+      counter("tickwire_save_failures_total", "Saves that could not be written");
+  prometheus::Counter& recording_failures =
+      counter("tickwire_recording_failures_total", "Recordings that stopped before their room");
   prometheus::Gauge& rooms = gauge("tickwire_rooms", "Open rooms");
   prometheus::Gauge& stalled = gauge("tickwire_stalled_rooms", "Rooms that have stopped ticking");
   prometheus::Gauge& entities = gauge("tickwire_entities", "Entities in the open rooms");
@@ -81,6 +85,10 @@ void Metrics::count_tick(std::chrono::duration<double> took, std::chrono::durati
 void Metrics::count_growth(const FeedFigures& before, const FeedFigures& after) {
   add_growth(state_->systems, "system", before.system_seconds, after.system_seconds);
   add_growth(state_->components, "component", before.component_bytes, after.component_bytes);
+  state_->save_failures.Increment(static_cast<double>(after.save_failures - before.save_failures));
+  if (after.recording == FileHealth::failing && before.recording != FileHealth::failing) {
+    state_->recording_failures.Increment();
+  }
 }
 
 void Metrics::count_room_failure() { state_->failures.Increment(); }

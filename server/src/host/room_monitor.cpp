@@ -56,6 +56,8 @@ void RoomMonitor::note_figures(FeedFigures figures) {
   figures_ = std::move(figures);
   const std::scoped_lock lock{mutex_};
   status_.entities = figures_.entities;
+  status_.save = figures_.save;
+  status_.recording = figures_.recording;
 }
 
 RoomStatus RoomMonitor::status(bool with_tick_times) const {

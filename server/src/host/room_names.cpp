@@ -1,6 +1,7 @@
 #include "host/room_names.hpp"
 
 #include <spdlog/fmt/fmt.h>
+#include <unistd.h>
 
 #include <boost/algorithm/string/replace.hpp>
 #include <filesystem>
@@ -18,6 +19,21 @@ namespace {
 constexpr std::size_t longest_room_name = 64;
 constexpr const char* room_placeholder = "{room}";
 
+// The folders that are missing are made as a room opens, inside the nearest one that is there.
+void require_writable_folder(const std::string& pattern) {
+  namespace fs = std::filesystem;
+  fs::path folder = fs::absolute(pattern.substr(0, pattern.find(room_placeholder)) + "x");
+  std::error_code error;
+  do folder = folder.parent_path();
+  while (!fs::exists(folder, error) && folder.has_relative_path());
+  if (!fs::is_directory(folder, error)) {
+    throw Error(pattern + ": cannot write there, because " + folder.string() + " is not a folder");
+  }
+  if (access(folder.c_str(), W_OK | X_OK) == 0) return;
+  const std::string cause = std::generic_category().message(errno);
+  throw Error(pattern + ": cannot write in " + folder.string() + ": " + cause);
+}
+
 }  // namespace
 
 void check_room_name(std::string_view name) {
@@ -30,9 +46,21 @@ void check_room_name(std::string_view name) {
 
 void check_room_pattern(const RoomOptions& pattern) {
   for (const std::string& file : {pattern.record, pattern.save}) {
-    if (file.empty() || file.find(room_placeholder) != std::string::npos) continue;
-    throw OptionError(file + ": many rooms cannot share one file; put {room} in its name");
+    if (file.empty()) continue;
+    if (file.find(room_placeholder) == std::string::npos) {
+      throw OptionError(file + ": many rooms cannot share one file; put {room} in its name");
+    }
+    const std::filesystem::path name = std::filesystem::path(file).filename();
+    if (name.empty() || name == "." || name == "..") {
+      throw OptionError(file + ": this names a folder; name a file in it");
+    }
+    require_writable_folder(file);
   }
+}
+
+RoomOptions without_own_scene(RoomOptions pattern) {
+  if (pattern.scene.find(room_placeholder) != std::string::npos) pattern.scene.clear();
+  return pattern;
 }
 
 RoomOptions options_from_pattern(RoomOptions pattern, std::string_view name) {

@@ -3,6 +3,7 @@
 #include <functional>
 #include <memory>
 
+#include "host/ended_rooms.hpp"
 #include "host/room_directory.hpp"
 
 namespace tickwire::detail {
@@ -13,9 +14,10 @@ using RoomMaker = std::function<std::shared_ptr<Feed>(const RoomOptions&, const 
 /// Opens rooms, and takes each client to the one that it asks for. Thread-safe.
 class RoomRouter {
  public:
-  /// All three must outlast it. Throws OptionError if clients could not open rooms by these
-  /// options.
-  RoomRouter(const ServerOptions& options, RoomDirectory& directory, const RoomMaker& make_room);
+  /// All but `simulation` must outlast it. Throws if clients could not open rooms by the server's
+  /// options. A server that only passes a stream on has no `simulation`.
+  RoomRouter(const RoomContext& context, RoomDirectory& directory, const EndedRooms& ended,
+             const RoomMaker& make_room, const Simulation* simulation);
 
   /// Starts a room on this thread, or throws.
   std::shared_ptr<Feed> open(const RoomOptions& options);
@@ -25,9 +27,13 @@ class RoomRouter {
  private:
   bool many() const { return options_.rooms.limit > 0; }
   HostedRoom::FeedMaker maker_of(RoomOptions room) const;
+  void open_for(const std::shared_ptr<SessionConnection>& connection, const RoomOptions& room);
+  void reopen_for(const std::shared_ptr<SessionConnection>& connection, const RoomOptions& room);
 
+  const RoomContext& context_;
   const ServerOptions& options_;
   RoomDirectory& directory_;
+  const EndedRooms& ended_;
   const RoomMaker& make_room_;
 };
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <boost/asio/io_context.hpp>
-#include <boost/asio/thread_pool.hpp>
 #include <cstddef>
 #include <exception>
 #include <functional>
@@ -17,13 +16,15 @@ class ServerThreads {
 
   boost::asio::io_context& listener() { return listener_; }
   boost::asio::io_context& rooms() { return rooms_; }
-  boost::asio::thread_pool& workers() { return workers_; }
+  boost::asio::io_context& workers() { return workers_; }
   /// If so, a room needs no strand.
   bool rooms_share_one() const { return room_threads_ == 1; }
 
-  /// Runs the listener and the rooms, also on this thread, until `stop`. What a handler throws goes
-  /// to `on_failure`, on that handler's thread.
-  void run(const std::function<void(std::exception_ptr)>& on_failure);
+  /// Makes the threads, or throws. Then calls `on_serving`, if there is one, and runs handlers,
+  /// also on this thread, until `stop`. What one throws goes to `on_failure`, on that handler's
+  /// thread.
+  void run(const std::function<void()>& on_serving,
+           const std::function<void(std::exception_ptr)>& on_failure);
   void stop() { rooms_.stop(); }
   /// After `run`: runs the handlers that are left, on this thread.
   void drain();
@@ -33,7 +34,7 @@ class ServerThreads {
   // A WebSocket belongs to the listener's context for life, so that one is destroyed last.
   boost::asio::io_context listener_{1};
   boost::asio::io_context rooms_;
-  boost::asio::thread_pool workers_;
+  boost::asio::io_context workers_;
 };
 
 }  // namespace tickwire::detail

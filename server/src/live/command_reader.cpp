@@ -6,6 +6,7 @@
 #include "schema/json/json_input.hpp"
 #include "schema/json/json_text.hpp"
 #include "schema/typed/erased_object.hpp"
+#include "tickwire/detail/thrown_text.hpp"
 
 namespace tickwire::detail {
 namespace {
@@ -45,8 +46,8 @@ std::string CommandReader::read_join_json(std::string_view json) const {
     std::string defaults;
     Encoder(server_, type).encode(ErasedObject(*server_.types()[type].type).get(), defaults);
     value = wire.from_json(type, parse_json(json), {.base = defaults});
-  } catch (const Error& error) {
-    throw Error("join data " + quote(wire.types()[type].name) + ": " + error.what());
+  } catch (...) {
+    throw Error("join data " + quote(wire.types()[type].name) + ": " + thrown_text());
   }
   return CommandReader(wire, server_, nesting_).read_join_data(value);
 }
@@ -78,9 +79,9 @@ GameValue CommandReader::read(TypeNumber type, std::string_view value) {
     }
     // A finite double can be too large for the server's float.
     server_.wire().check_values(result.type, result.bytes);
-  } catch (const std::exception& error) {
+  } catch (...) {
     // An adapter or a container of the game's can throw its own kind, for what a client has sent.
-    throw Error(std::string(name_of(sent.kind)) + " " + quote(sent.name) + ": " + error.what());
+    throw Error(std::string(name_of(sent.kind)) + " " + quote(sent.name) + ": " + thrown_text());
   }
   return result;
 }

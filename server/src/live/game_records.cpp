@@ -79,6 +79,7 @@ v1::SavedRoom to_record(const GameState& state) {
     }
     if (from.view_radius) to.set_view_radius(*from.view_radius);
     if (from.dropped_at) to.set_dropped_at(*from.dropped_at);
+    if (from.kicked) to.set_kicked(*from.kicked);
   }
   return out;
 }
@@ -101,14 +102,17 @@ GameState state_from_record(const v1::SavedRoom& saved, const std::string& sourc
     }
     if (from.has_view_radius()) to.view_radius = from.view_radius();
     if (from.has_dropped_at()) to.dropped_at = from.dropped_at();
+    if (from.has_kicked()) to.kicked = from.kicked();
   }
   return state;
 }
 
 v1::Inputs to_record(std::uint64_t tick, std::span<const GameInput> inputs,
-                     std::span<const Outcome> outcomes) {
+                     const StepResult& step) {
+  const std::vector<Outcome>& outcomes = step.outcomes;
   v1::Inputs out;
   out.set_tick(tick);
+  out.set_saving(step.prepared_save);
   for (std::size_t i = 0; i < inputs.size(); ++i) {
     v1::Input& record = *out.add_inputs();
     write_input(inputs[i], record);

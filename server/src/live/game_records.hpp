@@ -14,8 +14,7 @@ v1::SavedRoom to_record(const GameState& state);
 /// Throws if it is corrupted. `source` names the file.
 GameState state_from_record(const v1::SavedRoom& saved, const std::string& source);
 
-v1::Inputs to_record(std::uint64_t tick, std::span<const GameInput> inputs,
-                     std::span<const Outcome> outcomes);
+v1::Inputs to_record(std::uint64_t tick, std::span<const GameInput> inputs, const StepResult& step);
 GameInput input_from_record(const v1::Input& record);
 
 }  // namespace tickwire::detail

@@ -7,10 +7,13 @@
 
 #include "admission/secrets.hpp"
 #include "game/game_advice.hpp"
+#include "live/room_checks.hpp"
+#include "live/room_ending.hpp"
 #include "live/room_publisher.hpp"
 #include "live/room_recorder.hpp"
 #include "live/room_saver.hpp"
 #include "schema/json/json_text.hpp"
+#include "tickwire/detail/thrown_text.hpp"
 
 namespace tickwire::detail {
 namespace {
@@ -21,11 +24,14 @@ constexpr int remembered_runs = 16;
 class RoomFeed final : public LiveRoom {
  public:
   RoomFeed(RoomOptions options, Logger log, Executor executor, Publishers* publishers,
-           const Origin& origin, StartedGame started);
+           std::unique_ptr<SaveSlot> save_slot, const Origin& origin, StartedGame started);
 
   Room& room() override { return game_->room(); }
-  const WireSchema& schema() const override { return game_->client_types().wire(); }
-  std::vector<const Group*> groups_of(std::optional<PlayerId> player) const override;
+  const LocalSchema& types() const override { return game_->client_types(); }
+  std::optional<Sight> sight_of(PlayerId player) const override;
+  void wait_for_disk() const override {
+    if (saver_) saver_->wait_for_disk();
+  }
   std::optional<std::string> take_handler_error() override { return advice_.take_handler_error(); }
 
   void admit(Session& session, const v1::Hello& hello) override;
@@ -34,7 +40,8 @@ class RoomFeed final : public LiveRoom {
   std::optional<double> pace() const override;
   bool ready() override;
   void tick() override;
-  bool ended() const override { return ending_.has_value(); }
+  bool ended() const override { return ending_ != nullptr; }
+  std::shared_ptr<const RoomEnding> ending() const override { return ending_; }
   void stop() override;
   void close() override { end(CloseCode::stopped, "the room was closed"); }
   std::optional<std::string> finish() override;
@@ -42,19 +49,18 @@ class RoomFeed final : public LiveRoom {
 
  private:
   using Delivery = TickSender::Delivery;
-  struct Ending {
-    CloseCode code;
-    std::string reason;
-  };
 
+  const WireSchema& schema() const { return types().wire(); }
   bool skips_nobody() const { return options_.fast || options_.lockstep; }
   const GameReplication::View* view_of(const Seat* seat) const {
     return replication_.view_of(seat != nullptr ? std::optional(seat->player) : std::nullopt);
   }
   void admit_player(Session& session, const v1::Hello& hello, CommandReader reader);
   void welcome(Session& session, Seat* seat);
-  void run_tick();
-  void save(bool on_exit);
+  void run_tick(bool saving);
+  std::vector<std::uint64_t> runs() const;
+  v1::SavedRoom saved_room() const;
+  bool save_on_exit(CloseCode code);
   void end(CloseCode code, std::string reason);
 
   RoomOptions options_;
@@ -72,7 +78,7 @@ class RoomFeed final : public LiveRoom {
   std::vector<GameInput> inputs_;
 
   bool released_ = false;
-  std::optional<Ending> ending_;
+  std::shared_ptr<const RoomEnding> ending_;
   std::optional<std::string> error_;
   std::optional<RoomSaver> saver_;
   std::optional<RoomRecorder> recorder_;
@@ -80,7 +86,7 @@ class RoomFeed final : public LiveRoom {
 };
 
 RoomFeed::RoomFeed(RoomOptions options, Logger log, Executor executor, Publishers* publishers,
-                   const Origin& origin, StartedGame started)
+                   std::unique_ptr<SaveSlot> save_slot, const Origin& origin, StartedGame started)
     : options_(std::move(options)),
       log_(std::move(log)),
       game_(std::move(started.game)),
@@ -110,20 +116,24 @@ RoomFeed::RoomFeed(RoomOptions options, Logger log, Executor executor, Publisher
     publisher_.emplace((publishers != nullptr ? *publishers : own).at(options_.publish), *game_,
                        replication_, welcome_);
   }
-  if (!options_.save.empty()) saver_.emplace(options_, *game_, log_);
+  if (save_slot) saver_.emplace(std::move(save_slot), options_, *game_, log_);
   if (!options_.record.empty()) {
     recorder_.emplace(options_, *game_, replication_, seats_, origin, welcome_, log_);
   }
   if (publisher_) publisher_->keep_up();
 }
 
-std::vector<const Group*> RoomFeed::groups_of(std::optional<PlayerId> player) const {
-  const GameReplication::View* view = replication_.view_of(player);
-  return view != nullptr ? view->groups.groups() : std::vector<const Group*>();
+std::optional<Sight> RoomFeed::sight_of(PlayerId player) const {
+  const auto found = game_->players().find(player);
+  if (found == game_->players().end()) return std::nullopt;
+  const PlayerState& state = found->second;
+  const std::optional<Grid>& grid = game_->grid();
+  return Sight{state.entity, state.teams, grid ? std::optional(grid->cell_size()) : std::nullopt,
+               state.viewpoints.value_or(std::vector{state.entity}), game_->view_radius(state)};
 }
 
 void RoomFeed::admit(Session& session, const v1::Hello& hello) {
-  if (ending_) return session.close(ending_->code, ending_->reason);
+  if (ending_) return ending_->tell(session, hello);
   require_room(hello, options_.name);
   if (hello.has_schema()) require_game(hello.schema().game(), schema().game(), "hosts");
   if (hello.role() == v1::ROLE_PLAYER) seats_.require_capacity();
@@ -145,8 +155,9 @@ void RoomFeed::admit_player(Session& session, const v1::Hello& hello, CommandRea
   if (seat != nullptr) {
     seats_.resume(*seat);
     session.inform(fmt::format("player {} resumed", static_cast<std::uint32_t>(seat->player)));
-  } else if (hello.run() == welcome_.run() ||
-             std::ranges::count(welcome_.continues(), hello.run()) != 0) {
+  } else if (auto fate = seats_.fates().find(hello)) {
+    return session.tell(std::move(fate));
+  } else if (std::ranges::count(runs(), hello.run()) != 0) {
     return session.close(CloseCode::expired, "the room no longer has this player; join it afresh");
   } else {
     session.require_may_join();
@@ -203,10 +214,11 @@ void RoomFeed::tick() {
   const auto at_last_tick = [&] {
     return options_.last_tick && room().tick() >= *options_.last_tick;
   };
+  const bool saving = saver_ && saver_->due(room().tick() + 1);
   try {
-    if (!game_->result() && !at_last_tick()) run_tick();
-  } catch (const std::exception& error) {
-    error_ = error.what();
+    if (!game_->result() && !at_last_tick()) run_tick(saving);
+  } catch (...) {
+    error_ = thrown_text();
     if (recorder_) recorder_->record_failure(inputs_);
     return end(CloseCode::failed, *error_);
   }
@@ -214,15 +226,15 @@ void RoomFeed::tick() {
     end(CloseCode::finished, *game_->result());
   } else if (at_last_tick()) {
     end(CloseCode::finished, last_tick_reason(room().tick()));
-  } else if (saver_ && saver_->due(room().tick())) {
-    save(false);
+  } else if (saving) {
+    saver_->save(saved_room().SerializeAsString(), game_->last_step().save_error);
   }
 }
 
-void RoomFeed::run_tick() {
+void RoomFeed::run_tick(bool saving) {
   seats_.take_inputs(inputs_);
   game_->take_posted(inputs_);
-  const StepResult& step = game_->step(inputs_);
+  const StepResult& step = game_->step(inputs_, saving);
   seats_.note_outcomes(inputs_, step.outcomes);
   advice_.review(inputs_);
 
@@ -251,16 +263,29 @@ void RoomFeed::run_tick() {
   }
 }
 
-void RoomFeed::save(bool on_exit) {
+std::vector<std::uint64_t> RoomFeed::runs() const {
+  std::vector<std::uint64_t> runs{welcome_.run()};
+  runs.insert(runs.end(), welcome_.continues().begin(), welcome_.continues().end());
+  return runs;
+}
+
+v1::SavedRoom RoomFeed::saved_room() const {
   v1::SavedRoom saved = to_record(game_->state());
   seats_.save(saved);
-  if (on_exit) {
-    saved.add_continues(welcome_.run());
-    for (int i = 0; i < std::min(welcome_.continues_size(), remembered_runs); ++i) {
-      saved.add_continues(welcome_.continues(i));
-    }
+  return saved;
+}
+
+// Returns whether the room is on the disk.
+bool RoomFeed::save_on_exit(CloseCode code) {
+  if (!saver_) return false;
+  const std::optional<std::string> obstacle = game_->prepare_save();
+  v1::SavedRoom saved = saved_room();
+  saved.set_sent_home(code != CloseCode::restarting);
+  for (const std::uint64_t run : runs()) {
+    if (saved.continues_size() <= remembered_runs) saved.add_continues(run);
   }
-  saver_->save(*game_, saved.SerializeAsString());
+  saver_->save(saved.SerializeAsString(), obstacle);
+  return !saver_->finish();
 }
 
 void RoomFeed::stop() {
@@ -278,24 +303,34 @@ FeedFigures RoomFeed::figures() const {
     if (bytes[type] == 0) continue;
     figures.component_bytes[schema().types()[type].name] = static_cast<double>(bytes[type]);
   }
+  if (saver_) {
+    figures.save = saver_->failing() ? FileHealth::failing : FileHealth::ok;
+    figures.save_failures = saver_->failures();
+  }
+  if (recorder_) figures.recording = recorder_->failed() ? FileHealth::failing : FileHealth::ok;
   return figures;
 }
 
+// Clients hear that the room is saved only once it is.
 void RoomFeed::end(CloseCode code, std::string reason) {
   if (ending_) return;
-  ending_ = {code, std::move(reason)};
-  if (code != CloseCode::failed) {
-    log_->info("ended at tick {}: {}", room().tick(), ending_->reason);
-    if (saver_) save(true);
+  const bool saved = code != CloseCode::failed && save_on_exit(code);
+  if (code == CloseCode::restarting && !saved) {
+    code = CloseCode::stopped;
+    reason = "the server was stopped, and could not save its room";
   }
-  if (publisher_) publisher_->publish_end(code, ending_->reason);
+  if (code != CloseCode::failed) log_->info("ended at tick {}: {}", room().tick(), reason);
+  ending_.reset(new RoomEnding{code, reason, saved, runs(), seats_.end(code, reason), room().tick(),
+                               game_->grace_ticks(), options_.tick_rate});
+  if (publisher_) publisher_->publish_end(code, reason);
   while (!clients_.empty()) {
     const auto [session, seat] = *clients_.begin();
     if (const GameReplication::View* view = code != CloseCode::failed ? view_of(seat) : nullptr) {
       GameReplication::Tick tick(replication_, *view);
       session->sender().send_last_state(tick, writer_);
     }
-    session->close(code, ending_->reason);
+    auto fate = seat != nullptr ? ending_->fates.of(seat->secret_hash) : nullptr;
+    fate ? session->tell(std::move(fate)) : session->close(code, reason);
   }
 }
 
@@ -315,9 +350,13 @@ std::string last_tick_reason(std::uint64_t tick) {
 
 std::unique_ptr<LiveRoom> LiveRoom::open(const Simulation& simulation, const RoomOptions& options,
                                          Logger log, Executor executor, Publishers* publishers) {
+  check_room_options(options);
+  // Before the save is read, or its last owner could still replace it.
+  auto save_slot = options.save.empty() ? nullptr : std::make_unique<SaveSlot>(options.save);
   const Origin origin = Origin::of(options);
   return std::make_unique<RoomFeed>(options, std::move(log), std::move(executor), publishers,
-                                    origin, start_game(simulation, options, origin));
+                                    std::move(save_slot), origin,
+                                    start_game(simulation, options, origin));
 }
 
 }  // namespace tickwire::detail

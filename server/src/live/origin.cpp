@@ -21,18 +21,35 @@ void start_from_scene(Game& game, const Origin& origin, MemoryLimit limit) {
   game.start_at(load_scene_text(origin.contents, origin.source, game.schema(), registry, limit));
 }
 
+v1::SavedRoom room_of_save(const SaveFile& save, const std::string& source, MemoryLimit limit) {
+  v1::SavedRoom saved;
+  limit.require_parsable(save.room(), saved);
+  if (save.room().empty() || !saved.ParseFromString(save.room())) {
+    throw Error(source + ": this is the save of a registry, not of a room");
+  }
+  return saved;
+}
+
 }  // namespace
+
+bool Origin::has_save(const RoomOptions& options) {
+  std::error_code error;
+  return !options.save.empty() && std::filesystem::symlink_status(options.save, error).type() !=
+                                      std::filesystem::file_type::not_found;
+}
 
 Origin Origin::of(const RoomOptions& options) {
   const MemoryLimit limit{options.load_memory_limit};
-  std::error_code error;
-  // Only a save that is known to be absent lets the room start afresh.
-  if (!options.save.empty() && std::filesystem::symlink_status(options.save, error).type() !=
-                                   std::filesystem::file_type::not_found) {
+  if (has_save(options)) {
     return {Kind::save, read_file(options.save, limit), options.save};
   }
   if (!options.scene.empty()) return {Kind::scene, read_file(options.scene, limit), options.scene};
   return {};
+}
+
+v1::SavedRoom read_saved_room(const RoomOptions& options) {
+  const MemoryLimit limit{options.load_memory_limit};
+  return room_of_save({read_file(options.save, limit), options.save, limit}, options.save, limit);
 }
 
 StartedGame start_game(const Simulation& simulation, const RoomOptions& options,
@@ -47,11 +64,7 @@ StartedGame start_game(const Simulation& simulation, const RoomOptions& options,
   }
 
   const SaveFile save(origin.contents, origin.source, limit);
-  v1::SavedRoom& saved = started.saved.emplace();
-  limit.require_parsable(save.room(), saved);
-  if (save.room().empty() || !saved.ParseFromString(save.room())) {
-    throw Error(origin.source + ": this is the save of a registry, not of a room");
-  }
+  const v1::SavedRoom& saved = started.saved.emplace(room_of_save(save, origin.source, limit));
   const GameState state = state_from_record(saved, origin.source);
   started.game = std::make_unique<Game>(simulation, options, &state);
   started.dropped = save.restore(started.game->room().registry(), started.game->schema());

@@ -13,6 +13,8 @@ namespace tickwire::detail {
 struct Origin {
   enum class Kind { fresh, scene, save };
 
+  /// Only a save that is known to be absent lets a room start afresh.
+  static bool has_save(const RoomOptions& options);
   /// Reads the save if there is one, or else the scene.
   static Origin of(const RoomOptions& options);
 
@@ -22,6 +24,9 @@ struct Origin {
   /// The file, for messages.
   std::string source;
 };
+
+/// What the save of a room holds besides its registry. Throws if there is no such save.
+v1::SavedRoom read_saved_room(const RoomOptions& options);
 
 struct StartedGame {
   std::unique_ptr<Game> game;

@@ -42,9 +42,16 @@ RoomRecorder::RoomRecorder(const RoomOptions& options, const Game& game,
       log_(std::move(log)),
       keyframe_interval_(keyframe_interval(options.tick_rate)) {
   std::filesystem::path path = options.record;
-  if (origin.kind == Origin::Kind::save) path = next_free_name(path);
   std::error_code error;
-  if (std::filesystem::equivalent(path, options.scene, error)) {
+  if (origin.kind == Origin::Kind::save) {
+    path = next_free_name(path);
+  } else if (!options.save.empty() && !options.overwrite &&
+             std::filesystem::is_regular_file(path, error)) {
+    // A room that crashed before its first save has left a recording, and must start all the same.
+    require_nobody_records(path);
+    path = next_free_name(path);
+  }
+  if (std::filesystem::equivalent(options.record, options.scene, error)) {
     throw OptionError(options.record + ": one file cannot be both the scene and the recording");
   }
   file_ = std::make_unique<RecordingWriter>(
@@ -58,9 +65,9 @@ RoomRecorder::RoomRecorder(const RoomOptions& options, const Game& game,
 bool RoomRecorder::congested() const { return file_->backlog() > congested_bytes; }
 
 std::string RoomRecorder::inputs_record(std::span<const GameInput> inputs) const {
-  if (inputs.empty()) return {};
+  if (inputs.empty() && !game_.last_step().prepared_save) return {};
   v1::Record record;
-  *record.mutable_inputs() = to_record(game_.room().tick(), inputs, game_.last_step().outcomes);
+  *record.mutable_inputs() = to_record(game_.room().tick(), inputs, game_.last_step());
   return frame_of(record);
 }
 

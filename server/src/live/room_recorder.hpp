@@ -31,6 +31,7 @@ class RoomRecorder {
   std::optional<std::string> finish(CloseCode code, const std::string& reason);
 
   bool running() const { return running_; }
+  bool failed() const { return file_->error().has_value(); }
   /// Whether a room that skips nobody should wait for the disk.
   bool congested() const;
 

@@ -3,63 +3,77 @@
 #include <spdlog/logger.h>
 
 #include <algorithm>
-#include <filesystem>
 
 #include "recording/save/save_file.hpp"
+#include "tickwire/detail/thrown_text.hpp"
 
 namespace tickwire::detail {
 
-RoomSaver::RoomSaver(const RoomOptions& options, const Game& game, Logger log)
-    : path_(options.save), log_(std::move(log)), saved_tick_(game.room().tick()) {
-  if (!(options.save_interval.count() > 0)) throw OptionError("the save interval must be above 0");
-  interval_ = static_cast<std::uint64_t>(
-      std::clamp(options.save_interval.count() * options.tick_rate, 1.0, 1e18));
-  namespace fs = std::filesystem;
-  std::error_code error;
-  if (!fs::is_directory(fs::absolute(path_).parent_path(), error)) {
-    throw Error(path_ + ": cannot save there, because its folder does not exist");
-  }
-  if (!options.record.empty() && fs::weakly_canonical(fs::absolute(options.record), error) ==
-                                     fs::weakly_canonical(fs::absolute(path_), error)) {
-    throw OptionError(path_ + ": one file cannot be both the save and the recording");
-  }
+RoomSaver::RoomSaver(std::unique_ptr<SaveSlot> slot, const RoomOptions& options, const Game& game,
+                     Logger log)
+    : slot_(std::move(slot)),
+      game_(game),
+      path_(options.save),
+      log_(std::move(log)),
+      interval_(static_cast<std::uint64_t>(
+          std::clamp(options.save_interval.count() * options.tick_rate, 1.0, 1e18))),
+      saved_tick_(game.room().tick()) {
   const CapturedSave trial(game.room().registry(), game.schema(), {});
 }
 
 bool RoomSaver::due(std::uint64_t tick) const {
   return tick - saved_tick_ >= interval_ &&
-         (!last_.valid() || last_.wait_for(std::chrono::seconds(0)) == std::future_status::ready);
+         (!last_.valid() || last_.wait_for(std::chrono::seconds(0)) != std::future_status::timeout);
 }
 
-void RoomSaver::save(const Game& game, std::string room) {
-  saved_tick_ = game.room().tick();
-  std::optional<CapturedSave> captured;
-  std::optional<std::string> failure;
+void RoomSaver::save(std::string room, const std::optional<std::string>& obstacle) {
+  saved_tick_ = game_.room().tick();
+  // Shared, so that the copy is freed as soon as it is written.
+  const auto captured = std::make_shared<std::optional<CapturedSave>>();
+  Outcome failure;
   try {
-    captured.emplace(game.room().registry(), game.schema(), std::move(room));
-  } catch (const std::exception& error) {
-    failure = path_ + ": " + error.what();
+    if (obstacle) throw Error(*obstacle);
+    captured->emplace(game_.room().registry(), game_.schema(), std::move(room));
+  } catch (...) {
+    failure = path_ + ": " + thrown_text();
   }
-  last_ = std::async(std::launch::async,
-                     [path = path_, log = log_, tick = saved_tick_, failure,
-                      captured = std::move(captured), previous = std::move(last_)]() mutable {
-                       if (previous.valid()) previous.get();
-                       try {
-                         if (captured) std::exchange(captured, std::nullopt)->write(path);
-                       } catch (const std::exception& error) {
-                         failure = error.what();
-                       }
-                       if (failure) {
-                         log->error("tick {} was not saved: {}", tick, *failure);
-                       } else {
-                         log->debug("saved tick {} to {}", tick, path);
-                       }
-                       return failure;
-                     });
+  const auto write = [this, tick = saved_tick_, captured, failure]() -> Outcome {
+    try {
+      if (*captured) slot_->write(std::exchange(*captured, std::nullopt)->encode());
+      return report(tick, failure);
+    } catch (...) {
+      return report(tick, thrown_text());
+    }
+  };
+  wait_for_disk();
+  try {
+    last_ = std::async(std::launch::async, write);
+  } catch (const std::system_error&) {
+    // A process that can make no more threads should still not lose its room.
+    last_ = std::async(std::launch::deferred, write);
+    wait_for_disk();
+  }
+}
+
+RoomSaver::Outcome RoomSaver::report(std::uint64_t tick, Outcome failure) {
+  failing_ = failure.has_value();
+  if (failure) {
+    ++failures_;
+    log_->error("tick {} was not saved: {}", tick, *failure);
+  } else {
+    log_->debug("saved tick {} to {}", tick, path_);
+  }
+  return failure;
+}
+
+void RoomSaver::wait_for_disk() const {
+  if (last_.valid()) last_.wait();
 }
 
 std::optional<std::string> RoomSaver::finish() {
-  return last_.valid() ? last_.get() : std::nullopt;
+  const Outcome failure = last_.valid() ? last_.get() : std::nullopt;
+  slot_.reset();
+  return failure;
 }
 
 }  // namespace tickwire::detail

@@ -17,11 +17,13 @@ constexpr std::size_t most_arrivals_per_tick = 16'384;
 
 // Nobody is connected to a restored room, which its game hears on the first tick.
 void Seats::restore(const v1::SavedRoom& saved) {
+  fates_.restore(saved);
   for (const v1::SavedPlayer& from : saved.players()) {
     const PlayerId id{from.id()};
     Seat& seat = seats_[id];
     seat.player = id;
     seat.secret_hash = from.secret_hash();
+    seat.sent_home = saved.sent_home();
     seat.received = seat.acks.acked = from.acked();
     for (const auto& rejection : from.rejections()) {
       seat.acks.rejections.add(rejection.sequence(), rejection.reason());
@@ -33,6 +35,7 @@ void Seats::restore(const v1::SavedRoom& saved) {
 }
 
 void Seats::save(v1::SavedRoom& saved) const {
+  fates_.save(saved);
   for (v1::SavedPlayer& player : *saved.mutable_players()) {
     const Seat& seat = at(PlayerId{player.id()});
     player.set_secret_hash(seat.secret_hash);
@@ -75,7 +78,11 @@ Seat& Seats::add(const v1::Hello& hello, CommandReader& reader) {
   if (!hello.join_json().empty()) input.value = {0, reader.read_join_json(hello.join_json())};
   // The newest goes, so that a crowd which joins and drops pushes out only its own.
   if (!absent_.empty() && absent_.size() >= options_.limits.absent_players) {
-    dismiss(seats_.at(*absent_.rbegin()));
+    Seat& newest = seats_.at(*absent_.rbegin());
+    fates_.add(newest.secret_hash, CloseCode::expired,
+               "the room had too many absent players to keep this one; join it afresh",
+               end_of_grace(game_.room().tick()));
+    dismiss(newest);
   }
   input.player = game_.next_player_id();
   Seat& seat = seats_[input.player];
@@ -87,6 +94,7 @@ Seat& Seats::add(const v1::Hello& hello, CommandReader& reader) {
 std::string Seats::connect(Seat& seat, Session& session, CommandReader reader) {
   ++arrivals_;
   seat.session = &session;
+  seat.sent_home = false;
   seat.reader = std::move(reader);
   session.sender().acknowledge_for(&seat.acks);
   if (!seat.secret_hash.empty()) return {};
@@ -153,6 +161,7 @@ void Seats::queue_presence(const Seat& seat, GameInput::Kind kind) {
 
 void Seats::take_inputs(std::vector<GameInput>& inputs) {
   arrivals_ = 0;
+  fates_.forget(game_.room().tick());
   inputs.clear();
   if (!options_.lockstep) return inputs.swap(inputs_);
   // Who was quicker must not matter. Not std::stable_sort, for which clang reports a deprecation
@@ -176,13 +185,35 @@ void Seats::remove(const Departure& departure) {
   Seat& seat = seats_.at(departure.player);
   seat.leaving = true;
   absent_.erase(departure.player);
-  if (seat.session != nullptr && departure.code == CloseCode::refused) {
+  if (departure.code == CloseCode::kicked || departure.code == CloseCode::finished) {
+    // Also with a connection, which may be one that the player has already lost.
+    auto fate = fates_.add(seat.secret_hash, departure.code, departure.reason,
+                           end_of_grace(game_.room().tick()));
+    if (seat.session != nullptr) seat.session->tell(std::move(fate));
+  } else if (seat.session != nullptr && departure.code == CloseCode::refused) {
     seat.session->refuse({Refusal::game_check, departure.reason});
   } else if (seat.session != nullptr) {
     seat.session->close(departure.code, departure.reason);
   }
   by_secret_hash_.erase(seat.secret_hash);
   seats_.erase(departure.player);
+}
+
+Fates Seats::end(CloseCode code, const std::string& reason) {
+  for (const auto& [id, seat] : seats_) {
+    if (seat.leaving) continue;
+    std::uint64_t away_since = game_.room().tick();
+    if (const auto player = game_.players().find(id);
+        player != game_.players().end() && seat.session == nullptr) {
+      away_since = player->second.dropped_at.value_or(away_since);
+    }
+    fates_.add(seat.secret_hash, code, reason, end_of_grace(away_since))->heard = seat.sent_home;
+  }
+  return fates_;
+}
+
+std::uint64_t Seats::end_of_grace(std::uint64_t from) const {
+  return from + std::min(game_.grace_ticks(), UINT64_MAX - from);
 }
 
 }  // namespace tickwire::detail

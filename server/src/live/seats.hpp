@@ -9,6 +9,7 @@
 
 #include "live/command_queue.hpp"
 #include "live/command_reader.hpp"
+#include "live/fates.hpp"
 #include "live/game_records.hpp"
 #include "server/session/session.hpp"
 
@@ -23,6 +24,8 @@ struct Seat {
   std::optional<CommandReader> reader;
   /// It has asked to leave, so losing its connection is no drop.
   bool leaving = false;
+  /// An earlier run of the room has told it not to come back, and it has not.
+  bool sent_home = false;
   /// The highest command number that was queued.
   std::uint64_t received = 0;
   CommandQueue commands;
@@ -60,19 +63,25 @@ class Seats {
   /// Replaces `inputs` with those of the next step.
   void take_inputs(std::vector<GameInput>& inputs);
   void note_outcomes(std::span<const GameInput> inputs, std::span<const Outcome> outcomes);
-  /// Tells the player why, if it is connected.
+  /// Tells the player why: now, or when it comes back.
   void remove(const Departure& departure);
+
+  const Fates& fates() const { return fates_; }
+  /// The room is over. Returns the fates of all its players, for the caller to tell.
+  Fates end(CloseCode code, const std::string& reason);
 
  private:
   void queue_command(Seat& seat, const v1::Command& command);
   void queue_presence(const Seat& seat, GameInput::Kind kind);
   void dismiss(Seat& seat);
+  std::uint64_t end_of_grace(std::uint64_t from) const;
 
   Game& game_;
   const RoomOptions& options_;
   std::map<PlayerId, Seat> seats_;
   std::map<std::string, PlayerId> by_secret_hash_;
   std::set<PlayerId> absent_;
+  Fates fates_;
   std::vector<GameInput> inputs_;
   // Players who have joined or resumed since the last tick.
   std::size_t arrivals_ = 0;

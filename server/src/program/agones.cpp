@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <boost/asio/ip/tcp.hpp>
 #include <charconv>
-#include <cstdlib>
 #include <iomanip>
 #include <utility>
 
@@ -36,10 +35,9 @@ std::string post_to_sidecar(std::uint16_t port, const char* path) {
 
 }  // namespace
 
-std::optional<std::uint16_t> agones_port() {
-  const char* variable = std::getenv("AGONES_SDK_HTTP_PORT");
-  if (variable == nullptr || *variable == '\0') return std::nullopt;
-  const std::string text = variable;
+std::optional<std::uint16_t> agones_port(const Logger& log) {
+  const std::string text = read_variable("AGONES_SDK_HTTP_PORT", log);
+  if (text.empty()) return std::nullopt;
   std::uint16_t port = 0;
   const char* const end = text.data() + text.size();
   if (std::from_chars(text.data(), end, port).ptr != end || port == 0) {

@@ -15,7 +15,7 @@
 namespace tickwire::detail {
 
 /// The port in AGONES_SDK_HTTP_PORT, if that is set. Throws UsageError if it is no port.
-std::optional<std::uint16_t> agones_port();
+std::optional<std::uint16_t> agones_port(const Logger& log);
 
 /// Thread-safe. Its own thread makes the calls, and repeats each until the sidecar has taken it.
 /// Without a port it has no thread, and does nothing.

@@ -8,6 +8,8 @@ namespace tickwire::detail {
 
 ProcessSignals::ProcessSignals(Logger log, std::function<void()> stop)
     : log_(std::move(log)), stop_(std::move(stop)) {
+  // Under `nohup` it stays ignored.
+  if (std::signal(SIGHUP, SIG_IGN) != SIG_IGN) signals_.add(SIGHUP);
   wait();
 }
 
@@ -27,7 +29,9 @@ void ProcessSignals::wait() {
 void ProcessSignals::handle(int number) {
   if (!first_signal_) {
     first_signal_ = Clock::now();
-    log_->info("stopping on {}", number == SIGINT ? "SIGINT" : "SIGTERM");
+    log_->info("stopping on {}", number == SIGINT   ? "SIGINT"
+                                 : number == SIGHUP ? "SIGHUP"
+                                                    : "SIGTERM");
     stop_();
   } else if (Clock::now() - *first_signal_ < patience) {
     log_->info("still stopping; after {} s, another signal ends the server at once",

@@ -11,8 +11,8 @@
 
 namespace tickwire::detail {
 
-/// While it lives, SIGINT and SIGTERM call `stop`, on a thread of its own. If that has not ended
-/// the process after a while, as when a system never returns, a further signal does.
+/// While it lives, SIGINT, SIGTERM and SIGHUP call `stop`, on a thread of its own. If that has not
+/// ended the process after a while, as when a system never returns, a further signal does.
 class ProcessSignals {
  public:
   ProcessSignals(Logger log, std::function<void()> stop);

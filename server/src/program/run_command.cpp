@@ -46,9 +46,8 @@ void add_setting(const std::string& word, RoomOptions& room) {
 }
 
 // The variable is read here so that a flag overrides only the settings that it names.
-void read_settings(const ServerProgram& program, RunArguments& arguments) {
-  const char* variable = std::getenv("TICKWIRE_SET");
-  std::istringstream words{variable == nullptr ? "" : variable};
+void read_settings(const ServerProgram& program, RunArguments& arguments, const Logger& log) {
+  std::istringstream words{read_variable("TICKWIRE_SET", log)};
   for (std::string word; words >> std::quoted(word);) add_setting(word, arguments.options.room);
   for (const std::string& word : arguments.settings) {
     // --set takes every word up to the next flag, and so may have taken the simulation's name.
@@ -63,7 +62,7 @@ void read_settings(const ServerProgram& program, RunArguments& arguments) {
 int run_simulation(const ServerProgram& program, RunArguments& arguments,
                    const Logger& shared_log) {
   Logger log = shared_log->clone(shared_log->name());
-  read_settings(program, arguments);
+  read_settings(program, arguments, log);
   const Simulation& simulation = program.simulation(arguments.simulation);
   const RoomOptions& options = arguments.options.room;
   if (arguments.options.listen == "off" && arguments.options.http == "off" &&
@@ -128,7 +127,8 @@ void add_tick_flags(Command& run, RoomOptions& room) {
 
 void add_file_flags(Command& run, RoomOptions& room) {
   run.file("--scene", room.scene, "Start from this state in JSON, not from the simulation's own");
-  run.file("--record", room.record, "Record the room; a resumed one takes the next numbered name");
+  run.file("--record", room.record,
+           "Record the room; with --save, a name that is taken gets the next number");
   run.toggle("--overwrite", room.overwrite, "Let --record replace an existing file");
   run.file("--save", room.save, "Save at intervals and on exit; resume if the file exists");
   run.seconds("--save-interval", room.save_interval, "Game time between saves", 0.001, 1e9);

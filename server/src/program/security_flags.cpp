@@ -19,6 +19,12 @@ void add_time_limit(Command& command, const char* flag, std::chrono::millisecond
   command.seconds(flag, value, help, 0.1, 1e9).group(limits_group);
 }
 
+// To ignore it, as any other is ignored, would turn a protection off.
+void refuse_empty_variable(const std::string& name, const std::string& value, const char* risk) {
+  if (!value.empty() || !variable_is_empty(name)) return;
+  throw UsageError(name + " is set but empty; give it a file's name, or unset it to " + risk);
+}
+
 }  // namespace
 
 void add_security_flags(Command& command, ServerOptions& options) {
@@ -34,6 +40,9 @@ void add_security_flags(Command& command, ServerOptions& options) {
   command.file("--auth-key", *key_file, "Admit only clients with a token signed by this key");
   // Last, so that --help and mistakes in other flags need no file.
   command.after_flags([&options, key_file] {
+    refuse_empty_variable("TICKWIRE_AUTH_KEY", *key_file, "admit clients without tokens");
+    refuse_empty_variable("TICKWIRE_TLS_CERT", options.tls_cert, "serve without TLS");
+    refuse_empty_variable("TICKWIRE_TLS_KEY", options.tls_key, "serve without TLS");
     if (!key_file->empty()) options.auth_key = AuthKey::from_file(*key_file);
   });
   command.toggle("--allow-spectators", options.allow_spectators,

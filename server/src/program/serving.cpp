@@ -7,6 +7,7 @@
 #include <iostream>
 
 #include "game/settings.hpp"
+#include "live/room_checks.hpp"
 #include "program/agones.hpp"
 #include "program/process_signals.hpp"
 #include "program/security_flags.hpp"
@@ -26,7 +27,7 @@ void check_http_flag(const std::string& text) {
 
 // Returns how many connections leave enough descriptors for saves and the game's own files.
 std::size_t raise_descriptor_limit(std::size_t rooms) {
-  const rlim_t reserved = 64 + (3 * rooms);
+  const rlim_t reserved = 64 + (4 * rooms);
   rlimit limit{};
   getrlimit(RLIMIT_NOFILE, &limit);
   const rlimit raised{limit.rlim_max, limit.rlim_max};
@@ -71,6 +72,9 @@ void serve(ServerOptions options, const Logger& log, RoomMaker make_room,
   if (options.http == "off" && !options.page_folder.empty()) {
     throw UsageError("--page cannot be served with --http off");
   }
+  // Not for an embedded Server, whose set-up may hand each room to the program around it.
+  if (simulation != nullptr && options.rooms.limit > 0)
+    check_room_settings(*simulation, options.room);
   // A closed log pipe or a limit on file size is an error to report, not a reason to die unsaved.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
@@ -78,7 +82,7 @@ void serve(ServerOptions options, const Logger& log, RoomMaker make_room,
       std::min(options.limits.connections, raise_descriptor_limit(options.rooms.limit));
 
   Host host{options, log, std::move(make_room), simulation};
-  Agones agones{agones_port(),
+  Agones agones{agones_port(log),
                 [&host] { return host.status().health() != StatusSource::Health::stalled; }, log};
   const auto stop = [&] {
     host.stop();
@@ -86,12 +90,13 @@ void serve(ServerOptions options, const Logger& log, RoomMaker make_room,
   };
   const ProcessSignals signals{log, stop};
   if (options.rooms.limit == 0) host.router().open(options.room);
-  const Listener& listener = host.listener();
-  if (listener.address()) std::cout << "listening on " << listener.address()->url() << '\n';
-  if (listener.http_address()) std::cout << "listening on " << listener.http_url() << '\n';
-  std::cout << std::flush;
-  agones.ready();
-  host.run(std::move(after_tick));
+  host.run(std::move(after_tick), [&] {
+    const Listener& listener = host.listener();
+    if (listener.address()) std::cout << "listening on " << listener.address()->url() << '\n';
+    if (listener.http_address()) std::cout << "listening on " << listener.http_url() << '\n';
+    std::cout << std::flush;
+    agones.ready();
+  });
   agones.shutdown();
 } catch (const OptionError& error) {
   throw UsageError(error.what());

@@ -108,7 +108,7 @@ void Rerun::step(const v1::Inputs& recorded) {
   for (const v1::Input& record : recorded.inputs()) {
     translate(inputs.emplace_back(input_from_record(record)));
   }
-  game_->step(inputs);
+  game_->step(inputs, recorded.saving());
   replication_.update({});
 }
 
@@ -201,7 +201,8 @@ void Rerun::compare_players(const Playback& recorded, bool same, std::vector<std
   }
 }
 
-void Rerun::save(const std::string& path, const RecordedPlayers& players) const {
+void Rerun::save(const std::string& path, const RecordedPlayers& players) {
+  if (const auto error = game_->prepare_save()) throw Error(path + ": cannot save: " + *error);
   v1::SavedRoom room = to_record(game_->state());
   for (v1::SavedPlayer& player : *room.mutable_players()) {
     const auto found = players.find(player.id());

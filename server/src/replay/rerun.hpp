@@ -25,7 +25,7 @@ class Rerun {
   /// How the state, the events and each player's view differ from those of `recorded`.
   std::vector<std::string> compare(const Playback& recorded);
   /// Writes the room as a save, with what the recording knows of its players.
-  void save(const std::string& path, const RecordedPlayers& players) const;
+  void save(const std::string& path, const RecordedPlayers& players);
 
  private:
   void translate(GameInput& input) const;

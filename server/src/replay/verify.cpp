@@ -6,10 +6,21 @@
 #include "replay/rerun.hpp"
 #include "schema/json/json_text.hpp"
 #include "server/live/live_room.hpp"
+#include "tickwire/detail/thrown_text.hpp"
 
 namespace tickwire {
 namespace detail {
 namespace {
+
+// Tickwire 1.0 recorded where the game threw a string, but not its text.
+bool is_same_failure(std::string_view recorded, std::string_view now) {
+  for (const std::string_view stand_in :
+       {unknown_exception, std::string_view(" threw something that is not a std::exception")}) {
+    if (!recorded.ends_with(stand_in)) continue;
+    return now.starts_with(recorded.substr(0, recorded.size() - stand_in.size()));
+  }
+  return recorded == now;
+}
 
 class Verifier {
  public:
@@ -23,8 +34,8 @@ class Verifier {
     result_.first_tick = result_.tick = playback_.tick();
     try {
       rerun_.emplace(simulation, file_);
-    } catch (const Error& error) {
-      throw Error(file_.name() + ": the game cannot start as it was recorded: " + error.what());
+    } catch (...) {
+      throw Error(file_.name() + ": the game cannot start as it was recorded: " + thrown_text());
     }
     compare();
     while (result_ && result_.tick != options_.to && step_recording()) step();
@@ -108,9 +119,9 @@ class Verifier {
     try {
       rerun_->step(playback_.inputs());
       return std::nullopt;
-    } catch (const std::exception& error) {
+    } catch (...) {
       broke_off_ = true;
-      return error.what();
+      return thrown_text();
     }
   }
 
@@ -137,7 +148,7 @@ class Verifier {
     if (close.code() != v1::Close::CODE_FAILED) return;
     ++result_.tick;
     const std::optional<std::string> failure = run_tick();
-    if (failure == close.reason()) {
+    if (failure && is_same_failure(close.reason(), *failure)) {
       result_.notes.push_back("the game fails as it did in the recording: " + *failure);
     } else {
       differ("the recording failed with \"" + close.reason() + "\", and this run " +

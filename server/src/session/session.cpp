@@ -199,6 +199,13 @@ void Session::close(CloseCode code, std::string_view reason) {
   end(code, reason, {});
 }
 
+void Session::tell(std::shared_ptr<Fate> fate) {
+  if (closed_) return;
+  fate_ = std::move(fate);
+  fate_->sent = true;
+  close(fate_->code, fate_->reason);
+}
+
 void Session::refuse(const Refused& refused) {
   if (closed_) return;
   admission_.note_refusal(*log_, peer_.name, refused);

@@ -160,7 +160,7 @@ void Listener::take_back(const std::shared_ptr<SessionConnection>& connection,
 void Listener::route(const std::shared_ptr<SessionConnection>& connection,
                      std::optional<Refused> refusal) {
   if (closed_) return connection->close();
-  if (!refusal) {
+  if (!refusal && !connection->session().closed()) {
     try {
       return route_(connection);
     } catch (const Refused& refused) {

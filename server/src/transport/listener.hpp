@@ -37,7 +37,8 @@ class Listener final : public ConnectionOwner {
   void stop_accepting() { tcp_port_.close(); }
   /// Drops every connection, and any that comes back later.
   void close();
-  /// For a connection that its room did not take. Without a refusal it is routed again.
+  /// For a connection that its room did not take. Unless it is closed or refused, it is routed
+  /// again.
   void take_back(const std::shared_ptr<SessionConnection>& connection,
                  std::optional<Refused> refusal);
 

@@ -1,5 +1,6 @@
 #include "transport/session_connection.hpp"
 
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include <tuple>
@@ -11,6 +12,11 @@ namespace {
 constexpr std::size_t read_cost_bytes = 128;
 // Besides one largest message: what a closed client may have had on its way.
 constexpr std::size_t most_discarded_bytes = std::size_t{1} << 20U;
+
+bool is_all_delivered(ClientSocket& socket) {
+  int unacknowledged = 0;
+  return ioctl(socket.native_handle(), TIOCOUTQ, &unacknowledged) == 0 && unacknowledged == 0;
+}
 
 }  // namespace
 
@@ -57,6 +63,7 @@ void SessionConnection::resume() {
 }
 
 void SessionConnection::received(ErrorCode error, std::size_t count) {
+  if (error == boost::asio::error::eof) return close_in_order();
   if (error || closed()) return close();
   const TimePoint now = std::chrono::steady_clock::now();
   overhead_ -= static_cast<std::int64_t>(count);
@@ -83,7 +90,8 @@ void SessionConnection::check_time(TimePoint now) {
   if (closed()) return;
   charge(now);
   if (!session_) {
-    if (now >= linger_until_) close();
+    // A client need not close its end. Its machine's receipt then has to do.
+    if (now >= linger_until_) is_all_delivered(stream().socket()) ? close_in_order() : close();
     return;
   }
   session_->check_time(now);
@@ -91,7 +99,13 @@ void SessionConnection::check_time(TimePoint now) {
   flush();
 }
 
+void SessionConnection::close_in_order() {
+  if (fate_) fate_->heard = true;
+  close();
+}
+
 void SessionConnection::end_session() {
+  fate_ = session_.value().fate();
   session_.reset();
   linger_until_ = std::chrono::steady_clock::now() + admission_.limits().drain_time;
 }

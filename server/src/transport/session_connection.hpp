@@ -33,6 +33,8 @@ class SessionConnection : public Connection {
   void add_cost(std::size_t bytes) { uncharged_ += bytes; }
   /// Ends the session, and gives the peer some time to close.
   void end_session();
+  /// Closes it, and counts the last words of a session that has ended as heard.
+  void close_in_order();
 
   // Empty once the connection only waits for the peer to close.
   std::optional<Session> session_;
@@ -45,6 +47,7 @@ class SessionConnection : public Connection {
   AdmissionControl& admission_;
   std::string peer_name_;
   TimePoint linger_until_;
+  std::shared_ptr<Fate> fate_;
   std::size_t uncharged_ = 0;
   // The socket's bytes less the session's, which is what TLS and WebSocket add.
   std::int64_t overhead_ = 0;

@@ -66,6 +66,9 @@ class WebSocketConnection final : public SessionConnection {
             self->session_->refuse(
                 {Refusal::protocol, "a WebSocket message was text; send binary messages"});
           }
+          if (error == boost::beast::websocket::error::closed) return self->close_in_order();
+          // Beast cancels the read once the peer has answered `part`, which then has the last word.
+          if (error == boost::asio::error::operation_aborted && self->parting_) return;
           self->received(error, count);
         });
   }
@@ -96,14 +99,17 @@ class WebSocketConnection final : public SessionConnection {
 
   // The reason has gone ahead in the stream. Beast discards input until the peer closes too.
   void part() {
-    web_socket_.async_close(boost::beast::websocket::close_code::normal,
-                            [self = shared(this)](ErrorCode) { self->close(); });
+    parting_ = true;
+    web_socket_.async_close(
+        boost::beast::websocket::close_code::normal,
+        [self = shared(this)](ErrorCode error) { error ? self->close() : self->close_in_order(); });
   }
 
   boost::beast::websocket::stream<ClientStream, false> web_socket_;
   Request upgrade_;
   bool open_ = false;
   bool writing_ = false;
+  bool parting_ = false;
   std::string output_;
 };
 

@@ -9,6 +9,8 @@
 #include <string_view>
 #include <vector>
 
+#include "server/session/feed.hpp"
+
 namespace tickwire::detail {
 
 struct RoomStatus {
@@ -22,6 +24,8 @@ struct RoomStatus {
   std::uint64_t ticks = 0;
   std::size_t entities = 0;
   std::size_t clients = 0;
+  FileHealth save = FileHealth::off;
+  FileHealth recording = FileHealth::off;
   /// The latest, oldest first. A list of rooms leaves them out.
   std::vector<std::chrono::nanoseconds> tick_times;
 };
@@ -33,6 +37,8 @@ class StatusSource {
   enum class Health { running, held, stalled, stopping };
 
   virtual Health health() const = 0;
+  /// While it is stopping, it may still take clients in order to tell them how its room ended.
+  virtual bool takes_clients() const = 0;
   /// In the order of their names.
   virtual std::vector<RoomStatus> rooms() const = 0;
   /// An empty name means the default room.

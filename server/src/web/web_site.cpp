@@ -20,14 +20,20 @@ std::string_view state_of(const RoomStatus& room) {
   return room.stalled ? "stalled" : names.at(static_cast<std::size_t>(room.phase));
 }
 
+std::string_view health_name(FileHealth health) {
+  constexpr std::array<std::string_view, 3> names{"off", "ok", "failing"};
+  return names.at(static_cast<std::size_t>(health));
+}
+
 // The members that /rooms and /stats share.
 std::string json_members(const RoomStatus& room) {
   std::string name;
   append_json_string(room.name, name);
   return fmt::format(
-      R"("name":{},"state":"{}","ticks":{},"tick_rate":{},"clients":{},"entities":{})", name,
-      state_of(room), room.ticks, room.tick_rate ? fmt::to_string(*room.tick_rate) : "null",
-      room.clients, room.entities);
+      R"("name":{},"state":"{}","ticks":{},"tick_rate":{},"clients":{},"entities":{},)"
+      R"("save":"{}","recording":"{}")",
+      name, state_of(room), room.ticks, room.tick_rate ? fmt::to_string(*room.tick_rate) : "null",
+      room.clients, room.entities, health_name(room.save), health_name(room.recording));
 }
 
 std::filesystem::path find_page_folder(const std::string& name) {
@@ -68,7 +74,7 @@ WebResponse WebSite::answer(const WebRequest& request) const {
   }
   if (request.upgrade) {
     // A session would be refused for good, and its client would not wait for the next server.
-    if (status_.health() == StatusSource::Health::stopping) return health();
+    if (!status_.takes_clients()) return health();
     return {.status = WebResponse::upgrade};
   }
   WebResponse response = content(path, request.target.substr(path.size()));

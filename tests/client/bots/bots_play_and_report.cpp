@@ -69,7 +69,38 @@ TEST(Bots, ABehaviourHasItsOwnMirrorAndJoinDataAlsoInLockstep) {
   });
   EXPECT_THAT(report.failures, IsEmpty());
   EXPECT_EQ(coins, (std::map<std::size_t, int>{{0, 10}, {1, 110}, {2, 210}}));
-  EXPECT_EQ(report.sent, report.accepted + report.unanswered);
+  EXPECT_EQ(report.sent, report.accepted);
+}
+
+TEST(Bots, ThoseThatSendOnEveryTickLeaveNothingUnanswered) {
+  PurseServer server;
+  int ticks = 0;
+  const BotsReport report = run_bots(purse_schema(), server.address(),
+                                     playing_until(10, [&] { return ticks > 200; }), [&](Bot& bot) {
+                                       bot.on_tick([&] {
+                                         bot.send(Add{1});
+                                         ++ticks;
+                                       });
+                                     });
+  EXPECT_THAT(report.failures, IsEmpty());
+  EXPECT_EQ(report.unanswered, 0);
+  EXPECT_EQ(report.sent, server.stop().accepted);
+}
+
+TEST(Bots, ARestartIsReportedAsOne) {
+  const ScratchFolder folder;
+  PurseServer server{{.save = folder / "world"}};
+  bool lost = false;
+  BotsOptions options = playing_until(1, [&] { return lost; });
+  options.configure = [](std::size_t, ClientOptions& client) { client.timeout = 3s; };
+  std::future<void> stopping;
+  const BotsReport report = run_bots(purse_schema(), server.address(), options, [&](Bot& bot) {
+    bot.on_state([&](ClientState state) {
+      lost = state != ClientState::connected;
+      if (!lost) stopping = std::async(std::launch::async, [&] { server.stop(); });
+    });
+  });
+  EXPECT_THAT(report.failures, ElementsAre(HasSubstr("was stopped, and has saved its room")));
 }
 
 TEST(Bots, TheEndOfTheGameIsNoFailure) {

@@ -1,3 +1,4 @@
+#include <tickwire/detail/access.hpp>
 #include <tickwire/registry.hpp>
 
 #include "sample_types.hpp"
@@ -51,6 +52,37 @@ TEST_F(Scenes, EveryPartLoads) {
   EXPECT_EQ(ship.target(is_a)->id(), EntityId(7, 2));
   EXPECT_EQ(ship.get_link<Point>(moon), (Point{0, 2}));
   EXPECT_EQ(registry.global().get<int>(), 5);
+}
+
+TEST_F(Scenes, AnIdInAValueThatNamesNothingNeverComesToLife) {
+  schema.component<std::map<EntityId, int>>("Threats");
+  load(R"({"entities": [
+    {"id": 1, "components": {"Numbers": {"target": 2}, "Squad": [{"target": 8589934595}],
+                             "Threats": {"4": 1}},
+     "relations": [{"component": "Numbers", "target": 1, "value": {"target": 9}}]},
+    {"id": 6, "components": {"Numbers": {"target": 1}}},
+    {"uid": "added by hand"}]})");
+  const std::array dead{EntityId(2), EntityId(3, 2), EntityId(4), EntityId(9)};
+  for (int round = 0; round < 5; ++round) {
+    std::vector<Entity> made;
+    made.reserve(12);
+    for (int i = 0; i < 12; ++i) made.push_back(registry.create());
+    for (const EntityId id : dead) EXPECT_FALSE(registry.find(id)) << id;
+    for (const Entity entity : made) entity.destroy();
+  }
+  Access::check_invariants(registry);
+}
+
+TEST_F(Scenes, WithoutIdsAnEntitysNumberIsItsPlace) {
+  load(R"({"entities": [{"components": {"Numbers": {"target": 2}}}, {"uid": "second"},
+                        {"components": {"Numbers": {"target": 4}}}]})");
+  EXPECT_EQ(registry["second"].id(), EntityId(2));
+  EXPECT_NE(registry.create().id(), EntityId(4));
+}
+
+TEST_F(Scenes, AnIdThatIsYetToComeIsRefused) {
+  EXPECT_THAT(entities_error(R"({"id": 1, "components": {"Numbers": {"target": 4294967297}}})"),
+              HasSubstr("names entity 4294967297, which would come to life after entity 1"));
 }
 
 TEST_F(Scenes, AFieldThatIsLeftOutHasTheStructsDefaultAtAnyDepth) {

@@ -143,7 +143,7 @@ TEST_F(Limits, ASchemaThatStandsForMillionsOfNumbersIsRefused) {
   start();
   v1::ClientMessage message = player_hello();
   v1::Schema& schema = *message.mutable_hello()->mutable_schema();
-  feed->schema().to_proto(schema);
+  feed->types().wire().to_proto(schema);
   EXPECT_FALSE(open(detail::frame_of(message))->closed());
   const auto enter = std::ranges::find(schema.types(), "Enter", &v1::Type::name);
   v1::FieldType& amount =

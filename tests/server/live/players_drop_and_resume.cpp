@@ -107,7 +107,7 @@ TEST_F(Presence, APlayerKickedWhileAwayCannotResume) {
   game.tick();
   in_room.kick("away");
   await_return(game, ann);
-  EXPECT_THAT(ann, ClosedWith(CloseCode::expired));
+  EXPECT_THAT(ann, ClosedWith(CloseCode::kicked, "away"));
   EXPECT_THAT(room.players(), IsEmpty());
 }
 

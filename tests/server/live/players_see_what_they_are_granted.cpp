@@ -112,15 +112,51 @@ TEST_F(Visibility, ARelationShowsWhileBothEndsDo) {
               ElementsAre("create fan", "create spy", "relate fan", "hide spy", "unrelate fan"));
 }
 
-TEST_F(Visibility, APrefabIsPublicAndItsInstancesInheritItsAudience) {
-  const Entity prefab = world["ninja"].set(Health{9}, Body{5000, 5000}, visible_to(blue));
+TEST_F(Visibility, APrefabKeepsToItsAudienceWhichItsInstancesInherit) {
+  const Entity prefab =
+      world["ninja"].set(Health{9}, Bag{"MARKER"}, Body{5000, 5000}, visible_to(blue));
   const EntityId instance = prefab.instantiate();
   harness.tick();
-  EXPECT_TRUE(ann.registry().find("ninja"));
+  EXPECT_THAT(ann.received(), Not(HasSubstr("MARKER")));
   EXPECT_FALSE(ann.registry().find(instance));
+  EXPECT_EQ(bob.registry().get(instance).get<Health>().amount, 9);
   prefab.get<Audience>().add(red);
   harness.tick();
   EXPECT_EQ(ann.registry().get(instance).get<Health>().amount, 9);
+}
+
+TEST_F(Visibility, AHiddenPrefabGoesToWhoeverSeesAnHeirAndOnlyForThatLong) {
+  const Entity middle = world["base"].set(Health{9}, visible_to()).instantiate();
+  const Entity instance = middle.instantiate(visible_to(red));
+  harness.tick();
+  EXPECT_EQ(ann.registry().get(instance).get<Health>().amount, 9);
+  EXPECT_FALSE(bob.registry().find("base"));
+
+  instance.remove<Audience>().set(owned_by(player(bob)));
+  harness.tick();
+  EXPECT_FALSE(ann.registry().find("base"));
+  EXPECT_EQ(bob.registry().get(instance).get<Health>().amount, 9);
+
+  instance.destroy();
+  harness.tick();
+  EXPECT_FALSE(bob.registry().find("base"));
+}
+
+TEST_F(Visibility, AnEventAtAHiddenPrefabIsHiddenToo) {
+  int heard = 0;
+  ann.on_event([&](const Bang&) { ++heard; });
+  bob.on_event([&](const Bang&) { heard += 10; });
+  const Entity prefab = world.create(visible_to(blue));
+  prefab.instantiate();
+  harness.room().send(Bang{}, prefab.id());
+  harness.tick();
+  EXPECT_EQ(heard, 10);
+}
+
+TEST_F(Visibility, APrefabWithoutAnAudienceIsPublicWhereverItIs) {
+  world["tree"].set(Body{5000, 5000}).instantiate(visible_to(blue));
+  harness.tick();
+  EXPECT_TRUE(ann.registry().find("tree"));
 }
 
 TEST_F(Visibility, NothingFlickersAtABorder) {

@@ -1,4 +1,6 @@
+#include <csignal>
 #include <filesystem>
+#include <tickwire/save.hpp>
 
 #include "support/raw_client.hpp"
 #include "support/server_program.hpp"
@@ -66,6 +68,7 @@ TEST_F(ServerFiles, AnExistingRecordingIsKeptUnlessOverwritingIsAskedFor) {
 TEST_F(ServerFiles, AMissingFolderIsReportedBeforeTheGameStarts) {
   expect_refusal(host({"archery", "--record", "absent/match"}), 1, {"absent/match"});
   expect_refusal(host({"archery", "--save", "absent/world"}), 1, {"absent/world"});
+  expect_refusal(host({"archery", "--record", "./", "--save", "world"}), 1, {"is a directory"});
 }
 
 TEST_F(ServerFiles, ASaveThatCannotBeOpenedIsRefusedAndLeftUntouched) {
@@ -106,6 +109,88 @@ TEST_F(ServerFiles, ASaveWinsOverTheSceneAndItsRecordingTakesTheNextName) {
   EXPECT_THAT(resumed.err, HasSubstr("scene"));
   EXPECT_THAT(resumed.err, testing::ContainsRegex("recording to match.[0-9]+\\.rec"));
   EXPECT_EQ(folder.read("match.rec"), first);
+}
+
+TEST_F(ServerFiles, ACrashBeforeTheFirstSaveBlocksNoRestartAndItsRecordingStays) {
+  const Words words{"archery", "--record", "match", "--save", "world"};
+  Process crashed = start(words);
+  crashed.read_address();
+  crashed.signal(SIGKILL);
+  crashed.wait();
+  const std::string recording = folder.read("match");
+
+  Process again = start(words);
+  again.read_address();
+  again.signal(SIGTERM);
+  EXPECT_EQ(again.wait().status, 0);
+  EXPECT_EQ(folder.read("match"), recording);
+  Words names;
+  for (const auto& file : std::filesystem::directory_iterator(folder.path())) {
+    names.push_back(file.path().filename());
+  }
+  EXPECT_THAT(names, testing::UnorderedElementsAre("match", "match-2", "world"));
+}
+
+TEST_F(ServerFiles, NobodyElseCanWriteARunningRoomsSave) {
+  ASSERT_EQ(host({"archery", "--ticks", "1", "--record", "old"}).status, 0);
+  Process first = start({"archery", "--save", "world", "--save-interval", "0.01"});
+  first.read_address();
+  std::filesystem::create_directory_symlink(".", folder / "here");
+  for (const char* path : {"world", "here/world"}) {
+    expect_refusal(host({"archery", "--ticks", "1", "--save", path, "--record", "second"}), 1,
+                   {path, "a running room"});
+  }
+  EXPECT_FALSE(std::filesystem::exists(folder / "second"));
+  expect_refusal(run({TICKWIRE_SERVER, "verify", "old", "--save", "world", "--overwrite"}, options),
+                 1, {"a running room"});
+  expect_refusal(host({"archery", "--ticks", "1", "--record", "world", "--overwrite"}), 1,
+                 {"a running room"});
+  EXPECT_THROW(save_registry(Registry(), Schema{"archery"}, folder / "world"), Error);
+
+  first.signal(SIGTERM);
+  EXPECT_EQ(first.wait().status, 0);
+  EXPECT_EQ(host({"archery", "--ticks", "1", "--save", "world"}).status, 0);
+}
+
+TEST_F(ServerFiles, NobodyElseCanWriteARunningRoomsRecording) {
+  Process first = start({"archery", "--record", "match", "--overwrite"});
+  const std::string address = first.read_address();
+  for (const Words& more : {Words{"--overwrite"}, Words{"--save", "world"}}) {
+    Words words{"archery", "--ticks", "1", "--record", "match"};
+    words.insert(words.end(), more.begin(), more.end());
+    expect_refusal(host(words), 1, {"match", "is recording to it"});
+  }
+  EXPECT_THAT(
+      run({TICKWIRE_CLIENT, "watch", address, "--ticks", "2", "--record", "match", "--overwrite"},
+          options)
+          .err,
+      HasSubstr("is recording to it"));
+  first.signal(SIGTERM);
+  EXPECT_EQ(first.wait().status, 0);
+  EXPECT_EQ(run({TICKWIRE_SERVER, "verify", "match"}, options).status, 0);
+}
+
+TEST_F(ServerFiles, AClosedTerminalLosesNothing) {
+  Process server = start({"archery", "--save", "world"});
+  Process watcher{{TICKWIRE_CLIENT, "watch", server.read_address(), "--record", "seen"}, options};
+  watcher.read_line();
+  for (Process* process : {&watcher, &server}) {
+    process->signal(SIGHUP);
+    EXPECT_EQ(process->wait().status, 0);
+  }
+  EXPECT_THAT(host({"archery", "--ticks", "0", "--save", "world"}).err, HasSubstr("resuming"));
+  EXPECT_EQ(run({TICKWIRE_CLIENT, "info", "seen"}, options).err, "");
+}
+
+TEST_F(ServerFiles, UnderNohupAClosedTerminalStopsNothing) {
+  Process server{{"nohup", TICKWIRE_SERVER, "run", "archery"}, options};
+  RawClient client{server.read_address()};
+  client.say_hello();
+  server.signal(SIGHUP);
+  for (int tick = 0; tick < 10; ++tick) client.read_tick();
+  server.signal(SIGTERM);
+  client.read_to_end();
+  EXPECT_THAT(server.wait().err, HasSubstr("stopping on SIGTERM"));
 }
 
 }  // namespace

@@ -110,7 +110,7 @@ TEST_F(SessionTest, AHundredMegabyteSnapshotIsEncodedOnceElsewhereWhileOthersTic
   jobs[0]();
   bytes += late->queue().take();
 
-  detail::WireMirror mirror(feed.schema());
+  detail::WireMirror mirror(feed.types().wire());
   for (const auto& message : messages_in(bytes)) {
     EXPECT_LT(message.ByteSizeLong(), 400'000U);
     if (message.has_tick() && receive_piece(mirror, message.tick())) {

@@ -8,6 +8,7 @@
 #include "support/live_client.hpp"
 #include "support/process.hpp"
 #include "support/running_server.hpp"
+#include "support/scratch_folder.hpp"
 #include "web_peer.hpp"
 
 namespace tickwire::test {
@@ -35,6 +36,51 @@ Figures figures_in(const HttpReply& reply) {
     if (!line.starts_with('#')) figures[line.substr(0, space)] = std::stod(line.substr(space));
   }
   return figures;
+}
+
+TEST(Operators, AComponentsBytesCountOnRelationsToo) {
+  const auto orbit = [](Room& room) {
+    const Entity moon = room.registry().create();
+    room.systems().add("turn", [&room, moon] {
+      moon.set_link(EntityId::global(), std::to_string(room.tick() % 10) + std::string(999, 'a'));
+    });
+  };
+  RunningServer server{{chatter().schema, orbit}, {.http = "127.0.0.1:0", .rooms = {.limit = 1}}};
+  server->open_room({.last_tick = 20, .fast = true, .wait_for = 1});
+  Client client{chatter().schema, server->address()};
+  await_close(client);
+  await_reply(server->http_port(), "/rooms",
+              [](const auto& reply) { return reply.body == "{\"rooms\":[]}\n"; });
+  Figures figures = figures_in(http_get(server->http_port(), "/metrics"));
+  EXPECT_NEAR(figures["tickwire_component_bytes_total{component=\"text\"}"], 20'400, 400);
+}
+
+TEST(Operators, SavesAndRecordingsThatFailShow) {
+  const ScratchFolder folder;
+  RunningServer server{chatter(),
+                       {.http = "127.0.0.1:0",
+                        .room = {.record = "/dev/full",
+                                 .overwrite = true,
+                                 .save = folder / "world",
+                                 .save_interval = 20ms}}};
+  const std::uint16_t port = server->http_port();
+  const auto await_state = [&](const char* file, const char* state) {
+    await_reply(port, "/stats", [&](const HttpReply& reply) {
+      return nlohmann::json::parse(reply.body).at(file) == state;
+    });
+  };
+  await_state("recording", "failing");
+  await_state("save", "ok");
+  EXPECT_EQ(figures_in(http_get(port, "/metrics")).at("tickwire_save_failures_total"), 0);
+
+  const std::filesystem::path elsewhere = folder.path().string() + "-moved";
+  std::filesystem::rename(folder.path(), elsewhere);
+  await_state("save", "failing");
+  std::filesystem::rename(elsewhere, folder.path());
+  await_state("save", "ok");
+  const Figures figures = figures_in(http_get(port, "/metrics"));
+  EXPECT_GT(figures.at("tickwire_save_failures_total"), 0);
+  EXPECT_EQ(figures.at("tickwire_recording_failures_total"), 1);
 }
 
 TEST(Operators, MetricsCountWhatHappenedInAllRooms) {

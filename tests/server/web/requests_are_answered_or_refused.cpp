@@ -124,6 +124,7 @@ TEST(Http, AHeldRoomIsHealthyAndStatsFollowItsTicks) {
   EXPECT_EQ(http_get(server->http_port(), "/healthz").status, 200);
   EXPECT_EQ(stats(), nlohmann::json::parse(R"({"state": "held", "ticks": 0, "tick_rate": 2000,
                                                "name": "default", "entities": 1,
+                                               "save": "off", "recording": "off",
                                                "clients": 0, "play": false, "tick_ms": []})"));
 
   WebSocketPeer client{server->http_port()};

@@ -83,6 +83,8 @@ class ClientSession {
   /// Queues a command and returns its number. `type` is in the options' schema, or else in the
   /// server's. Throws if no server would read so large a frame.
   std::uint64_t send(TypeNumber type, std::string value);
+  /// From now on a command gets its number and is not sent, as on a client that has closed.
+  void mute() { muted_ = true; }
   /// Sends any other message now, if the room has welcomed this connection.
   void send(v1::ClientMessage& message);
   /// Sends it now, or once the server has welcomed the client.
@@ -102,6 +104,8 @@ class ClientSession {
   /// Why the recording stopped, if it has.
   std::optional<std::string> recording_error() const;
   const ClientCounters& counters() const { return counters_; }
+  /// Why the last of the `drops` happened.
+  const std::string& last_drop() const { return last_drop_; }
   const ServerClock& clock() const { return clock_; }
   const MemoryLimit& limit() const { return limit_; }
   ClientTransport& transport() const { return connection_.transport(); }
@@ -146,6 +150,8 @@ class ClientSession {
   ClientState state_ = ClientState::connecting;
   std::optional<CloseReason> close_reason_;
   ClientCounters counters_;
+  std::string last_drop_;
+  bool muted_ = false;
   std::vector<std::string> desyncs_;
 
   std::unique_ptr<v1::Welcome> welcome_;

@@ -112,6 +112,11 @@ class Command {
 std::uint64_t parse_whole(const std::string& text, std::uint64_t min = 0,
                           std::uint64_t max = Command::no_maximum);
 
+/// Whether an environment variable is set to nothing, as `NAME=${UNSET}` leaves it.
+bool variable_is_empty(const std::string& name);
+/// Its value, which is empty if it is not set. One that is set to nothing draws a warning.
+std::string read_variable(const std::string& name, const Logger& log);
+
 /// A program made of commands, with --help, --version, --log-level and --log-format.
 class CommandLine {
  public:
@@ -134,6 +139,7 @@ class CommandLine {
 
  private:
   void add_shared_flags(CLI::App& app);
+  void warn_of_empty_variables(const CLI::App& command) const;
   int dispatch(int argc, const char* const* argv);
 
   std::unique_ptr<CLI::App> app_;

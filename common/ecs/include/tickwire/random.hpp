@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <iterator>
+#include <type_traits>
 
 #include "tickwire/error.hpp"
 
@@ -32,7 +33,8 @@ class Random {
 
   /// A uniform real number between `low` and `high`.
   constexpr double real(double low = 0, double high = 1) {
-    return low + (high - low) * (static_cast<double>((*this)() >> 11U) * 0x1p-53);
+    const double offset = (high - low) * (static_cast<double>((*this)() >> 11U) * 0x1p-53);
+    return low + (std::is_constant_evaluated() ? offset : rounded(offset));
   }
   /// True with this probability.
   constexpr bool chance(double probability) { return real() < probability; }
@@ -56,6 +58,13 @@ class Random {
   }
 
  private:
+  // A compiler may fuse a multiplication with the addition that follows, which rounds once and not
+  // twice. No flag of ours reaches a game's own files, but nothing is fused across a volatile.
+  static double rounded(double product) {
+    const volatile double stored = product;
+    return stored;
+  }
+
   std::uint64_t state_;
 };
 

@@ -26,8 +26,10 @@ class Registry : public detail::HookCalls<Registry, Entity> {
  public:
   Registry();
   /// Handles and hooks follow the move. What is left behind can only be destroyed or assigned.
+  /// A running room keeps its registry: moving from that takes nothing, and fails the room.
   Registry(Registry&& other) noexcept;
-  Registry& operator=(Registry&& other) noexcept;
+  /// Throws if either is a running room's, or inside a system, `each` or hook of this one.
+  Registry& operator=(Registry&& other) noexcept(false);
   /// Runs no hooks.
   ~Registry();
 

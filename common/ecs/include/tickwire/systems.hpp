@@ -50,6 +50,7 @@ struct SystemInfo {
 class Systems {
  public:
   Systems();
+  /// What is left behind has no systems. A run that has begun ends with those that it had.
   Systems(Systems&& other) noexcept;
   Systems& operator=(Systems&& other) noexcept;
   ~Systems();
@@ -113,7 +114,8 @@ class Systems {
   Systems& insert(std::string_view name, std::unique_ptr<detail::SystemFunction> function,
                   const Query* filter, std::string_view phase);
 
-  std::unique_ptr<State> state_;
+  // Shared with a run, since a system can assign to its own Systems.
+  std::shared_ptr<State> state_;
 };
 
 }  // namespace tickwire

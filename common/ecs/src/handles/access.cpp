@@ -126,7 +126,21 @@ void Access::announce_removal(Registry& registry, EntityId id, Removal why) {
   detail::announce_removal(storage_of(registry), id, why);
 }
 
-void Access::erase(Registry& registry, EntityId id) { storage_of(registry).erase(id); }
+void Access::keep_dead(Registry& registry, std::span<const EntityId> ids) {
+  storage_of(registry).keep_dead(ids);
+}
+
+void Access::erase(Registry& registry, EntityId id) {
+  Storage& storage = storage_of(registry);
+  if (storage.alive(id)) storage.notifier().inherited().before_erasing(id.index());
+  storage.erase(id);
+}
+
+void Access::pin(Registry& registry) { storage_of(registry).pin().fasten(); }
+void Access::report_refused_move(Registry& registry) {
+  storage_of(registry).pin().report_refused_move();
+}
+
 void Access::explain_absence(Registry& registry, AbsenceExplainer explainer) {
   storage_of(registry).explain_absence(std::move(explainer));
 }

@@ -14,9 +14,9 @@ void RegistryHook::remove() {
   if (owner != nullptr) owner->remove_hook(*this);
 }
 
-Hook add_hook(Registry& registry, HookKind kind, const ComponentType* type, const Key& key,
+Hook add_hook(Registry& registry, const HookFilter& filter,
               std::unique_ptr<HookFunction> function) {
-  return Storage::of(Access::core(registry)).add_hook(kind, type, key, std::move(function));
+  return Storage::of(Access::core(registry)).add_hook(filter, std::move(function));
 }
 
 }  // namespace detail

@@ -8,11 +8,22 @@ using detail::Storage;
 
 Registry::Registry() : core_(new Storage) { core_->registry_ = this; }
 
-Registry::Registry(Registry&& other) noexcept : core_(std::exchange(other.core_, nullptr)) {
+Registry::Registry(Registry&& other) noexcept : core_(other.core_) {
+  if (core_ != nullptr && Storage::of(*core_).pin().refuses_move()) {
+    core_ = new Storage;  // NOLINT(bugprone-unhandled-exception-at-new)
+  } else {
+    other.core_ = nullptr;
+  }
   if (core_ != nullptr) core_->registry_ = this;
 }
 
-Registry& Registry::operator=(Registry&& other) noexcept {
+Registry& Registry::operator=(Registry&& other) noexcept(false) {
+  if (this == &other) return *this;
+  if (other.core_ != nullptr) Storage::of(*other.core_).pin().require_loose("move from");
+  if (core_ != nullptr) {
+    Storage::of(*core_).pin().require_loose("assign to");
+    Storage::of(*core_).require_no_pass("assign to the registry");
+  }
   Registry old(std::move(other));
   std::swap(core_, old.core_);
   if (core_ != nullptr) core_->registry_ = this;

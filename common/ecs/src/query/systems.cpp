@@ -7,6 +7,7 @@
 
 #include "query/pool_aligner.hpp"
 #include "tickwire/detail/access.hpp"
+#include "tickwire/detail/thrown_text.hpp"
 
 namespace tickwire {
 
@@ -55,16 +56,19 @@ void Systems::State::System::run(detail::Core& core, void* context) const {
   }
   try {
     function->run({&core, filter ? &*filter : nullptr, context, true});
-  } catch (const std::exception& error) {
-    std::throw_with_nested(Error(label() + ": " + error.what()));
   } catch (...) {
-    std::throw_with_nested(Error(label() + " threw something that is not a std::exception"));
+    std::throw_with_nested(Error(label() + ": " + detail::thrown_text()));
   }
 }
 
-Systems::Systems() : state_(std::make_unique<State>()) {}
-Systems::Systems(Systems&& other) noexcept = default;
-Systems& Systems::operator=(Systems&& other) noexcept = default;
+Systems::Systems() : state_(std::make_shared<State>()) {}
+Systems::Systems(Systems&& other) noexcept : Systems() { state_.swap(other.state_); }
+
+Systems& Systems::operator=(Systems&& other) noexcept {
+  state_ = Systems(std::move(other)).state_;
+  return *this;
+}
+
 Systems::~Systems() = default;
 
 Systems& Systems::insert(std::string_view name, std::unique_ptr<detail::SystemFunction> function,
@@ -107,11 +111,12 @@ void Systems::run(Registry& registry, void* context) {
   using Clock = std::chrono::steady_clock;
   detail::Storage& storage = detail::Storage::of(detail::Access::core(registry));
   detail::PoolAligner aligner(storage);
-  for (const State::System& system : state_->systems) {
+  const std::shared_ptr<State> state = state_;
+  for (const State::System& system : state->systems) {
     if (system.info.enabled && !system.filter) aligner.claim(&system, system.function->needs);
   }
-  for (std::size_t i = 0, count = state_->systems.size(); i < count; ++i) {
-    State::System& system = state_->systems[i];
+  for (std::size_t i = 0, count = state->systems.size(); i < count; ++i) {
+    State::System& system = state->systems[i];
     if (!system.info.enabled) continue;
     const Clock::time_point start = Clock::now();
     if (!system.filter) aligner.arrange(&system, system.function->needs);

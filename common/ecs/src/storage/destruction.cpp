@@ -25,6 +25,16 @@ void find_dependents(const Storage& storage, std::uint32_t index, std::vector<Do
             [](const Doomed& a, const Doomed& b) { return a.entity.index() < b.entity.index(); });
 }
 
+// Noting an inherited value copies it, and a game's copy constructor may throw.
+template <class Step>
+void keep_first(std::exception_ptr& failure, const Step& step) {
+  try {
+    step();
+  } catch (...) {
+    if (!failure) failure = std::current_exception();
+  }
+}
+
 void announce_losses(Storage& storage, EntityId id, std::exception_ptr& failure) {
   Notifier& notifier = storage.notifier();
   const std::uint32_t index = id.index();
@@ -51,9 +61,10 @@ void announce_losses(Storage& storage, EntityId id, std::exception_ptr& failure)
     }
   }
   storage.raise(index, Storage::announced);
-  if (heard.empty() && notices.empty()) return;
+  if (heard.empty() && notices.empty() && notifier.inherited().idle()) return;
 
   const Pass pass(storage);
+  keep_first(failure, [&] { notifier.inherited().report_losses(id, failure); });
   for (std::size_t i = 0; i < heard.size(); ++i) {
     notifier.hooks().fire(HookKind::change, heard[i],
                           {.entity = {storage, id}, .before = values[i]}, failure);
@@ -94,7 +105,12 @@ void destroy_with_hooks(Storage& storage, EntityId id) {
     // A hook may have given one of them a new dependent.
     for (const EntityId each : dying) find_dependents(storage, each.index(), queue);
   }
+  Notifier& notifier = storage.notifier();
+  for (const EntityId each : dying) {
+    keep_first(failure, [&] { notifier.inherited().before_erasing(each.index()); });
+  }
   for (const EntityId each : dying) storage.erase_at(each.index());
+  notifier.report_inherited(failure);
   storage.sweep_if_safe();
   if (failure) std::rethrow_exception(failure);
 }

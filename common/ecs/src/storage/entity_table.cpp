@@ -106,6 +106,31 @@ void EntityTable::add_entity_at(EntityId id, const Key& uid) {
   if (!uid.empty()) give_uid(index, uid);
 }
 
+void EntityTable::keep_dead(std::span<const EntityId> ids) {
+  const auto could_live = [](EntityId id) {
+    return id.index() != 0 && id.index() < Access::max_entities &&
+           id.generation() <= EntityId::max_generation;
+  };
+  std::uint32_t count = index_count();
+  for (const EntityId id : ids) {
+    if (could_live(id)) count = std::max(count, id.index() + 1);
+  }
+  // At the bottom of the stack, so that they are used in the order that they would have been.
+  free_.insert(free_.begin(), count - index_count(), 0);
+  for (std::uint32_t i = 0; i < count - index_count(); ++i) free_[i] = count - 1 - i;
+  states_.resize(count);
+
+  for (const EntityId id : ids) {
+    if (!could_live(id) || states_[id.index()] >> generation_shift > id.generation()) continue;
+    if (alive_at(id.index())) {
+      throw Error("a value names entity " + std::to_string(id.value()) +
+                  ", which would come to life after " + describe(id_at(id.index())) +
+                  " is destroyed; name an entity of the scene, or null");
+    }
+    states_[id.index()] = (id.generation() + 1) << generation_shift;
+  }
+}
+
 std::unique_ptr<Key> EntityTable::take_uid(std::uint32_t index) {
   const auto found = uids_.find(index);
   if (found == uids_.end()) return nullptr;

@@ -2,6 +2,7 @@
 
 #include <boost/unordered/unordered_flat_map.hpp>
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -38,6 +39,9 @@ class EntityTable : public Core {
       throw_dead(id);
     return id.index();
   }
+
+  /// Raises the generations of free indices past those of these ids.
+  void keep_dead(std::span<const EntityId> ids);
 
   /// These three know the generations, the uids and the free indices of an image.
   void capture_entities(Image& image) const;

@@ -42,7 +42,7 @@ void HookTable::fire(HookKind kind, const Pool* pool, const HookEvent& event,
   ++firing_;
   for (std::size_t i = 0, count = list.size(); i < count; ++i) {
     const RegistryHook& entry = *list[i];
-    if (entry.owner == nullptr || entry.pool != pool) continue;
+    if (entry.owner == nullptr || entry.pool != pool || entry.scope != event.scope) continue;
     if (!entry.key.empty() && entry.key != *event.key) continue;
     try {
       entry.function->call(event);

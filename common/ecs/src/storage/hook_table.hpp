@@ -17,6 +17,7 @@ struct RegistryHook final : HookEntry {
 
   Storage* owner = nullptr;
   HookKind kind = HookKind::create;
+  HookScope scope = HookScope::own;
   /// The pool of a change hook.
   Pool* pool = nullptr;
   /// The only tag to report, if it is not empty.

@@ -56,6 +56,7 @@ Image Access::capture(const Registry& registry) {
 
 void Access::restore(Registry& registry, const Image& image) {
   Storage& storage = Storage::of(core(registry));
+  storage.pin().require_loose("load into");
   storage.require_no_pass("restore the registry");
   check_image(image);
   for (std::uint32_t index = 0; index < storage.index_count(); ++index) storage.strip(index);

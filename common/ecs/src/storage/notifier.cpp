@@ -2,8 +2,10 @@
 
 namespace tickwire::detail {
 
-void Notifier::note_set(std::uint32_t index, Pool& pool, Notices& notices) const {
-  if (pool.use().hooks == 0 || entities_.is(index, EntityTable::announced)) return;
+void Notifier::note_set(std::uint32_t index, Pool& pool, Notices& notices) {
+  if (pool.use().hooks == 0) return;
+  inherited_.before_writing(index, pool);
+  if (entities_.is(index, EntityTable::announced)) return;
   void* old = pool.find(index);
   notices.push_back({HookKind::change, entities_.id_at(index), true, &pool,
                      old != nullptr ? ValueBox(pool.type(), old) : ValueBox()});
@@ -20,7 +22,7 @@ void Notifier::note_edge(const EdgeLabel& label, std::uint32_t origin, std::uint
 }
 
 void Notifier::deliver(Notices& notices) {
-  if (notices.empty()) return;
+  if (notices.empty() && !inherited_.pending()) return;
   if (deferring_) {
     for (Notice& notice : notices) deferred_.push_back(std::move(notice));
     return;
@@ -28,6 +30,7 @@ void Notifier::deliver(Notices& notices) {
   const Pass pass(entities_);
   std::exception_ptr failure;
   for (const Notice& notice : notices) fire(notice, failure);
+  report_inherited(failure);
   // An old value refers to its pool, which the end of the pass may free.
   for (Notice& notice : notices) notice.before = {};
   if (failure) std::rethrow_exception(failure);
@@ -40,6 +43,7 @@ void Notifier::deliver_removal(EntityId id, Pool& pool, void* old) {
   }
   std::exception_ptr failure;
   hooks_.fire(HookKind::change, &pool, {.entity = {entities_, id}, .before = old}, failure);
+  report_inherited(failure);
   if (failure) std::rethrow_exception(failure);
 }
 
@@ -58,6 +62,12 @@ void Notifier::fire(const Notice& notice, std::exception_ptr& failure) {
   hooks_.fire(notice.kind, notice.pool, event, failure);
 }
 
+void Notifier::report_inherited(std::exception_ptr& failure) {
+  if (deferring_ || !inherited_.pending()) return;
+  const Pass pass(entities_);
+  inherited_.report(failure);
+}
+
 void Notifier::run_deferred() {
   deferring_ = false;
   const Pass pass(entities_);
@@ -70,6 +80,7 @@ void Notifier::run_deferred() {
   for (const Notice& notice : notices) {
     if (notice.kind != HookKind::create) fire(notice, failure);
   }
+  report_inherited(failure);
   notices.clear();
   if (deferred_.empty()) deferred_ = std::move(notices);
   if (failure) std::rethrow_exception(failure);

@@ -38,6 +38,7 @@ void Storage::create_at(EntityId id, const Key& uid) {
 }
 
 void Storage::notify_created(EntityId id, std::span<const Incoming> components) {
+  notifier_.inherited().after_creating(id.index());
   Notices notices;
   if (notifier_.hooks().any(HookKind::create)) notices.push_back({HookKind::create, id});
   if (const std::uint32_t parent = edges_.parent(id.index()); parent != no_entity) {
@@ -151,8 +152,10 @@ void Storage::remove_with_hooks(std::uint32_t index, Pool& pool) {
   const Pass pass(*this);
   void* old = pool.find(index);
   const EntityId id = id_at(index);
+  notifier_.inherited().before_writing(index, pool);
   take(index, pool);
-  notifier_.deliver_removal(id, pool, old);
+  // Hooks have heard the last of a dying entity, though its heirs can still be affected.
+  if (!is(index, announced)) notifier_.deliver_removal(id, pool, old);
 }
 
 void Storage::mark_edge(EdgeLabel& label, std::uint32_t origin, std::uint32_t target) {
@@ -199,6 +202,7 @@ void Storage::add_edge(EdgeLabel& label, std::uint32_t origin, std::uint32_t tar
     }
     check_parent(origin, target);
   }
+  notifier_.inherited().before_edge(label, origin, target);
   connect(label, origin, target, value != nullptr ? ValueBox(*label.type, value) : ValueBox());
   Notices notices;
   notifier_.note_edge(label, origin, target, true, notices);
@@ -207,6 +211,7 @@ void Storage::add_edge(EdgeLabel& label, std::uint32_t origin, std::uint32_t tar
 
 void Storage::remove_edge(EdgeLabel& label, std::uint32_t origin, std::uint32_t target) {
   if (edges_.find(label, origin, target) == nullptr) return;
+  notifier_.inherited().before_edge(label, origin, target);
   disconnect(label, origin, target);
   Notices notices;
   notifier_.note_edge(label, origin, target, false, notices);
@@ -222,10 +227,12 @@ void Storage::replace_edges(EdgeLabel& label, std::uint32_t origin, std::uint32_
   Notices notices;
   for (const std::uint32_t old : old_targets) {
     if (old == target) continue;
+    notifier_.inherited().before_edge(label, origin, old);
     disconnect(label, origin, old);
     notifier_.note_edge(label, origin, old, false, notices);
   }
   if (adds) {
+    notifier_.inherited().before_edge(label, origin, target);
     connect(label, origin, target, {});
     notifier_.note_edge(label, origin, target, true, notices);
   }
@@ -233,22 +240,24 @@ void Storage::replace_edges(EdgeLabel& label, std::uint32_t origin, std::uint32_
   sweep_if_safe();
 }
 
-Hook Storage::add_hook(HookKind kind, const ComponentType* type, const Key& key,
-                       std::unique_ptr<HookFunction> function) {
+Hook Storage::add_hook(const HookFilter& filter, std::unique_ptr<HookFunction> function) {
   auto hook = std::make_shared<RegistryHook>();
   hook->owner = this;
-  hook->kind = kind;
+  hook->kind = filter.kind;
+  hook->scope = filter.scope;
   hook->function = std::move(function);
-  if (type == nullptr) {
-    hook->key = key;
+  if (filter.type == nullptr) {
+    hook->key = filter.key;
   } else {
-    hook->pool = &pool(*type, key);
+    hook->pool = &pool(*filter.type, filter.key);
     ++hook->pool->use().hooks;
   }
+  if (filter.scope == HookScope::inherited) notifier_.inherited().watch(*hook, filter.type);
   return notifier_.hooks().add(std::move(hook));
 }
 
 void Storage::remove_hook(RegistryHook& entry) {
+  if (entry.scope == HookScope::inherited) notifier_.inherited().unwatch(entry);
   if (entry.pool != nullptr && --entry.pool->use().hooks == 0) pools_.queue_sweep(*entry.pool);
   notifier_.hooks().remove(entry);
   sweep_if_safe();
@@ -271,7 +280,7 @@ void Storage::require_no_pass(const char* action) const {
 }
 
 void Storage::sweep() {
-  if (notifier_.deferring()) return;
+  if (notifier_.waiting()) return;
   edges_.sweep();
   pools_.sweep();
 }

@@ -14,6 +14,7 @@
 #include "storage/journal.hpp"
 #include "storage/memberships.hpp"
 #include "storage/notifier.hpp"
+#include "storage/pin.hpp"
 #include "storage/pool_table.hpp"
 #include "tickwire/detail/access.hpp"
 
@@ -68,8 +69,7 @@ class Storage final : public EntityTable {
   void mark_edge(EdgeLabel& label, std::uint32_t origin, std::uint32_t target);
 
   // Hooks.
-  Hook add_hook(HookKind kind, const ComponentType* type, const Key& key,
-                std::unique_ptr<HookFunction> function);
+  Hook add_hook(const HookFilter& filter, std::unique_ptr<HookFunction> function);
   void remove_hook(RegistryHook& entry);
   Notifier& notifier() { return notifier_; }
 
@@ -83,6 +83,7 @@ class Storage final : public EntityTable {
   void track(bool on);
   void untrack(Pool& pool) { journal_.track(pool, false); }
   Changes take_changes();
+  Pin& pin() { return pin_; }
 
   // Silent changes, for destroying and restoring. `sweep_if_safe` must follow them.
   /// Takes away all that the entity holds.
@@ -128,7 +129,8 @@ class Storage final : public EntityTable {
   std::uint64_t last_number_ = 0;
 
   Journal journal_;
-  Notifier notifier_{*this};
+  Notifier notifier_{*this, edges_};
+  Pin pin_;
   AbsenceExplainer explainer_;
 };
 

@@ -63,7 +63,7 @@ inline void Storage::set(std::uint32_t index, Pool& pool, void* value) {
 
 [[gnu::always_inline]] inline void Storage::remove(std::uint32_t index, Pool& pool) {
   if (pool.position(index) == Pool::none) return;
-  if (pool.use().hooks > 0 && !is(index, announced)) return remove_with_hooks(index, pool);
+  if (pool.use().hooks > 0) return remove_with_hooks(index, pool);
   take(index, pool);
   if (pool.use().sweep_due) sweep_if_safe();
 }

@@ -60,6 +60,19 @@ class ValueBox {
       throw;
     }
   }
+  static ValueBox copy_of(const ComponentType& type, const void* from) {
+    ValueBox box;
+    void* value = allocate_values(type, 1);
+    try {
+      type.copy(value, from);
+    } catch (...) {
+      free_values(type, value);
+      throw;
+    }
+    box.type_ = &type;
+    box.value_ = value;
+    return box;
+  }
   ValueBox(ValueBox&& other) noexcept
       : type_(other.type_), value_(std::exchange(other.value_, nullptr)) {}
   ValueBox& operator=(ValueBox&& other) noexcept {

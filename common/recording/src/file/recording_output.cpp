@@ -4,51 +4,30 @@
 #include <cstdio>
 #include <system_error>
 #include <utility>
-#include "tickwire/error.hpp"
 
-#ifdef _WIN32
-#include <io.h>
-#else
-#include <unistd.h>
-#endif
+#include "file/lockable_file.hpp"
+#include "recording/save/save_slot.hpp"
+#include "tickwire/error.hpp"
 
 namespace tickwire::detail {
 namespace {
 
-// "x" is the standard's name for O_EXCL.
-std::FILE* open_for_recording(const std::filesystem::path& path, bool overwrite) {
-#ifdef _WIN32
-  return _wfopen(path.c_str(), overwrite ? L"wb" : L"wbx");
-#else
-  return std::fopen(path.c_str(), overwrite ? "wb" : "wbx");
-#endif
-}
-
-bool sync_recording(std::FILE* file) {
-#ifdef _WIN32
-  return _commit(_fileno(file)) == 0;
-#else
-  return fsync(fileno(file)) == 0 || errno == EINVAL;  // A pipe or a device has nothing to sync.
-#endif
+[[noreturn]] void refuse_busy_recording(const std::filesystem::path& path) {
+  throw Error{path.string() + ": another server or client is recording to it; choose another name"};
 }
 
 class FileOutput final : public RecordingOutput {
  public:
-  explicit FileOutput(std::FILE* file) : file_(file) {}
-  ~FileOutput() override {
-    if (file_ != nullptr) std::fclose(file_);
-  }
-  FileOutput(const FileOutput&) = delete;
-  FileOutput& operator=(const FileOutput&) = delete;
+  explicit FileOutput(LockableFile file) : file_(std::move(file)) {}
 
   void write(std::string_view bytes) override {
-    require(std::fwrite(bytes.data(), 1, bytes.size(), file_) == bytes.size() &&
-            std::fflush(file_) == 0);
+    require(std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) == bytes.size() &&
+            std::fflush(file_.get()) == 0);
   }
 
   void close() override {
-    require(sync_recording(file_));
-    require(std::fclose(std::exchange(file_, nullptr)) == 0);
+    require(file_.sync());
+    require(file_.close());
   }
 
  private:
@@ -56,18 +35,26 @@ class FileOutput final : public RecordingOutput {
     if (!succeeded) throw Error{std::generic_category().message(errno)};
   }
 
-  std::FILE* file_;
+  LockableFile file_;
 };
 
 }  // namespace
 
 std::unique_ptr<RecordingOutput> create_recording_file(const std::filesystem::path& path,
                                                        bool overwrite) {
-  if (std::FILE* file = open_for_recording(path, overwrite)) {
-    return std::make_unique<FileOutput>(file);
+  if (is_save_of_running_room(path)) {
+    throw Error{path.string() + ": a running room has it as its save; choose another name"};
+  }
+  std::error_code ignored;
+  // "x" is the standard's name for O_EXCL. An old file is emptied only once it is ours.
+  if (LockableFile file{path, overwrite ? "ab" : "wbx"}) {
+    if (std::filesystem::is_regular_file(path, ignored)) {
+      if (!file.try_lock()) refuse_busy_recording(path);
+      if (overwrite) std::filesystem::resize_file(path, 0);
+    }
+    return std::make_unique<FileOutput>(std::move(file));
   }
   const int cause = errno;
-  std::error_code ignored;
   if (std::filesystem::is_directory(path, ignored)) {
     throw Error{path.string() + ": is a directory; name a file to record to"};
   }
@@ -75,6 +62,10 @@ std::unique_ptr<RecordingOutput> create_recording_file(const std::filesystem::pa
     throw Error{path.string() + ": already exists; choose another name, or ask to overwrite it"};
   }
   throw Error{path.string() + ": cannot record: " + std::generic_category().message(cause)};
+}
+
+void require_nobody_records(const std::filesystem::path& path) {
+  if (LockableFile::is_locked(path)) refuse_busy_recording(path);
 }
 
 std::filesystem::path next_free_name(const std::filesystem::path& path) {

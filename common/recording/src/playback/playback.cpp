@@ -86,6 +86,9 @@ void Playback::play(WireMirror& mirror, RecordedTick tick) {
     const ChangeLog& log = mirror.changes();
     if (log.desync) throw Error(*log.desync);
     if (log.tick != tick.tick || log.snapshot != tick.snapshot) throw Error("it is mislabelled");
+    if (!(tick.history.tick_rate() >= 0 && tick.history.tick_rate() <= 1e9)) {
+      throw Error("it has no tick rate");
+    }
     advance_players(players_, tick, file_.limit());
   } catch (const OverMemoryLimit& error) {
     file_.skip_to_snapshot();
@@ -101,6 +104,7 @@ void Playback::play(WireMirror& mirror, RecordedTick tick) {
   }
   if (tick.snapshot) {
     history_ = tick.history.number();
+    changed_tick_rate_ = tick.history.tick_rate();
     complete_ = mirror.changes().complete;
   }
   recorded_ = std::move(tick);
@@ -163,6 +167,7 @@ void Playback::clear_inputs() {
 
 // A player's inputs gather for as long as it is sent no tick.
 void Playback::take_inputs(const v1::Inputs& inputs) {
+  if (!view_) inputs_.set_saving(inputs.saving());
   for (const v1::Input& input : inputs.inputs()) {
     if (view_ && input.player() != player_) continue;
     input_bytes_ += 3 * sizeof input + input.ByteSizeLong();

@@ -7,6 +7,7 @@
 #include "tickwire/v1/save.pb.h"
 
 #include "recording/save/save_file.hpp"
+#include "recording/save/save_slot.hpp"
 #include "save/save_container.hpp"
 #include "save/save_values.hpp"
 #include "schema/typed/encoder.hpp"

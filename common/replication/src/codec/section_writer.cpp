@@ -58,14 +58,21 @@ void SectionWriter::write_component(Slot slot, const Table& table, bool with_ste
       for (const std::int64_t step : steps) put_varint(section_, fold_sign(step));
     });
   });
-  if (!tally_.empty()) tally_[table.part().type] += section_.size() - before;
+  count_bytes(table.part(), before);
+}
+
+void SectionWriter::count_bytes(const Part& part, std::size_t size_before) {
+  if (tally_.empty() || part.type == Part::no_type) return;
+  tally_[part.type] += section_.size() - size_before;
 }
 
 void SectionWriter::write_extra(const Part& part, std::string_view value) {
+  const std::size_t before = section_.size();
   put_nested(section_, v1::Entity::kPartsFieldNumber, [&] {
     put_part(section_, part);
     if (!value.empty()) put_bytes(section_, v1::Part::kValueFieldNumber, value);
   });
+  count_bytes(part, before);
 }
 
 void SectionWriter::entered(Slot slot) {
@@ -95,7 +102,9 @@ void SectionWriter::changed(Slot slot, const Part& part) {
     if (present) {
       write_extra(part, group_->extras(slot)->parts.at(part));
     } else {
+      const std::size_t before = section_.size();
       put_nested(section_, v1::Entity::kRemovedFieldNumber, [&] { put_part(section_, part); });
+      count_bytes(part, before);
     }
   });
 }

@@ -55,6 +55,8 @@ void Placement::find_movers(const Changes& changes, std::span<const Cell> cells,
   for (const RelationChange& change : changes.relations) {
     if (change.tag == is_a) movers.push_back(change.target);
   }
+  add_ancestors(first, movers);
+
   for (const PoolChanges& change : changes.pools) {
     const auto positions = std::ranges::find(positions_, change.pool, &Positions::pool);
     if (positions == positions_.end()) continue;
@@ -69,6 +71,15 @@ void Placement::add_heirs(std::size_t first, std::vector<EntityId>& movers) cons
     const EntityId id = movers[i];
     if (!Access::has_instances(registry_, id) || !expanded.insert(id).second) continue;
     for (const ConstEntity heir : registry_.get(id).origins(is_a)) movers.push_back(heir.id());
+  }
+}
+
+void Placement::add_ancestors(std::size_t first, std::vector<EntityId>& movers) const {
+  boost::unordered_flat_set<EntityId, std::hash<EntityId>> added;
+  for (std::size_t i = first; i < movers.size(); ++i) {
+    if (!Access::has_edges(registry_, movers[i])) continue;
+    const auto parent = registry_.get(movers[i]).target(is_a);
+    if (parent && added.insert(parent->id()).second) movers.push_back(parent->id());
   }
 }
 

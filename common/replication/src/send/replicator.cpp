@@ -39,8 +39,9 @@ void Replicator::update(Demand demand) {
   find_new_owner_parts(changes);
   // The lowest index takes the lowest slot, so that a scan by slot reads the registry in order.
   std::ranges::sort(unsettled_, {}, &EntityId::index);
+  EntityId last;
   for (const EntityId id : unsettled_) {
-    if (registry_.find(id)) settle(id);
+    if (registry_.find(id) && std::exchange(last, id) != id) settle(id);
   }
   unsettled_.clear();
 

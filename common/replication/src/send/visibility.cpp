@@ -5,11 +5,27 @@
 #include "tickwire/detail/access.hpp"
 
 namespace tickwire::detail {
+namespace {
+
+// What an heir merely inherits has been added with the ancestor that holds it.
+void add_viewers_of_heirs(ConstEntity prefab, GroupKey& key) {
+  std::vector<ConstEntity> heirs = prefab.origins(is_a);
+  while (!heirs.empty()) {
+    const ConstEntity heir = heirs.back();
+    heirs.pop_back();
+    if (heir.owns<Audience>()) key.add(heir.get<Audience>());
+    if (heir.owns<Owner>()) key.add(heir.get<Owner>());
+    if (!Access::has_instances(heir.registry(), heir)) continue;
+    for (const ConstEntity next : heir.origins(is_a)) heirs.push_back(next);
+  }
+}
+
+}  // namespace
 
 Visibility::Visibility(const Registry& registry, const LocalSchema& schema, bool has_grid)
     : registry_(registry),
       schema_(schema),
-      prefabs_are_public_(!schema.server_only_relation(is_a)) {
+      instances_need_prefabs_(!schema.server_only_relation(is_a)) {
   for (const LocalType& type : schema_.types()) {
     const WireType& wire = schema_.wire().types()[type.number];
     if (has_grid && wire.position) {
@@ -34,15 +50,16 @@ std::optional<Point> Visibility::position(EntityId id) const {
 
 Exposure Visibility::exposure(EntityId id) const {
   Exposure exposure;
-  const bool is_public = prefabs_are_public_ && Access::has_instances(registry_, id);
+  const bool is_prefab = instances_need_prefabs_ && Access::has_instances(registry_, id);
   const ConstEntity entity = registry_.get(id);
-  if (const Audience* audience = is_public ? nullptr : entity.try_get<Audience>()) {
+  if (const auto* audience = entity.try_get<Audience>()) {
     exposure.key.add(*audience);
     if (const auto* owner = entity.try_get<Owner>()) exposure.key.add(*owner);
+    if (is_prefab) add_viewers_of_heirs(entity, exposure.key);
   } else {
     exposure.key.add(everyone);
   }
-  if (!is_public) exposure.position = position(id);
+  if (!is_prefab) exposure.position = position(id);
   return exposure;
 }
 

@@ -22,19 +22,18 @@ void add_fields(const std::string& path, const nlohmann::json& value, Fields& fi
   for (const auto& item : value.items()) add_fields(path + "." + item.key(), item.value(), fields);
 }
 
-Fields fields_of(const WireState& state, EntityId id) {
+Fields fields_of(const WireSchema& schema, const ShownEntity& entity) {
   Fields fields;
-  if (!state.uid(id).empty()) fields["the uid"] = state.uid(id).to_string();
-  for (const auto& [part, value] : state.parts(id)) {
+  if (!entity.uid.empty()) fields["the uid"] = entity.uid.to_string();
+  for (const auto& [part, value] : entity.parts) {
     const std::string target = part.target ? " to " + std::to_string(part.target.value()) : "";
     if (part.type == Part::no_type) {
       fields[(part.target ? "relation " : "tag ") + part.key.to_string() + target] = "present";
       continue;
     }
     std::string json;
-    state.schema().to_json(part.type, value, json);
-    const std::string label =
-        component_label(state.schema().types()[part.type].name, part.key) + target;
+    schema.to_json(part.type, value, json);
+    const std::string label = component_label(schema.types()[part.type].name, part.key) + target;
     add_fields(part.target ? "(" + label + ")" : label, nlohmann::json::parse(json), fields);
   }
   return fields;
@@ -53,9 +52,16 @@ bool same_types(const WireSchema& left, const WireSchema& right) {
   return types_of(left) == types_of(right);
 }
 
+std::optional<ShownEntity> ShownEntity::in(const WireState& state, EntityId id) {
+  if (!state.contains(id)) return std::nullopt;
+  return ShownEntity{state.uid(id), state.parts(id)};
+}
+
 StateComparer::StateComparer(const WireSchema& left, std::string left_name, const WireSchema& right,
                              std::string right_name)
-    : left_name_(std::move(left_name)),
+    : left_(left),
+      right_(right),
+      left_name_(std::move(left_name)),
       right_name_(std::move(right_name)),
       same_types_(same_types(left, right)) {}
 
@@ -71,22 +77,20 @@ std::vector<std::string> StateComparer::differences(const WireState& left, const
   return lines;
 }
 
-void StateComparer::compare_entity(const WireState& left, const WireState& right, EntityId id,
+void StateComparer::compare_entity(const std::optional<ShownEntity>& left,
+                                   const std::optional<ShownEntity>& right, EntityId id,
                                    std::vector<std::string>& lines) const {
-  const bool both = left.contains(id) && right.contains(id);
-  if (!left.contains(id) && !right.contains(id)) return;
-  if (both && same_types_ && left.uid(id) == right.uid(id) && left.parts(id) == right.parts(id))
-    return;
+  if ((same_types_ || !left) && left == right) return;
 
-  const Key uid = (left.contains(id) ? left : right).uid(id);
+  const Key& uid = left ? left->uid : right.value().uid;
   const std::string entity =
       "entity " + std::to_string(id.value()) + (uid.empty() ? "" : " (" + uid.to_string() + ")");
-  if (!both) {
-    lines.push_back(entity + " is only in " + (left.contains(id) ? left_name_ : right_name_));
+  if (!left || !right) {
+    lines.push_back(entity + " is only in " + (left ? left_name_ : right_name_));
     return;
   }
-  Fields lefts = fields_of(left, id);
-  Fields rights = fields_of(right, id);
+  Fields lefts = fields_of(left_, *left);
+  Fields rights = fields_of(right_, *right);
   for (const auto& field : lefts) rights.try_emplace(field.first, "absent");
   for (const auto& [path, on_right] : rights) {
     const std::string& on_left = lefts.try_emplace(path, "absent").first->second;

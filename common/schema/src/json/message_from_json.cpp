@@ -184,8 +184,12 @@ class JsonEncoder {
     const auto* text = json.get_ptr<const std::string*>();
     if (field.kind == ValueKind::entity) {
       if (json.is_null()) return 0;
-      if (!text || !context_.resolve_uid) return integer_from_json(json, ValueKind::uint64);
-      return static_cast<std::int64_t>(context_.resolve_uid(*text).value());
+      if (text && context_.resolve_uid) {
+        return static_cast<std::int64_t>(context_.resolve_uid(*text).value());
+      }
+      const std::int64_t number = integer_from_json(json, ValueKind::uint64);
+      if (context_.note_id) context_.note_id(EntityId(static_cast<std::uint64_t>(number)));
+      return number;
     }
     if (!text || text->find_first_of("-0123456789") == 0) {
       return integer_from_json(json, ValueKind::int64);

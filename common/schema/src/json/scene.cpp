@@ -75,8 +75,15 @@ class SceneLoader {
     for_each_entry([&](Entry& entry) { identify(entry); });
     // Chosen ids are taken first, and all entities exist before any is referred to.
     for_each_entry([&](Entry& entry) { entry.id ? place(entry) : void(); });
+    if (!placed_.empty() && placed_.size() < entries_.size()) {
+      // An entity that was added to a printed state must not take the id of one that died there.
+      for_each_entry([&](Entry& entry) { survey(*entry.json); });
+      keep_named_ids_dead();
+    }
     for_each_entry([&](Entry& entry) { entry.id ? void() : place(entry); });
+    all_placed_ = true;
     for_each_entry([&](Entry& entry) { fill(*entry.json, entry.entity); });
+    keep_named_ids_dead();
     return tick;
   }
 
@@ -140,6 +147,28 @@ class SceneLoader {
     }
     placed_.insert(entry.entity.id().value());
   }
+
+  // Only reads the values, for the ids in them. `fill` reports what else is wrong.
+  void survey(const Json& json) {
+    if (const auto components = json.find("components");
+        components != json.end() && components->is_object()) {
+      for (const auto& member : components->items()) read_component(member.key(), &member.value());
+    }
+    read_member(json, "relations", [&](const Json& relations) {
+      for (const Json& relation : items_of(relations)) {
+        if (!relation.contains("value") || !relation.value("component", Json()).is_string())
+          continue;
+        read_component(relation["component"].get_ref<const std::string&>(), &relation["value"]);
+      }
+    });
+  }
+
+  // No reader follows a registry as far as the indices that are past the limit.
+  void note_id(EntityId id) {
+    if (id.index() < meter_.limit().indices() && !registry_.find(id)) dead_.push_back(id);
+  }
+
+  void keep_named_ids_dead() { Access::keep_dead(registry_, std::exchange(dead_, {})); }
 
   void fill(const Json& json, Entity entity) {
     read_member(json, "tags", [&](const Json& tags) {
@@ -206,12 +235,14 @@ class SceneLoader {
       Encoder{schema_, number}.encode(component.value.get(), codec->second.defaults);
     }
     const JsonContext context{
-        [&](std::string_view uid) { return with_uid(uid); }, codec->second.defaults,
-        [&](std::uint32_t message) { return default_message(schema_, message); }, meter_.limit()};
+        [&](std::string_view uid) { return all_placed_ ? with_uid(uid) : EntityId(); },
+        codec->second.defaults,
+        [&](std::uint32_t message) { return default_message(schema_, message); }, meter_.limit(),
+        [&](EntityId id) { note_id(id); }};
     const std::string bytes =
         within([&] { return "component " + quote(label); },
                [&] { return schema_.wire().from_json(number, *json, context); });
-    component.owned = codec->second.decoder.decode(bytes, component.value.get());
+    if (all_placed_) component.owned = codec->second.decoder.decode(bytes, component.value.get());
     return component;
   }
 
@@ -220,6 +251,9 @@ class SceneLoader {
   RegistryMeter meter_;
   std::vector<Entry> entries_;
   boost::unordered_flat_set<std::uint64_t> placed_;
+  bool all_placed_ = false;
+  // The ids in values that name no entity.
+  std::vector<EntityId> dead_;
   std::map<TypeNumber, Codec> codecs_;
 };
 

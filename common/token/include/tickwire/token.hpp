@@ -35,7 +35,7 @@ struct Claims {
 /// The secret that a server shares with whoever makes its tokens.
 class AuthKey {
  public:
-  /// Throws if it is shorter than 32 bytes.
+  /// Throws if it is shorter than 32 bytes, or is a public key or a certificate.
   explicit AuthKey(std::string secret);
   /// The file's bytes, without a byte order mark or the line ends at its end.
   static AuthKey from_file(const std::filesystem::path& file);

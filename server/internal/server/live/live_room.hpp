@@ -7,6 +7,7 @@
 
 #include "cli/logging.hpp"
 #include "replication/send/tick_writer.hpp"
+#include "schema/typed/local_schema.hpp"
 #include "server/session/feed.hpp"
 #include "tickwire/room_options.hpp"
 #include "tickwire/simulation.hpp"
@@ -17,6 +18,16 @@ class Publishers;
 
 /// What takes the place of a result when RoomOptions::last_tick ends a room.
 std::string last_tick_reason(std::uint64_t tick);
+
+/// What a game has granted one player, in the game's own terms.
+struct Sight {
+  EntityId entity;
+  std::vector<Team> teams;
+  /// These three are for a room with a grid.
+  std::optional<double> cell_size;
+  std::vector<EntityId> viewpoints;
+  double radius = 0;
+};
 
 /// A feed that runs a game: it turns what sessions send into the game's inputs, and each tick of
 /// the game into bytes for them, for relays, for the recording and for the save.
@@ -31,9 +42,11 @@ class LiveRoom : public Feed {
                                         Publishers* publishers = nullptr);
 
   virtual Room& room() = 0;
-  virtual const WireSchema& schema() const = 0;
-  /// The groups that a player receives now; with no player, all of them.
-  virtual std::vector<const Group*> groups_of(std::optional<PlayerId> player) const = 0;
+  virtual const LocalSchema& types() const = 0;
+  /// Nothing if the game does not have that player.
+  virtual std::optional<Sight> sight_of(PlayerId player) const = 0;
+  /// Returns once no save is being written, so that the next one is due on time.
+  virtual void wait_for_disk() const = 0;
   /// The first thing that a handler has thrown since the last call.
   virtual std::optional<std::string> take_handler_error() = 0;
 };

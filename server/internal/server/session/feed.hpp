@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 
@@ -13,12 +15,20 @@ class Hello;
 namespace tickwire::detail {
 
 class Session;
+struct RoomEnding;
 
-/// What a feed that runs a game can tell of it. The maps hold totals since it began.
+/// How the writing of a save or a recording is going.
+enum class FileHealth { off, ok, failing };
+
+/// What a feed that runs a game can tell of it. The maps and the failures are totals since it
+/// began.
 struct FeedFigures {
   std::size_t entities = 0;
   std::map<std::string, double> system_seconds;
   std::map<std::string, double> component_bytes;
+  FileHealth save = FileHealth::off;
+  FileHealth recording = FileHealth::off;
+  std::uint64_t save_failures = 0;
 };
 
 /// What sessions read from: a room, a recording or NATS. One thread at a time uses a feed and its
@@ -42,6 +52,8 @@ class Feed {
   virtual void tick() = 0;
   /// Once it has, every admitted session is closed and new ones are refused.
   virtual bool ended() const = 0;
+  /// Once it has ended: what to tell the clients that come back. Null if it keeps no players.
+  virtual std::shared_ptr<const RoomEnding> ending() const { return nullptr; }
   /// Ends it now, because the server is stopping.
   virtual void stop() = 0;
   /// Ends it now, while the server goes on.

@@ -10,6 +10,7 @@
 
 #include "replication/codec/framing.hpp"
 #include "server/admission/admission_control.hpp"
+#include "server/session/fate.hpp"
 #include "server/session/feed.hpp"
 #include "server/session/input_meter.hpp"
 #include "server/session/tick_sender.hpp"
@@ -54,6 +55,8 @@ class Session {
   bool closed() const { return closed_; }
   /// Closed, with nothing left that is worth sending.
   bool done() const { return closed_ && (sender_.unsent_bytes() == 0 || given_up_); }
+  /// What it was told, if anything. The transport notes when that has been heard.
+  const std::shared_ptr<Fate>& fate() const { return fate_; }
 
   // For the feed.
 
@@ -70,6 +73,8 @@ class Session {
   TickSender& sender() { return sender_; }
   /// Sends the reason after all that is queued, and leaves the feed. A second call does nothing.
   void close(CloseCode code, std::string_view reason);
+  /// The same for a player whose stay has ended.
+  void tell(std::shared_ptr<Fate> fate);
   /// Closes it for a check or a limit that it has failed.
   void refuse(const Refused& refused);
 
@@ -89,6 +94,7 @@ class Session {
   Peer peer_;
   std::unique_ptr<v1::Hello> hello_;
   Restrictions restrictions_;
+  std::shared_ptr<Fate> fate_;
   InputMeter meter_;
   bool has_more_ = false;
   FrameReader frames_;

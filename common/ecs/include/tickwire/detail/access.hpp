@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -88,6 +89,9 @@ struct Access {
   /// Creates an entity with this id, even one that was used before. Throws if the id is out of
   /// range, or if its index or the uid is in use.
   static Entity create(Registry& registry, EntityId id, const Key& uid = {});
+  /// Makes sure that no later entity gets one of these ids, which are not alive. Throws for one
+  /// whose index is held by an entity of an earlier generation.
+  static void keep_dead(Registry& registry, std::span<const EntityId> ids);
   /// Runs `on_remove`, and then the hooks for the loss of the entity's components, tags and
   /// relations, all on the intact state. Nothing about this entity fires again. `erase` must
   /// follow.
@@ -106,9 +110,13 @@ struct Access {
   static Image capture(const Registry& registry);
   /// Replaces all that the registry holds, and runs no hook. Values are value-initialized, so each
   /// type needs `construct`: use `component_type<T>()`. Fill them in through `Pool::at` and
-  /// `find_link`. Any pool, tag, relation or link may be left out. If the image is inconsistent it
-  /// throws, and the registry is as it was.
+  /// `find_link`. Any pool, tag, relation or link may be left out. If the image is inconsistent or
+  /// the registry is pinned it throws, and the registry is as it was.
   static void restore(Registry& registry, const Image& image);
+  /// From now on, nothing can replace the registry as a whole.
+  static void pin(Registry& registry);
+  /// Throws if somebody has tried to move from a pinned registry since the last call.
+  static void report_refused_move(Registry& registry);
 
   /// Throws if the registry's indexes disagree with each other.
   static void check_invariants(const Registry& registry);

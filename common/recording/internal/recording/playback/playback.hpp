@@ -48,6 +48,11 @@ class Playback {
   /// The ticks at its start and at its end. Throws if the file has no whole tick.
   Attendance::Span range();
 
+  /// Where it stands. A client's recording follows its room through a restart at another rate.
+  double tick_rate() const {
+    return changed_tick_rate_ > 0 ? changed_tick_rate_ : file_.welcome().tick_rate();
+  }
+
   /// Goes to the next tick, past any damage. At the end it returns false. Throws if the file
   /// needs more than the memory limit.
   bool step();
@@ -102,6 +107,7 @@ class Playback {
   RecordedTick recorded_;
   RecordedPlayers players_;
   std::uint32_t history_ = 0;
+  double changed_tick_rate_ = 0;
   bool complete_ = false;
 
   // What was last shown.

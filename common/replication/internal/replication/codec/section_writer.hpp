@@ -69,6 +69,7 @@ class SectionWriter {
   void write_ids(unsigned field, std::span<const EntityId> ids);
   void write_component(Slot slot, const Table& table, bool with_steps);
   void write_extra(const Part& part, std::string_view value);
+  void count_bytes(const Part& part, std::size_t size_before);
   void cut_if_full();
   void end_section();
 

@@ -49,6 +49,7 @@ class Grid {
  public:
   explicit Grid(double cell_size) : size_(cell_size), margin_(cell_size / 16) {}
 
+  double cell_size() const { return size_; }
   bool keeps(Cell cell, Point at) const {
     return at.x >= cell.x * size_ - margin_ && at.x <= (cell.x + 1) * size_ + margin_ &&
            at.y >= cell.y * size_ - margin_ && at.y <= (cell.y + 1) * size_ + margin_;

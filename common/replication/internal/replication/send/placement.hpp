@@ -35,6 +35,7 @@ class Placement {
   };
 
   void add_heirs(std::size_t first, std::vector<EntityId>& movers) const;
+  void add_ancestors(std::size_t first, std::vector<EntityId>& movers) const;
   void find_strays(const Positions& positions, std::span<const std::uint32_t> indices,
                    std::span<const Cell> cells, std::vector<EntityId>& movers);
 

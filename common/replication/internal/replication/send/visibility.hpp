@@ -39,7 +39,8 @@ class Visibility {
   const Registry& registry_;
   LocalSchema schema_;
   std::vector<PositionType> position_types_;
-  bool prefabs_are_public_;
+  // If so, a prefab goes wherever one of its instances may.
+  bool instances_need_prefabs_;
 };
 
 }  // namespace tickwire::detail

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -10,6 +11,18 @@ namespace tickwire::detail {
 
 /// Whether the two have the same types under the same numbers. Their builds may differ.
 bool same_types(const WireSchema& left, const WireSchema& right);
+
+/// All that one entity shows.
+struct ShownEntity {
+  Key uid;
+  /// In order.
+  std::vector<PartValue> parts;
+
+  /// Nothing if the state does not have it.
+  static std::optional<ShownEntity> in(const WireState& state, EntityId id);
+
+  friend bool operator==(const ShownEntity&, const ShownEntity&) = default;
+};
 
 /// Says where two states differ, by entity and field. Their types are matched by name.
 class StateComparer {
@@ -23,9 +36,16 @@ class StateComparer {
                                        std::size_t limit) const;
   /// Appends the same for one entity, which neither state need have.
   void compare_entity(const WireState& left, const WireState& right, EntityId id,
+                      std::vector<std::string>& lines) const {
+    compare_entity(ShownEntity::in(left, id), ShownEntity::in(right, id), id, lines);
+  }
+  void compare_entity(const std::optional<ShownEntity>& left,
+                      const std::optional<ShownEntity>& right, EntityId id,
                       std::vector<std::string>& lines) const;
 
  private:
+  WireSchema left_;
+  WireSchema right_;
   std::string left_name_;
   std::string right_name_;
   bool same_types_;

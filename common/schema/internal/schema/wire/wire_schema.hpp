@@ -110,6 +110,8 @@ struct JsonContext {
   /// The same for a new item of a container, by its position in messages(). May be empty.
   std::function<std::string(std::uint32_t message)> item_base;
   MemoryLimit limit;
+  /// Is told each entity that is given by its number. May be empty.
+  std::function<void(EntityId)> note_id;
 };
 
 /// A client's own schema serves only to read its commands. Without lanes, in which every field is

@@ -59,7 +59,8 @@ struct Thing {
   std::optional<Audience> audience;
   Owner owner;
   std::optional<Body> at;
-  bool is_prefab = false;
+  /// Those that inherit from it directly.
+  std::vector<EntityId> heirs;
 };
 
 inline Thing thing_of(ConstEntity entity) {
@@ -77,7 +78,7 @@ inline Thing thing_of(ConstEntity entity) {
   if (entity.has<Audience>()) thing.audience = entity.get<Audience>();
   if (entity.has<Owner>()) thing.owner = entity.get<Owner>();
   if (entity.owns<Body>()) thing.at = entity.get<Body>();
-  thing.is_prefab = !entity.origins(is_a).empty();
+  for (const ConstEntity heir : entity.origins(is_a)) thing.heirs.push_back(heir);
   return thing;
 }
 
@@ -102,11 +103,17 @@ struct Watcher {
     return !thing.audience || owns(thing) || std::ranges::count(thing.audience->players, id) != 0 ||
            std::ranges::any_of(thing.audience->teams, [&](Team team) { return is_in(team); });
   }
-  bool sees_within(const Thing& thing, double distance) const {
-    if (thing.is_prefab) return true;
-    const bool near = !thing.at || (at && std::abs(at->x - thing.at->x) <= distance &&
-                                    std::abs(at->y - thing.at->y) <= distance);
-    return is_in_audience(thing) && near;
+  bool needs(const Thing& thing, const std::map<EntityId, Thing>& all) const {
+    return is_in_audience(thing) || std::ranges::any_of(thing.heirs, [&](EntityId heir) {
+             return needs(all.at(heir), all);
+           });
+  }
+  bool sees_within(const Thing& thing, const std::map<EntityId, Thing>& all,
+                   double distance) const {
+    const bool near = !thing.at || !thing.heirs.empty() ||
+                      (at && std::abs(at->x - thing.at->x) <= distance &&
+                       std::abs(at->y - thing.at->y) <= distance);
+    return needs(thing, all) && near;
   }
 };
 
