@@ -145,6 +145,7 @@ export class Client<Types = AnyTypes> {
   reopen(): void {
     if (this.#status.state !== "closed") return;
     this.#hello.secret = noBytes;
+    this.#hello.run = 0n;
     this.#setStatus({ state: "connecting" });
     this.#connect();
   }
@@ -205,9 +206,8 @@ export class Client<Types = AnyTypes> {
   }
 
   #greet(): void {
-    const run = this.#hello.secret.length > 0 ? (this.#follower.run ?? 0n) : 0n;
     const playback = this.#room?.recordedTicks && { ...this.#playback, seek: this.#resumeAt };
-    this.#connection?.send({ $case: "hello", value: { ...this.#hello, run, playback } });
+    this.#connection?.send({ $case: "hello", value: { ...this.#hello, playback } });
   }
 
   #receive({ kind }: ServerMessage, checksummer: Checksummer): void {
@@ -248,6 +248,7 @@ export class Client<Types = AnyTypes> {
     };
     const shown = this.#follower.wants(tick) ? this.#follower.show(tick, takeAnswers) : undefined;
     if (this.#connection !== connection) return;
+    if (shown !== undefined) this.#hello.run = this.#follower.run ?? 0n;
 
     if (typeof shown === "string") {
       this.#desyncHooks.fire(shown);

@@ -3,7 +3,7 @@ import type { Component, Entity, Relation } from "./entity.js";
 import type { Key as WireKey } from "./generated/tickwire/v1/key.js";
 import type { Group } from "./group.js";
 import { keyId, type Key } from "./key.js";
-import { partId, type Part } from "./part.js";
+import { partId, type Part, type PartName } from "./part.js";
 import type { Value } from "./schema.js";
 
 /** How an entity finds others. */
@@ -89,6 +89,16 @@ export class EntityRecord implements Entity {
     return this.#relationsOf(this.#world.pointingAt(this.id));
   }
 
+  /** The components and tags with such names that it holds or inherits, by their ids. */
+  readable(wanted: (name: PartName) => boolean): Map<string, Part> {
+    const found = new Map<string, Part>();
+    this.#inherited(({ parts }) => {
+      for (const [id, part] of parts) if (wanted(part.name) && !found.has(id)) found.set(id, part);
+      return undefined;
+    });
+    return found;
+  }
+
   #relationsOf(parts: Iterable<Part>): Relation[] {
     return [...parts].flatMap((part) => {
       const origin = this.#world.shown(part.entityId);
@@ -128,7 +138,11 @@ export class EntityRecord implements Entity {
   }
 }
 
-function isRelation({ name }: Part, tagId: string): boolean {
+export function isInheritance(name: PartName): boolean {
+  return isRelation({ name }, isA);
+}
+
+function isRelation({ name }: Pick<Part, "name">, tagId: string): boolean {
   return name.target !== 0 && !name.type && name.keyId === tagId;
 }
 

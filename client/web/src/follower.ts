@@ -22,6 +22,8 @@ export class Follower {
   #pieces: Tick[] = [];
   /** The tick that the next delta must have; none while only a snapshot will do. */
   #next: bigint | undefined;
+  /** The last tick whose events were handed out. A snapshot of that tick brings them again. */
+  #told: bigint | undefined;
 
   /** Whether the room of this connection lacks a history that the mirror has seen. */
   get rolledBack(): boolean {
@@ -87,17 +89,22 @@ export class Follower {
     if (!tick.snapshot && tick.tick !== due) return `tick ${tick.tick} came in place of ${due}`;
 
     const last = this.rolledBack ? undefined : this.mirror.tick;
-    if (this.rolledBack) this.mirror.reset();
+    if (this.rolledBack) {
+      this.#told = undefined;
+      this.mirror.reset();
+    }
     this.run = this.#welcome.run;
     const fault = this.mirror.show(tick, reader, applied);
     if (fault !== undefined) return `tick ${tick.tick}: ${fault}`;
 
     this.#next = tick.tick + 1n;
+    const events = tick.tick === this.#told ? [] : tick.events;
+    this.#told = tick.tick;
     return {
       tick: Number(tick.tick),
       snapshot: tick.snapshot !== undefined,
       skipped: last === undefined ? 0 : Math.max(0, Number(tick.tick) - last - 1),
-      events: tick.events.map((event) => {
+      events: events.map((event) => {
         const type = typeAt(reader.schema, event.type);
         return { type, value: readValue(type, event.value) };
       }),

@@ -4,9 +4,10 @@ import { componentOf, type EntityRecord } from "./entity_record.js";
 import { messageOf } from "./error.js";
 import type { Tick } from "./generated/tickwire/v1/tick.js";
 import { Hooks, type Unsubscribe } from "./hooks.js";
+import { InheritedParts } from "./inherited_parts.js";
 import type { Difference } from "./journal.js";
 import { keyId, type Key } from "./key.js";
-import type { Change, Mirror, Removal } from "./mirror.js";
+import type { Change, HookOptions, Mirror, Removal } from "./mirror.js";
 import type { PartName } from "./part.js";
 import type { Value } from "./schema.js";
 import type { TickReader } from "./tick_reader.js";
@@ -14,12 +15,14 @@ import { World } from "./world.js";
 
 export class LiveMirror implements Mirror {
   tick: number | undefined = undefined;
-  readonly world = new World((name) => this.#hooksFor(name)?.any ?? false);
+  readonly world = new World((name) => this.#watches(name));
   readonly #created = new Hooks<[Entity]>();
   readonly #removed = new Hooks<[Entity, Removal]>();
   readonly #changed = new Map<string, Hooks<[Change<Value>]>>();
   readonly #tagged = new Hooks<[Entity, Key, boolean]>();
   readonly #related = new Hooks<[Relation, boolean]>();
+  /** By type, while somebody listens. That of the tags has no type. */
+  readonly #inherited = new Map<string | undefined, InheritedParts>();
 
   get global(): Entity {
     return this.world.global;
@@ -58,14 +61,29 @@ export class LiveMirror implements Mirror {
     return this.#removed.add(listener);
   }
 
-  onChange(type: string, listener: (change: Change<Value>) => void): Unsubscribe {
+  onChange(
+    type: string,
+    listener: (change: Change<Value>) => void,
+    options?: HookOptions,
+  ): Unsubscribe {
+    if (options?.inherited) {
+      return this.#onInherited(type, (difference) => {
+        listener(changeOf(difference));
+      });
+    }
     const hooks = this.#changed.get(type) ?? new Hooks();
     this.#changed.set(type, hooks);
     return hooks.add(listener);
   }
 
-  onTag(listener: (entity: Entity, tag: Key, present: boolean) => void): Unsubscribe {
-    return this.#tagged.add(listener);
+  onTag(
+    listener: (entity: Entity, tag: Key, present: boolean) => void,
+    options?: HookOptions,
+  ): Unsubscribe {
+    if (!options?.inherited) return this.#tagged.add(listener);
+    return this.#onInherited(undefined, ({ entity, name, after }) => {
+      listener(entity, name.key!, after !== undefined);
+    });
   }
 
   onRelation(listener: (relation: Relation, present: boolean) => void): Unsubscribe {
@@ -103,6 +121,24 @@ export class LiveMirror implements Mirror {
     this.#announce(this.world.settle());
   }
 
+  #onInherited(type: string | undefined, listener: (difference: Difference) => void): Unsubscribe {
+    const { global, entities } = this.world;
+    const parts =
+      this.#inherited.get(type) ?? new InheritedParts(type, [global, ...entities.values()]);
+    this.#inherited.set(type, parts);
+    const unsubscribe = parts.hooks.add(listener);
+    return () => {
+      unsubscribe();
+      if (!parts.hooks.any && this.#inherited.get(type) === parts) this.#inherited.delete(type);
+    };
+  }
+
+  #watches(name: PartName): boolean {
+    if (this.#hooksFor(name)?.any) return true;
+    for (const parts of this.#inherited.values()) if (parts.dependsOn(name)) return true;
+    return false;
+  }
+
   #hooksFor({ type, target }: PartName): { any: boolean } | undefined {
     if (target !== 0) return this.#related;
     return type ? this.#changed.get(type.name) : this.#tagged;
@@ -112,17 +148,23 @@ export class LiveMirror implements Mirror {
     const differences = this.world.journal.take();
     for (const entity of created) this.#created.fire(entity);
     for (const difference of differences) this.#announceDifference(difference);
+    for (const parts of this.#inherited.values()) parts.announce(differences);
   }
 
-  #announceDifference({ entity, name: { type, key }, target, before, after }: Difference): void {
+  #announceDifference(difference: Difference): void {
+    const { entity, target, before, after } = difference;
+    const { type, key } = difference.name;
     if (target) {
       const component = componentOf((after ?? before)!);
       this.#related.fire({ origin: entity, target, tag: key, component }, after !== undefined);
     } else if (type) {
-      const change = { entity, name: key, value: after?.value, previous: before?.value };
-      this.#changed.get(type.name)?.fire(change);
+      this.#changed.get(type.name)?.fire(changeOf(difference));
     } else {
       this.#tagged.fire(entity, key!, after !== undefined);
     }
   }
+}
+
+function changeOf({ entity, name, before, after }: Difference): Change<Value> {
+  return { entity, name: name.key, value: after?.value, previous: before?.value };
 }

@@ -15,6 +15,14 @@ export interface Change<T, Types = AnyTypes> {
   readonly previous: T | undefined;
 }
 
+export interface HookOptions {
+  /**
+   * Report what `get` or `hasTag` would give, so also a change of an entity's prefab or the loss of
+   * an override. Otherwise a hook hears only of what the entity holds itself.
+   */
+  readonly inherited?: boolean;
+}
+
 /**
  * A read-only copy of what this client may see of the world. It shows only whole ticks.
  *
@@ -42,8 +50,12 @@ export interface Mirror<Types = AnyTypes> extends Iterable<Entity<Types>> {
   onChange<Name extends keyof Types & string>(
     type: Name,
     listener: (change: Change<Readonly<Types[Name]>, Types>) => void,
+    options?: HookOptions,
   ): Unsubscribe;
-  onTag(listener: (entity: Entity<Types>, tag: Key, present: boolean) => void): Unsubscribe;
+  onTag(
+    listener: (entity: Entity<Types>, tag: Key, present: boolean) => void,
+    options?: HookOptions,
+  ): Unsubscribe;
   /** Also runs, with `present`, when the component that a relation carries changes. */
   onRelation(listener: (relation: Relation<Types>, present: boolean) => void): Unsubscribe;
 }

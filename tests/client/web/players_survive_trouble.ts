@@ -194,6 +194,42 @@ test("a player resumes after a clean restart, and is told of a rollback after a 
   assert.deepEqual(await count(client, 4, 4), [accepted]);
 });
 
+test("clients that were away when their room ended learn of it, and open no other", async (t) => {
+  const server = await serve(t, `${medley} --rooms 2 --wait-for 3 --ticks 5`);
+  let letBack: () => void;
+  const ended = new Promise<void>((resolve) => (letBack = resolve));
+  // Its first connection is cut after a tick, and the next opens once the room has ended.
+  const absentee = (name: string | undefined) => {
+    let cut: (() => void) | undefined;
+    const client = connect(t, server.tcp, {
+      name,
+      transport: (address, events) => {
+        const opened = () => {
+          void (cut ? ended : Promise.resolve()).then(() => {
+            cut = events.closed.bind(events, "cut");
+            events.opened();
+          });
+        };
+        return tcpTransport(address, { ...events, opened });
+      },
+    });
+    const stop = client.onTick(({ tick }) => {
+      if (tick === 0) return;
+      stop();
+      cut!();
+    });
+    return client;
+  };
+  const absentees = [absentee("ann"), absentee(undefined)];
+  assert.equal((await untilClosed(connect(t, server.tcp))).code, "finished");
+  while ((await (await fetch(`${server.http}/rooms`)).text()).includes("default"));
+  letBack!();
+  for (const client of absentees) assert.equal((await untilClosed(client)).code, "finished");
+
+  for (const client of absentees) client.reopen();
+  await Promise.all([...absentees, connect(t, server.tcp)].map(connected));
+});
+
 test("a secret moves a player to another client, and closing gives it up", async (t) => {
   const server = await serve(t, medley);
   const first = connect(t, server.tcp, { name: "ann" });

@@ -48,7 +48,7 @@ async function scripted(t: TestContext) {
     },
   });
   t.after(client.close.bind(client));
-  const link = await opening;
+  let link = await opening;
   await setImmediate();
   const say = (kind: ServerMessage["kind"]) => {
     for (const byte of frame(ServerMessage.encode({ kind }).finish()))
@@ -59,9 +59,19 @@ async function scripted(t: TestContext) {
   };
   const desyncs: string[] = [];
   client.onDesync((reason) => desyncs.push(reason));
-  link.opened();
-  say({ $case: "welcome", value: Welcome.create({ version: 1, schema }) });
-  return { client, link, tick, sent, desyncs };
+  const welcome = (run: bigint) => {
+    link.opened();
+    say({ $case: "welcome", value: Welcome.create({ version: 1, schema, run }) });
+  };
+  welcome(1n);
+  const reconnect = async (run: bigint) => {
+    const next = new Promise<LinkEvents>((resolve) => (opened = resolve));
+    link.closed("cut");
+    link = await next;
+    await setImmediate();
+    welcome(run);
+  };
+  return { client, link, tick, sent, desyncs, reconnect };
 }
 
 type Loose<T> = T extends Uint8Array | bigint
@@ -104,6 +114,55 @@ test("nothing shows until a tick's last piece", async (t) => {
   assert.deepEqual([client.mirror.tick, client.mirror.size], [undefined, 0]);
   tick({ sections: [{ entered: [{ id: 4n, slot: 3 }] }] });
   assert.deepEqual([client.mirror.tick, client.mirror.size], [7, 4]);
+});
+
+test("a tick's events come once, though a reconnection brings the tick again", async (t) => {
+  const { client, tick, reconnect } = await scripted(t);
+  let events = 0;
+  client.onEvent("Pair", () => events++);
+  const snapshot = { ...threePairs, tick: 7n, events: [{ type: 0 }] };
+  tick(snapshot);
+  await reconnect(1n);
+  tick(snapshot);
+  assert.equal(events, 1);
+  await reconnect(2n);
+  tick(snapshot);
+  assert.equal(events, 2, "after a rollback it is another tick");
+});
+
+test("hooks can report what an entity inherits", async (t) => {
+  const { client, tick } = await scripted(t);
+  const pair = (a: number) => ({ type: 0, value: Uint8Array.of(8, 2 * a) });
+  const isA = (target: bigint) => ({ key: text("IsA"), target });
+  const entered = [
+    { id: 1n, slot: 0, parts: [pair(1), { key: text("green") }] },
+    { id: 2n, slot: 1, parts: [isA(1n)] },
+    { id: 3n, slot: 2, parts: [isA(2n), pair(9)] },
+  ];
+  tick({ tick: 1n, snapshot: {}, sections: [{ entered }] });
+  const heard: string[] = [];
+  const stop = client.mirror.onChange(
+    "Pair",
+    ({ entity, previous, value }) => {
+      assert.deepEqual(value, entity.get("Pair"));
+      heard.push(`${entity.id} ${previous?.a ?? "-"}>${value?.a ?? "-"}`);
+    },
+    { inherited: true },
+  );
+  client.mirror.onTag(({ id }, _, present) => heard.push(`${id} ${present}`), { inherited: true });
+  const after = (number: bigint, section: Loose<Tick["sections"][0]>) => {
+    tick({ tick: number, sections: [section] });
+    return heard.splice(0).sort();
+  };
+  assert.deepEqual(after(2n, { changed: [{ id: 1n, parts: [pair(2)] }] }), ["1 1>2", "2 1>2"]);
+  assert.deepEqual(after(3n, { changed: [{ id: 3n, removed: [{ type: 0 }] }] }), ["3 9>2"]);
+  assert.deepEqual(after(4n, { destroyed: [2n] }), ["2 2>-", "2 false", "3 2>-", "3 false"]);
+  assert.deepEqual(after(5n, { entered: [{ id: 4n, slot: 1, parts: [isA(1n)] }] }), [
+    "4 ->2",
+    "4 true",
+  ]);
+  stop();
+  assert.deepEqual(after(6n, { changed: [{ id: 1n, parts: [pair(3)] }] }), []);
 });
 
 const wrongTicks: [string, Loose<Tick>, RegExp][] = [
