@@ -41,7 +41,7 @@ SampleRoom::SampleRoom(RoomOptions options)
     : feed_(detail::LiveRoom::open(sample_game(), with_fuzzing_limits(std::move(options)),
                                    silent_log(), [](const auto& job) { job(); })),
       spectator_(connect()),
-      mirror_(feed_->schema()) {
+      mirror_(feed_->types().wire()) {
   spectator_->receive(detail::frame_of(sample_hello("")), {});
   follow();
 }

@@ -46,6 +46,7 @@ TEST(TheHarness, ShowsThatANumberBesideALargeContainerIsCheap) {
   Harness game{schema(), rules};
   const Entity book = game.room().registry().create(Remark{std::string(6000, 'x')});
   const TestClient& reader = game.spectate();
+  game.tick();
   const std::size_t before = reader.received().size();
   book.get<Remark>().weight = 2;
   game.tick();

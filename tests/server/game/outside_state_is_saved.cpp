@@ -40,6 +40,12 @@ TEST_F(OutsideState, OutlastsARestart) {
   EXPECT_EQ(shown(), 14);
 }
 
+TEST_F(OutsideState, ASystemsSwitchNeedsNoHook) {
+  harness.room().systems().disable("step");
+  harness.restart();
+  EXPECT_FALSE(harness.room().systems().enabled("step"));
+}
+
 TEST_F(OutsideState, GoesBackWithTheRoomAfterACrash) {
   harness.tick(27);
   harness.crash();
