@@ -13,11 +13,15 @@ void set_up_rounds(Room& room, bool grid) {
   set_up_chaos(room, grid);
   Registry& world = room.registry();
   room.on_start([&] {
-    const Entity prefab = world.create(Health{2}, visible_to(Team{0})).set_named("hp", 7);
-    prefab.instantiate(Body{5, 5}, owned_by(Team{1}), Ammo{3});
+    // A hook may destroy an entity as it is made.
+    const Entity prefab = world.create(Health{2}, visible_to(Team{0}));
+    if (prefab.alive())
+      prefab.set_named("hp", 7).instantiate(Body{5, 5}, owned_by(Team{1}), Ammo{3});
   });
   room.on_save([&] { world.global().set_named("saved at", static_cast<int>(room.tick())); });
-  room.on_join([](Player player) { player.entity().set(Body{0, 0}); });
+  room.on_join([](Player player) {
+    if (player.entity().alive()) player.entity().set(Body{0, 0});
+  });
   room.systems().add("direct", [&] {
     Random& random = room.random();
     if (random.chance(0.02)) room.reset_world();
