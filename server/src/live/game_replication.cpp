@@ -10,14 +10,20 @@ GameReplication::GameReplication(Game& game, std::uint32_t checksum_interval, Ex
 }
 
 void GameReplication::update(Demand demand) {
+  const std::vector<SentEvent>& sent = game_.last_step().events;
+  events_.assign(sent.size(), {});
+  const auto address_events = [&](bool of_the_living) {
+    for (std::size_t i = 0; i < sent.size(); ++i) {
+      if (game_.room().registry().find(sent[i].seen).has_value() != of_the_living) continue;
+      events_[i].audience = replicator_.key_of(sent[i].seen, sent[i].exposure);
+      put_event(events_[i].field, sent[i].value.type, sent[i].value.bytes);
+    }
+  };
   // First, while the groups still have the entities that this tick has destroyed.
-  events_.clear();
-  for (const auto& [value, seen, exposure] : game_.last_step().events) {
-    Event& event = events_.emplace_back(Event{{}, replicator_.key_of(seen, exposure)});
-    put_event(event.field, value.type, value.bytes);
-  }
+  address_events(false);
   snapshots_.clear();
   replicator_.update(demand);
+  address_events(true);
   for (const Departure& departure : game_.last_step().departures) views_.erase(departure.player);
   update_views();
 }

@@ -151,6 +151,16 @@ TEST_F(Visibility, AnEventAtAHiddenPrefabIsHiddenToo) {
   harness.room().send(Bang{}, prefab.id());
   harness.tick();
   EXPECT_EQ(heard, 10);
+
+  const Entity shown = prefab.instantiate(visible_to(red));
+  harness.room().send(Bang{}, prefab.id());
+  harness.tick();
+  EXPECT_EQ(heard, 21);
+
+  shown.destroy();
+  harness.room().send(Bang{}, prefab.id());
+  harness.tick();
+  EXPECT_EQ(heard, 31);
 }
 
 TEST_F(Visibility, APrefabWithoutAnAudienceIsPublicWhereverItIs) {

@@ -59,6 +59,12 @@ bool Access::has_instances(const Registry& registry, EntityId id) {
          edges.any_end(edges.inheritance(), id.index(), true, [](std::uint32_t) { return true; });
 }
 
+EntityId Access::parent(const Registry& registry, EntityId id) {
+  const Storage& storage = storage_of(registry);
+  const std::uint32_t index = storage.alive(id) ? storage.edges().parent(id.index()) : no_entity;
+  return index == no_entity ? EntityId() : storage.id_at(index);
+}
+
 void Access::set(Registry& registry, EntityId id, Pool& pool, void* value) {
   Storage& storage = storage_of(registry);
   storage.set(storage.index_of(id), pool, value);

@@ -21,9 +21,12 @@ Placement::Placement(Registry& registry, const Routes& routes, std::optional<Gri
   if (grid && positions_.empty()) {
     throw Error("the grid needs a replicated component that is declared with position()");
   }
+  std::vector<EntityId> all = Access::entities(registry);
+  refresh_prefabs(0, all);
 }
 
-GroupKey Placement::main_key(Exposure exposure, Cell current) const {
+GroupKey Placement::main_key(EntityId id, Exposure exposure, Cell current) const {
+  if (exposure.follows_heirs) heir_viewers_.add_to(exposure.key, id);
   if (exposure.position) exposure.key.cell = grid_->cell_at(*exposure.position, current);
   return std::move(exposure.key);
 }
@@ -51,12 +54,11 @@ void Placement::find_movers(const Changes& changes, std::span<const Cell> cells,
     if (change.tag == is_a) movers.push_back(change.origin);
   }
   add_heirs(first, movers);
+  refresh_prefabs(first, movers);
 
   for (const RelationChange& change : changes.relations) {
     if (change.tag == is_a) movers.push_back(change.target);
   }
-  add_ancestors(first, movers);
-
   for (const PoolChanges& change : changes.pools) {
     const auto positions = std::ranges::find(positions_, change.pool, &Positions::pool);
     if (positions == positions_.end()) continue;
@@ -74,13 +76,8 @@ void Placement::add_heirs(std::size_t first, std::vector<EntityId>& movers) cons
   }
 }
 
-void Placement::add_ancestors(std::size_t first, std::vector<EntityId>& movers) const {
-  boost::unordered_flat_set<EntityId, std::hash<EntityId>> added;
-  for (std::size_t i = first; i < movers.size(); ++i) {
-    if (!Access::has_edges(registry_, movers[i])) continue;
-    const auto parent = registry_.get(movers[i]).target(is_a);
-    if (parent && added.insert(parent->id()).second) movers.push_back(parent->id());
-  }
+void Placement::refresh_prefabs(std::size_t first, std::vector<EntityId>& movers) {
+  for (std::size_t i = first; i < movers.size(); ++i) heir_viewers_.refresh(movers[i], movers);
 }
 
 void Placement::find_strays(const Positions& positions, std::span<const std::uint32_t> indices,

@@ -58,7 +58,7 @@ void Replicator::update(Demand demand) {
 }
 
 GroupKey Replicator::key_of(EntityId id, const std::optional<Exposure>& exposure) const {
-  if (exposure) return placement_.main_key(*exposure, cell_of(id));
+  if (exposure) return placement_.main_key(id, *exposure, cell_of(id));
   const Location location = location_of(Layer::main, id);
   return location ? channels_[location.group].key : GroupKey();
 }
@@ -118,7 +118,7 @@ void Replicator::settle(EntityId id) {
     leave(id, Layer::owner, true);
     return;
   }
-  const GroupKey key = placement_.main_key(placement_.visibility().exposure(id), cell_of(id));
+  const GroupKey key = placement_.main_key(id, placement_.visibility().exposure(id), cell_of(id));
   move(id, Layer::main, key);
   if (routes_.has_owner_only() && has_parts(id, Layer::owner)) {
     move(id, Layer::owner, placement_.owner_key(id, key.cell));

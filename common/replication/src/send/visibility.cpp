@@ -5,22 +5,6 @@
 #include "tickwire/detail/access.hpp"
 
 namespace tickwire::detail {
-namespace {
-
-// What an heir merely inherits has been added with the ancestor that holds it.
-void add_viewers_of_heirs(ConstEntity prefab, GroupKey& key) {
-  std::vector<ConstEntity> heirs = prefab.origins(is_a);
-  while (!heirs.empty()) {
-    const ConstEntity heir = heirs.back();
-    heirs.pop_back();
-    if (heir.owns<Audience>()) key.add(heir.get<Audience>());
-    if (heir.owns<Owner>()) key.add(heir.get<Owner>());
-    if (!Access::has_instances(heir.registry(), heir)) continue;
-    for (const ConstEntity next : heir.origins(is_a)) heirs.push_back(next);
-  }
-}
-
-}  // namespace
 
 Visibility::Visibility(const Registry& registry, const LocalSchema& schema, bool has_grid)
     : registry_(registry),
@@ -55,7 +39,7 @@ Exposure Visibility::exposure(EntityId id) const {
   if (const auto* audience = entity.try_get<Audience>()) {
     exposure.key.add(*audience);
     if (const auto* owner = entity.try_get<Owner>()) exposure.key.add(*owner);
-    if (is_prefab) add_viewers_of_heirs(entity, exposure.key);
+    exposure.follows_heirs = is_prefab;
   } else {
     exposure.key.add(everyone);
   }

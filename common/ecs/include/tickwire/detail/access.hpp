@@ -58,6 +58,8 @@ struct Access {
   static bool has_edges(const Registry& registry, EntityId id);
   /// Whether any entity inherits from this one. Likewise.
   static bool has_instances(const Registry& registry, EntityId id);
+  /// The entity that it inherits from, or the null id. Likewise.
+  static EntityId parent(const Registry& registry, EntityId id);
 
   /// Adds or overwrites a component by moving from `value`, with marks and hooks.
   static void set(Registry& registry, EntityId id, Pool& pool, void* value);

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "replication/send/heir_viewers.hpp"
 #include "replication/send/routes.hpp"
 #include "replication/send/visibility.hpp"
 
@@ -19,7 +20,7 @@ class Placement {
   const std::optional<Grid>& grid() const { return grid_; }
   const Visibility& visibility() const { return visibility_; }
   /// The key of an entity's main group, given the cell that it is in.
-  GroupKey main_key(Exposure exposure, Cell current) const;
+  GroupKey main_key(EntityId id, Exposure exposure, Cell current) const;
   /// The key of the group of its owner-only components.
   GroupKey owner_key(EntityId id, Cell cell) const;
 
@@ -35,7 +36,7 @@ class Placement {
   };
 
   void add_heirs(std::size_t first, std::vector<EntityId>& movers) const;
-  void add_ancestors(std::size_t first, std::vector<EntityId>& movers) const;
+  void refresh_prefabs(std::size_t first, std::vector<EntityId>& movers);
   void find_strays(const Positions& positions, std::span<const std::uint32_t> indices,
                    std::span<const Cell> cells, std::vector<EntityId>& movers);
 
@@ -43,6 +44,7 @@ class Placement {
   const Routes& routes_;
   std::optional<Grid> grid_;
   Visibility visibility_;
+  HeirViewers heir_viewers_{registry_};
   std::vector<Positions> positions_;
   const Pool* audiences_;
   const Pool* owners_;

@@ -39,7 +39,7 @@ class Replicator {
   Channels& channels() { return channels_; }
   const Placement& placement() const { return placement_; }
   std::span<const std::uint64_t> component_bytes() const { return encoder_.component_bytes(); }
-  /// The key of the group that an update now would give an entity with this exposure. Without one,
+  /// The key of the group that the last update gives an entity with this exposure. Without one,
   /// it is that of the group where clients have the entity, or else has no audience.
   GroupKey key_of(EntityId id, const std::optional<Exposure>& exposure) const;
 

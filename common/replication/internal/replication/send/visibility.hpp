@@ -16,6 +16,8 @@ struct Exposure {
   GroupKey key;
   /// Nothing if it is in sight from anywhere.
   std::optional<Point> position;
+  /// It is a prefab, and goes to the viewers of its heirs as well as to this audience.
+  bool follows_heirs = false;
 };
 
 /// Reads that from a registry as it is now. It keeps no state, and knows nothing of clients.
