@@ -30,8 +30,8 @@ def describe(value: Any, schema: Any, game: Any) -> str:
     return f"{kind.name} {MessageToString(message, as_one_line=True)}"
 
 
-entities: set[int] = set()
-number = 0
+ticks: list[int] = []
+mid_tick = False
 for record in records(sys.stdin.buffer):
     if record.HasField("welcome"):
         schema = record.welcome.schema
@@ -40,8 +40,9 @@ for record in records(sys.stdin.buffer):
         why = f" ({sent.rejection.decode(errors='replace')})" if sent.HasField("rejection") else ""
         command = describe(sent.command.value, schema, game)
         print(f"tick {record.inputs.tick}: player {sent.player}: {command}{why}")
-    number = record.tick.tick or number  # Only a tick's first piece has it.
-    for section in (each for each in record.tick.sections if each.group % 2 == 0):
-        entities.difference_update(section.destroyed)
-        entities.update(entity.id for entity in section.entered)
-print(f"{schema.game}: {len(entities)} entities at tick {number}")
+    if record.HasField("tick") or record.HasField("compact"):
+        if not mid_tick:  # Only a tick's first piece has its number, and a delta need not.
+            stated = record.tick.tick or record.tick.HasField("snapshot")
+            ticks.append(record.tick.tick if stated else ticks[-1] + 1)
+        mid_tick = record.tick.more
+print(f"{schema.game}: ticks {ticks[0]} to {ticks[-1]}")

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <map>
 
 #include "tickwire/detail/access.hpp"
 
@@ -15,15 +16,18 @@ SightRule::SightRule(const Registry& registry, const LocalSchema& schema, Player
     if (!sight_.cell_size || !schema_.wire().types()[type.number].position) continue;
     positions_.emplace_back(&type, Encoder(schema_, type.number));
   }
+  if (!schema_.server_only_relation(is_a)) find_prefabs();
   for (const EntityId id : sight_.viewpoints) {
     if (const auto place = place_of(id)) viewpoints_.push_back(*place);
   }
-  if (schema_.server_only_relation(is_a)) return;
-  for (const EntityId id : Access::entities(registry)) {
-    auto prefab = registry.get(id).target(is_a);
+}
+
+void SightRule::find_prefabs() {
+  for (const EntityId id : Access::entities(registry_)) {
+    auto prefab = registry_.get(id).target(is_a);
     if (!prefab) continue;
     prefabs_.insert(prefab->id());
-    if (!is_in_audience_of(registry.get(id))) continue;
+    if (!is_in_audience_of(registry_.get(id))) continue;
     while (prefab && needed_prefabs_.insert(prefab->id()).second) prefab = prefab->target(is_a);
   }
 }
@@ -35,7 +39,25 @@ bool SightRule::owns(ConstEntity entity) const {
   return owner != nullptr && (owner->player == player_ || (owner->team && sees_team(*owner->team)));
 }
 
+std::optional<ConstEntity> SightRule::parent_of(ConstEntity entity) const {
+  for (const Key& tag : sight_.follows) {
+    std::map<std::uint32_t, EntityId> by_index;
+    for (const auto& [own_tag, target] : entity.relations()) {
+      if (own_tag == tag) by_index[target.index()] = target;
+    }
+    if (!by_index.empty()) return registry_.get(by_index.begin()->second);
+  }
+  return std::nullopt;
+}
+
 bool SightRule::is_in_audience_of(ConstEntity entity) const {
+  for (std::set<EntityId> passed; !entity.owns<Audience>();) {
+    const std::optional<ConstEntity> parent = parent_of(entity);
+    if (!parent) break;
+    if (owns(entity)) return true;
+    if (!passed.insert(entity.id()).second) return false;
+    entity = *parent;
+  }
   const auto* audience = entity.try_get<Audience>();
   return audience == nullptr || owns(entity) ||
          std::ranges::count(audience->players, player_) != 0 ||
@@ -43,7 +65,7 @@ bool SightRule::is_in_audience_of(ConstEntity entity) const {
 }
 
 // As a client would have it, so rounded to its precision.
-std::optional<SightRule::Place> SightRule::place_of(EntityId id) const {
+std::optional<SightRule::Place> SightRule::own_place_of(EntityId id) const {
   for (const auto& [type, encoder] : positions_) {
     const Pool* pool = Access::find_pool(registry_, *type->type);
     const void* object = pool != nullptr && registry_.find(id) ? pool->find(id.index()) : nullptr;
@@ -56,6 +78,19 @@ std::optional<SightRule::Place> SightRule::place_of(EntityId id) const {
     return std::isnan(place.x) || std::isnan(place.y) ? std::nullopt : std::optional(place);
   }
   return std::nullopt;
+}
+
+std::optional<SightRule::Place> SightRule::place_of(EntityId id) const {
+  std::optional<Place> place = own_place_of(id);
+  if (!registry_.find(id)) return place;
+  std::set<EntityId> passed{id};
+  bool below_prefab = false;
+  for (auto parent = parent_of(registry_.get(id)); parent; parent = parent_of(*parent)) {
+    if (!passed.insert(parent->id()).second) return own_place_of(id);
+    below_prefab = below_prefab || prefabs_.contains(parent->id());
+    if (const auto above = own_place_of(parent->id()); above && !below_prefab) place = above;
+  }
+  return place;
 }
 
 SightRule::Verdict SightRule::by_distance(Place place) const {

@@ -34,8 +34,11 @@ class SightRule {
     double y;
   };
 
+  void find_prefabs();
   bool sees_team(Team team) const;
+  std::optional<ConstEntity> parent_of(ConstEntity entity) const;
   bool is_in_audience_of(ConstEntity entity) const;
+  std::optional<Place> own_place_of(EntityId id) const;
   std::optional<Place> place_of(EntityId id) const;
   Verdict by_distance(Place place) const;
 

@@ -23,7 +23,7 @@ if(EnTT_FOUND)
   target_compile_definitions(bench_ecs PRIVATE TICKWIRE_HAS_ENTT)
 endif()
 
-tickwire_benchmark(replication LIBRARIES metered_room example_swarm)
+tickwire_benchmark(replication LIBRARIES byte_figures example_swarm)
 tickwire_benchmark(arena LIBRARIES example_arena tickwire::client)
 tickwire_benchmark(recording LIBRARIES example_swarm tickwire_internal::recording)
 target_sources(bench_recording PRIVATE ../support/scratch_folder.cpp)

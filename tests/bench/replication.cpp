@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdio>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "byte_figures.hpp"
 #include "replication_workloads.hpp"
 #include "support/metered_room.hpp"
 #include "swarm.hpp"
@@ -16,11 +18,11 @@ using tickwire::test::MeteredRoom;
 
 constexpr std::size_t warm_up_ticks = 60;
 
-void print_row(const std::string& row, int size, double value, const char* unit) {
-  std::printf(R"({"row": "%s", "size": %d, "tickwire": %.4g, "peer": null, "peer_name": null, )"
-              R"("ratio": null, "target": null, "unit": "%s"})"
+void print_row(const std::string& row, int size, double value, const char* unit,
+               std::optional<double> peer = {}) {
+  std::printf(R"({"row": "%s", "size": %d, "tickwire": %.6g, "peer": %s, "unit": "%s"})"
               "\n",
-              row.c_str(), size, value, unit);
+              row.c_str(), size, value, peer ? std::to_string(*peer).c_str() : "null", unit);
   std::fflush(stdout);
 }
 
@@ -93,6 +95,25 @@ void measure_wide() {
   print_row("wide_decode", entities, cost.mirror_seconds * 1e9 / entities, "ns per entity");
 }
 
+void measure_games() {
+  using namespace byte_figures;
+  const char* each_tick = "bytes per client-tick";
+  print_row("games_snapshot", 10'000, swarm_snapshot_per_entity(), "bytes per entity");
+  print_row("games_tile", 65'536, one_tile(), "bytes");
+  print_row("games_pop", 100, one_pop_back(), "bytes");
+  print_row("games_spotted", 500, idle_units(true), "bytes", idle_units(false));
+  print_row("games_small", 21, small_match_per_entity_tick(), "bytes per entity-tick");
+  print_row("games_arena", 1, arena_spectator_per_tick(), each_tick, version_1_0::arena_spectator);
+  const WarOpening opening = war_opening();
+  print_row("games_war_snapshot", 2000, opening.snapshot, "bytes", version_1_0::war_snapshot);
+  print_row("games_war_order", 200, opening.order, "bytes", version_1_0::war_order);
+  const WarBattle fog = war_battle(true);
+  const WarBattle clear = war_battle(false);
+  print_row("games_war_fog", 2000, fog.bytes_per_client, each_tick, clear.bytes_per_client);
+  print_row("games_war_time", 2000, fog.server_seconds * 1e3, "ms a tick",
+            clear.server_seconds * 1e3);
+}
+
 }  // namespace
 
 int main(int argc, char** argv) try {
@@ -111,6 +132,7 @@ int main(int argc, char** argv) try {
   if (wanted("views")) measure_views();
   if (wanted("fog")) measure_fog();
   if (wanted("wide")) measure_wide();
+  if (wanted("games")) measure_games();
   return 0;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "bench_replication: %s\n", error.what());

@@ -35,8 +35,8 @@ std::string_view flag_value(std::span<char*> arguments, std::string_view flag) {
 
 const Target& find_target(std::string_view name) {
   std::string known;
-  for (const Target* target :
-       {&client_messages, &server_stream, &column_codec, &recordings, &saves, &scenes}) {
+  for (const Target* target : {&client_messages, &server_stream, &column_codec, &compact_tick,
+                               &recordings, &saves, &scenes}) {
     if (target->name == name) return *target;
     known.append(" ").append(target->name);
   }

@@ -42,7 +42,7 @@ SampleRoom::SampleRoom(RoomOptions options)
                                    silent_log(), [](const auto& job) { job(); })),
       spectator_(connect()),
       mirror_(feed_->types().wire()) {
-  spectator_->receive(detail::frame_of(sample_hello("")), {});
+  spectator_->receive(detail::frame_of(compact_hello("")), {});
   follow();
 }
 
@@ -60,7 +60,7 @@ void SampleRoom::follow() {
   for (const v1::ServerMessage& message : take_messages(*spectator_)) {
     require(!message.has_close(), "the spectator was closed: " + message.close().reason());
     try {
-      if (message.has_tick()) test::receive_piece(mirror_, message.tick());
+      if (const auto piece = test::tick_in(message)) test::receive_piece(mirror_, *piece);
     } catch (const Error& error) {
       require(false, std::string("the spectator cannot follow: ") + error.what());
     }
@@ -93,6 +93,12 @@ v1::ClientMessage sample_hello(const std::string& name, v1::Encoding encoding) {
   hello.set_role(name.empty() ? v1::ROLE_SPECTATOR : v1::ROLE_PLAYER);
   hello.set_name(name);
   hello.set_encoding(encoding);
+  return message;
+}
+
+v1::ClientMessage compact_hello(const std::string& name) {
+  v1::ClientMessage message = sample_hello(name);
+  message.mutable_hello()->add_features(v1::FEATURE_COMPACT);
   return message;
 }
 

@@ -41,6 +41,7 @@ AuthKey sample_key();
 const detail::LocalSchema& sample_types();
 /// A spectator's without a name.
 v1::ClientMessage sample_hello(const std::string& name, v1::Encoding encoding = {});
+v1::ClientMessage compact_hello(const std::string& name);
 /// One of each type.
 std::vector<v1::ClientMessage> sample_commands();
 

@@ -1,4 +1,4 @@
-// What a fuzz target is, and the six that there are.
+// What a fuzz target is, and the seven that there are.
 #pragma once
 
 #include <cstddef>
@@ -25,6 +25,7 @@ struct Target {
 extern const Target client_messages;
 extern const Target server_stream;
 extern const Target column_codec;
+extern const Target compact_tick;
 extern const Target recordings;
 extern const Target saves;
 extern const Target scenes;

@@ -9,8 +9,9 @@ namespace tickwire::test {
 namespace {
 
 // Chaos, in rounds, with players who look around and are sometimes kicked.
-void set_up_rounds(Room& room, bool grid) {
-  set_up_chaos(room, grid);
+void set_up_rounds(Room& room, std::uint64_t seed) {
+  set_up_chaos(room, seed % 3 != 0);
+  if (seed % 2 == 0) room.visibility_follows("ChildOf").visibility_follows("Plots");
   Registry& world = room.registry();
   room.on_start([&] {
     // A hook may destroy an entity as it is made.
@@ -76,7 +77,7 @@ class EverythingTogether : public testing::TestWithParam<std::uint64_t> {
   ScratchFolder folder;
   Random random{GetParam()};
   const Simulation game{sample_schema(),
-                        [grid = GetParam() % 3 != 0](Room& room) { set_up_rounds(room, grid); }};
+                        [seed = GetParam()](Room& room) { set_up_rounds(room, seed); }};
   std::deque<ReadAuditor> auditors;
   std::optional<ReadAuditor> room_auditor;
   Harness harness{game,

@@ -1,8 +1,9 @@
 #include "client/session/client_session.hpp"
 #include "limits_fixture.hpp"
-#include "replication/codec/column_codec.hpp"
 #include "replication/state/state_json.hpp"
 #include "schema/wire/proto_output.hpp"
+#include "support/lane_tables.hpp"
+#include "support/pipeline.hpp"
 #include "support/scripted_transport.hpp"
 #include "support/stream_reader.hpp"
 #include "tickwire/client.hpp"
@@ -132,23 +133,66 @@ TEST_F(HostileStream, LargeItemsSpreadOverEntitiesAreRefused) {
 
 // A few bits name a run of rows.
 v1::Tick tick_of_repeated_columns(int sections) {
-  detail::Table table({int_type, {}, {}}, 1, false);
+  detail::Group group(0, lane_schema());
   const std::vector<std::int64_t> zeros(1000);
   std::vector<detail::Slot> slots;
   v1::Tick tick = empty_snapshot();
   for (detail::Slot slot = 0; slot < zeros.size(); ++slot) {
     add_part(add_entity(tick, slot + 1, slot), int_type);
-    table.set(slots.emplace_back(slot), zeros.data(), {});
+    group.set_row(slots.emplace_back(slot), {1, {}, {}}, zeros.data(), {});
   }
-  detail::ColumnWriter writer;
-  writer.write(table, 0, slots, zeros.data());
-  for (int i = 0; i < sections; ++i) tick.add_sections()->set_packed(std::string(writer.bytes()));
+  detail::ColumnWriter writer(detail::Turns::absent);
+  detail::BitString bits;
+  write_block(group, 0, slots, zeros.data(), writer, bits);
+  for (int i = 0; i < sections; ++i) tick.add_sections()->set_packed(std::string(bits.bytes()));
   return tick;
 }
 
 TEST_F(HostileStream, AColumnThatIsRepeatedWithoutEndIsRefused) {
   EXPECT_THAT(refusal(frame(tick_of_repeated_columns(2000))),
               HasSubstr("the mirror" + over_the_limit));
+}
+
+// The compact ticks of an honest server, in which a few bits stand for much.
+class CompactStream : public HostileStream {
+ protected:
+  std::string next_frame() { return frame(source.delta(detail::Format::compact)); }
+
+  Registry world;
+  Source source{world, slab_schema()};
+  std::string start = frame(source.snapshot(detail::Format::compact));
+};
+
+TEST_F(CompactStream, AValueThatUnpacksPastTheLimitIsRefused) {
+  world.create(std::vector<Slab>(100));
+  const std::string tick = next_frame();
+  EXPECT_LT(tick.size(), 1000U);
+  EXPECT_THAT(refusal(start + tick), HasSubstr("a value" + over_the_limit));
+}
+
+TEST_F(CompactStream, ManyValuesThatUnpackPastTheLimitAreRefused) {
+  for (int i = 0; i < 60; ++i) world.create(std::vector<Slab>(50));
+  EXPECT_THAT(refusal(start + next_frame()), HasSubstr("the mirror" + over_the_limit));
+}
+
+TEST_F(CompactStream, ManyEntitiesInAFewBitsAreRefused) {
+  for (int i = 0; i < 8000; ++i) {
+    const Entity entity = world.create(1);
+    for (int tag = 0; tag < 8; ++tag) entity.add_tag(tag);
+  }
+  const std::string tick = next_frame();
+  EXPECT_LT(tick.size(), 4000U);
+  EXPECT_THAT(refusal(start + tick), HasSubstr("the mirror" + over_the_limit));
+}
+
+TEST_F(CompactStream, ALargeValueThatIsEditedWithoutEndIsRefused) {
+  const Entity entity = world.create(std::string(12'000, 't'));
+  start += next_frame();
+  entity.get<std::string>()[5] = 'u';
+  v1::Tick edit = source.delta(detail::Format::compact);
+  edit.set_more(true);
+  EXPECT_THAT(refusal(start + repeated(frame(edit), 1000) + frame({})),
+              HasSubstr("what one tick rewrites" + over_the_limit));
 }
 
 TEST_F(HostileStream, AWorldThatChurnsWithinTheLimitIsFollowedForEver) {

@@ -3,6 +3,8 @@
 #include <tickwire/save.hpp>
 
 #include "released_files.hpp"
+#include "support/live_client.hpp"
+#include "support/raw_client.hpp"
 
 namespace tickwire::test {
 namespace {
@@ -36,6 +38,24 @@ TEST_F(Version1, ItsRecordingSeeksPastAKeyframeAndVerifies) {
   const Verification result = verify(harbour::simulation(), path("room.tickwire"));
   EXPECT_TRUE(result) << result;
   EXPECT_EQ(result.tick, 50);
+}
+
+TEST_F(Version1, ItsRecordingIsServedInEveryFormat) {
+  Process server({TICKWIRE_SERVER, "replay", path("room.tickwire"), "--speed", "1000", "--listen",
+                  "127.0.0.1:0", "--http", "off"});
+  const std::string address = server.read_address();
+  for (const Encoding encoding : {Encoding::packed, Encoding::plain}) {
+    Client client{harbour::schema(), address, {.encoding = encoding}};
+    client.on_desync([](std::string_view what) { ADD_FAILURE() << what; });
+    await_close(client);
+    expect_port_at_tick_50(client.registry());
+  }
+  RawClient old(address);
+  old.say_hello();
+  old.read_to_end();
+  EXPECT_EQ(old.tick(), 50);
+  EXPECT_FALSE(old.heard_compact());
+  EXPECT_EQ(old.state(), run(client({"state", path("room.tickwire")})).out);
 }
 
 TEST_F(Version1, ItsSaveGoesOnAsTheRoomWouldHave) {

@@ -45,6 +45,7 @@ TEST_F(Version1, ItsClientJoinsWithItsTokenAndPlays) {
   // Only the team of its join data sees this.
   EXPECT_THAT(ann.state(), HasSubstr("smuggler"));
   EXPECT_TRUE(ann.comes_to_see(R"("coins": 93)"));
+  EXPECT_FALSE(ann.heard_compact());
 }
 
 TEST_F(Version1, ItsClientResumesInItsSave) {

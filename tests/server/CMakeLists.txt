@@ -25,7 +25,7 @@ endif()
 tickwire_tests(server
   FOLDERS ${folders}
   EXCLUDE ${left_out}
-  LIBRARIES metered_room example_arena example_swarm OpenSSL::Crypto
+  LIBRARIES byte_figures example_arena example_swarm OpenSSL::Crypto
   OPEN server)
 if(TARGET server_tests)
   tickwire_embed_page(server_tests sample_page web/page)

@@ -1,9 +1,13 @@
-# The benchmarks use this too, so it is optimized.
+# The benchmarks use these two as well, so they are optimized.
 add_library(metered_room STATIC metered_room.cpp)
 tickwire_defaults(metered_room)
 target_include_directories(metered_room PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(metered_room PUBLIC tickwire::server tickwire::client
                       PRIVATE tickwire_internal::server tickwire_internal::client)
+
+add_library(byte_figures STATIC ../bench/byte_figures.cpp)
+tickwire_defaults(byte_figures)
+target_link_libraries(byte_figures PUBLIC metered_room PRIVATE example_arena example_swarm)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp ../games/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/metered_room\\.cpp$")

@@ -56,7 +56,7 @@ struct Connection {
       std::size_t size = 0;
       for (const std::string_view view : std::span(views).first(used)) {
         size += view.size();
-        if (client) inbox += view;
+        if (client || tapped) inbox += view;
       }
       session.queue().consume(size);
       total += size;
@@ -66,6 +66,7 @@ struct Connection {
 
   Session session;
   std::string inbox;
+  bool tapped = false;
   std::optional<DirectClient> client;
 };
 
@@ -101,12 +102,21 @@ const Client& MeteredRoom::add_mirror(bool player) {
   return client;
 }
 
-void MeteredRoom::add_reader() {
+void MeteredRoom::add_reader(bool player, Speaks speaks) {
   v1::ClientMessage message;
-  message.mutable_hello()->set_version(detail::protocol_version);
-  message.mutable_hello()->set_role(v1::ROLE_PLAYER);
+  v1::Hello& hello = *message.mutable_hello();
+  hello.set_version(detail::protocol_version);
+  hello.set_role(player ? v1::ROLE_PLAYER : v1::ROLE_SPECTATOR);
+  if (speaks == Speaks::plain) hello.set_encoding(v1::ENCODING_PLAIN);
+  if (speaks == Speaks::compact) hello.add_features(v1::FEATURE_COMPACT);
   state_->connections.emplace_back(*state_->feed, state_->admission)
       .session.receive(detail::frame_of(message), {});
+}
+
+std::string& MeteredRoom::add_tap(bool player, Speaks speaks) {
+  add_reader(player, speaks);
+  state_->connections.back().tapped = true;
+  return state_->connections.back().inbox;
 }
 
 MeteredRoom::Cost MeteredRoom::run(std::size_t ticks) {

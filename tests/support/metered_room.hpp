@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <memory>
+#include <string>
 #include <tickwire/client.hpp>
 #include <tickwire/room_options.hpp>
 #include <tickwire/simulation.hpp>
@@ -20,14 +21,19 @@ class MeteredRoom {
     double bytes_per_client = 0;
   };
 
+  /// What a client says in its hello. `packed` is a client of version 1.0.
+  enum class Speaks { plain, packed, compact };
+
   MeteredRoom(const Simulation& simulation, const RoomOptions& options);
   ~MeteredRoom();
 
   Room& room();
   /// A player or a spectator that keeps a typed mirror.
   const Client& add_mirror(bool player);
-  /// A player whose bytes are only counted.
-  void add_reader();
+  /// A client whose bytes are only counted.
+  void add_reader(bool player = true, Speaks speaks = Speaks::compact);
+  /// One whose bytes are also appended to the result.
+  std::string& add_tap(bool player, Speaks speaks);
 
   /// Throws if a mirror is closed, behind, or has failed a checksum.
   Cost run(std::size_t ticks);

@@ -10,6 +10,7 @@
 #include "replication/receive/wire_mirror.hpp"
 #include "replication/send/replicator.hpp"
 #include "replication/send/subscription.hpp"
+#include "stream_reader.hpp"
 #include "tickwire/v1/session.pb.h"
 
 namespace tickwire::test {
@@ -27,25 +28,26 @@ class Source {
   Source(Registry& registry, const Schema& schema)
       : local_(schema, detail::SchemaForm::client),
         replicator_(registry, local_, {.checksum_interval = 1}),
-        snapshots_(replicator_.channels(), [](const auto& job) { job(); }) {
+        sections_(replicator_.departures(), [](const auto& job) { job(); }, {}) {
     all_.update(replicator_.channels(), {.sees_all = true});
-    writer_.write_to(out_);
   }
 
   const detail::LocalSchema& local() const { return local_; }
 
-  v1::Tick snapshot() {
-    writer_.begin_snapshot({tick_, true});
-    all_.write_snapshot(snapshots_, writer_);
+  v1::Tick snapshot(detail::Format format = detail::Format::packed) {
+    writer_.write_to(out_, format);
+    all_.write_snapshot({tick_, true}, sections_, writer_);
     return finish();
   }
 
-  v1::Tick delta(Encoding encoding = Encoding::packed) {
-    snapshots_.clear();
-    replicator_.update({encoding == Encoding::packed, encoding == Encoding::plain});
+  v1::Tick delta(detail::Format format = detail::Format::packed) {
+    sections_.clear();
+    detail::Demand demand;
+    demand.whole[format] = true;
+    replicator_.update(demand);
     all_.update(replicator_.channels(), {.sees_all = true});
-    writer_.begin_delta(++tick_);
-    all_.write_delta(encoding, snapshots_, writer_);
+    writer_.write_to(out_, format);
+    all_.write_delta(++tick_, sections_, writer_);
     return finish();
   }
 
@@ -53,14 +55,20 @@ class Source {
   v1::Tick finish() {
     writer_.finish();
     v1::Tick whole;
-    for (const auto& message : messages_in(out_.take())) whole.MergeFrom(message.tick());
+    for (const auto& message : messages_in(out_.take())) {
+      const v1::Tick piece = tick_in(message).value();
+      if (!whole.compact().empty() && !piece.compact().empty()) {
+        throw Error("compact pieces cannot be joined");
+      }
+      whole.MergeFrom(piece);
+    }
     whole.set_more(false);
     return whole;
   }
 
   detail::LocalSchema local_;
   detail::Replicator replicator_;
-  detail::SnapshotCache snapshots_;
+  detail::SectionCache sections_;
   detail::Subscription all_;
   detail::TickWriter writer_;
   detail::SendQueue out_;

@@ -18,7 +18,7 @@ inline Simulation chatter(std::size_t size = 8) {
             room.on_start([&room, size] { room.registry().create(std::string(size, 'a')); });
             room.on_input([&room](const int& result) { room.finish(std::to_string(result)); });
             room.systems().add("talk", [&room](std::string& text) {
-              text[room.tick() % text.size()] = static_cast<char>('b' + room.tick() % 23);
+              text.assign(text.size(), static_cast<char>('b' + room.tick() % 23));
             });
           }};
 }

@@ -12,6 +12,15 @@
 
 namespace tickwire::test {
 
+/// The piece of a tick that a message holds, in either of its forms.
+inline std::optional<v1::Tick> tick_in(const v1::ServerMessage& message) {
+  if (message.has_tick()) return message.tick();
+  if (!message.has_compact()) return std::nullopt;
+  v1::Tick tick;
+  tick.set_compact(message.compact());
+  return tick;
+}
+
 /// Gives a mirror a piece that a test has made or changed.
 inline bool receive_piece(detail::WireMirror& mirror, const v1::Tick& piece) {
   return mirror.receive(detail::TickPiece(piece.SerializeAsString()));
@@ -37,7 +46,10 @@ class StreamReader {
     if (message.has_credentials()) secret_ = message.credentials().secret();
     if (message.has_close()) close_ = message.close();
     if (message.tick().has_snapshot()) ++snapshots_;
-    if (message.has_tick() && receive_piece(mirror_.value(), message.tick())) ++ticks_;
+    const std::optional<v1::Tick> piece = tick_in(message);
+    if (piece) tick_bytes_ += *frame;
+    heard_compact_ = heard_compact_ || (piece && !piece->compact().empty());
+    if (piece && receive_piece(mirror_.value(), *piece)) ++ticks_;
     return true;
   }
 
@@ -54,6 +66,11 @@ class StreamReader {
   const std::string& secret() const { return secret_; }
   int snapshots() const { return snapshots_; }
   int ticks() const { return ticks_; }
+  /// The bodies of all the frames that held pieces of ticks.
+  const std::string& tick_bytes() const { return tick_bytes_; }
+  /// Whether it was sent what a client of version 1.0 cannot read.
+  bool heard_compact() const { return heard_compact_; }
+  const detail::WireMirror& mirror() const { return mirror_.value(); }
   std::string state() const { return detail::state_json(mirror_.value().state(), tick()); }
 
  protected:
@@ -74,6 +91,8 @@ class StreamReader {
   std::optional<v1::Close> close_;
   std::uint64_t run_ = 0;
   std::string secret_;
+  std::string tick_bytes_;
+  bool heard_compact_ = false;
   int snapshots_ = 0;
   int ticks_ = 0;
 };

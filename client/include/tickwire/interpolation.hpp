@@ -16,9 +16,9 @@ struct InterpolationOptions {
   Key name;
   /// How many ticks are remembered. Memory goes with the number of changes in that many.
   std::uint64_t history = 64;
-  /// Gives the value a fraction of the way from one tick's to the next one's, for angles that wrap
-  /// or jumps that must not glide. By default every number in T moves in a straight line, and all
-  /// else keeps its old value until the next tick.
+  /// Gives the value a fraction of the way from one tick's to the next one's. By default every
+  /// number in T moves in a straight line, or as the schema's `angle`, `quaternion` and `snap_over`
+  /// say, and all else keeps its old value until the next tick.
   std::function<T(const T& from, const T& to, double fraction)> blend;
 };
 
@@ -62,7 +62,7 @@ class Interpolation {
     const T& next = to ? before_[*to] : now;
     if (options_.blend) return options_.blend(before_[*from], next, fraction);
     T result{};
-    detail::Timeline::mix(detail::type_of<T>(), &before_[*from], &next, fraction, &result);
+    timeline_.mix(detail::type_of<T>(), &before_[*from], &next, fraction, &result);
     return result;
   }
 

@@ -11,8 +11,9 @@
 
 namespace tickwire {
 namespace detail {
+class Timeline;
 class TypedMirror;
-}
+}  // namespace detail
 
 /// A read-only copy of a room's registry, which only ever shows whole ticks. A Client and a Replay
 /// are both mirrors, so code that takes a `Mirror&` serves both.
@@ -77,6 +78,8 @@ class Mirror : public detail::MirrorHooks {
   detail::TypedMirror& typed() const { return *typed_; }
 
  private:
+  friend class detail::Timeline;
+
   void require_replicated(const detail::ComponentType& type, const Key& name) const;
   Hook add_event_hook(const detail::ComponentType& type, std::function<void(const void*)> fn);
 

@@ -16,7 +16,8 @@ class ByteCounter {
     total_ += tick.records->size();
     inputs_ += tick.inputs.ByteSizeLong();
     views_ += tick.views.ByteSizeLong();
-    for (const ChangeLog::Column& column : log.columns) bits_[column.part.type] += column.bits;
+    for (std::size_t type = 0; type < bits_.size(); ++type) bits_[type] += log.part_bits[type];
+    edge_bits_ += log.part_bits.back();
     for (const std::string_view body : tick.pieces) {
       // Only the record's tick, since the playback has checked nothing else in it.
       const v1::Tick& piece = parser_.parse(TickPiece::in_frame(body).value().fields());
@@ -29,12 +30,12 @@ class ByteCounter {
   }
 
   void report(RecordingFacts& facts, std::uint64_t keyframes) const {
-    std::uint64_t counted = edges_ + events_ + inputs_ + views_;
+    std::uint64_t counted = edge_bits_ / 8 + events_ + inputs_ + views_;
     for (std::size_t type = 0; type < bits_.size(); ++type) {
       if (schema_.types()[type].kind != TypeKind::component) continue;
       counted += facts.component_bytes[schema_.types()[type].name] = bits_[type] / 8;
     }
-    facts.other_bytes = {{"tags_and_relations", edges_},
+    facts.other_bytes = {{"tags_and_relations", edge_bits_ / 8},
                          {"events", events_},
                          {"inputs", inputs_},
                          {"views", views_},
@@ -52,14 +53,14 @@ class ByteCounter {
     if (part.has_type()) {
       bits_.at(part.type()) += 8 * part.ByteSizeLong();
     } else {
-      edges_ += part.ByteSizeLong();
+      edge_bits_ += 8 * part.ByteSizeLong();
     }
   }
 
   const WireSchema& schema_;
   TickParser parser_;
   std::vector<std::uint64_t> bits_;
-  std::uint64_t edges_ = 0;
+  std::uint64_t edge_bits_ = 0;
   std::uint64_t events_ = 0;
   std::uint64_t inputs_ = 0;
   std::uint64_t views_ = 0;

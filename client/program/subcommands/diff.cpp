@@ -121,7 +121,7 @@ class RecordingDiff {
   std::vector<std::string> compare_states() {
     const Playback& left = left_.playback;
     const Playback& right = right_.playback;
-    if (same_types_ && same_groups(left.state().groups(), right.state().groups())) return {};
+    if (same_types_ && same_contents(left.state().groups(), right.state().groups())) return {};
     return comparer_.differences(left.state(), right.state(), listed_differences);
   }
 

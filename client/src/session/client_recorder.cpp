@@ -114,7 +114,8 @@ void ClientRecorder::end_tick(const v1::Welcome& welcome, const WireState& state
   keyframe_tick_ = log.tick;
   write_keyframe(*file_, log.tick, KeyframeUse::skippable,
                  before_snapshot(welcome.player(), me, acked),
-                 FrozenSnapshot(state.groups(), {log.tick, complete_, true}));
+                 FrozenSnapshot(Format::compact, with_own_numbers(state.groups()),
+                                {log.tick, complete_, true}));
 }
 
 void ClientRecorder::finish(CloseCode code, std::string_view reason) {

@@ -65,6 +65,7 @@ void ClientSession::connect() {
   hello.set_role(options_.client.name.empty() ? v1::ROLE_SPECTATOR : v1::ROLE_PLAYER);
   hello.set_name(options_.client.name);
   if (options_.client.encoding == Encoding::plain) hello.set_encoding(v1::ENCODING_PLAIN);
+  hello.add_features(v1::FEATURE_COMPACT);
   if (options_.schema) {
     options_.schema->to_proto(*hello.mutable_schema());
     hello.mutable_schema()->clear_descriptors();

@@ -18,7 +18,7 @@ void TickAssembler::restart(std::optional<WireSchema> schema) {
 
 TickAssembler::Result TickAssembler::add(const TickPiece& piece) {
   if (!std::exchange(mid_tick_, piece.more())) {
-    incoming_tick_ = piece.tick();
+    incoming_tick_ = piece.is_snapshot() || piece.tick() != 0 ? piece.tick() : incoming_tick_ + 1;
     incoming_bytes_ = 0;
     in_snapshot_ = piece.is_snapshot();
     skipping_ = awaits_snapshot_ && !in_snapshot_;
@@ -31,7 +31,7 @@ TickAssembler::Result TickAssembler::add(const TickPiece& piece) {
   if (keeps_state_) return apply(piece, mirror);
   log_.tick = incoming_tick_;
   log_.snapshot = in_snapshot_;
-  read_tick_extras(parser_.parse(piece.without_sections()), mirror.state().schema(), log_);
+  read_tick_extras(parser_.parse(piece.without_state()), mirror.state().schema(), log_);
   return {piece.more() ? nullptr : &log_};
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "schema/typed/blend.hpp"
+#include "view/typed_mirror.hpp"
 
 namespace tickwire::detail {
 
@@ -53,8 +54,9 @@ Timeline::Span Timeline::locate(EntityId id, double time) const {
 }
 
 void Timeline::mix(const TypeInfo& type, const void* from, const void* to, double fraction,
-                   void* out) {
-  blend(type, from, to, fraction, out);
+                   void* out) const {
+  const LocalType& local = mirror_.typed().local().require(TypeKind::component, *type.cpp);
+  blend(type, local.motions, from, to, fraction, out);
 }
 
 }  // namespace tickwire::detail

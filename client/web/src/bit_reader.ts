@@ -3,7 +3,7 @@ import { TickwireError } from "./error.js";
 // Room for the widest read that can start inside the data.
 const padding = 32;
 
-/** Reads the flags and Exp-Golomb codes of `Section.packed`. 64-bit values come as two halves. */
+/** Reads the flags and Exp-Golomb codes of packed bits. 64-bit codes come as two halves. */
 export class BitReader {
   /** In bits. */
   position = 0;
@@ -23,6 +23,31 @@ export class BitReader {
   /** The bits end with zeros, which the last byte need not have room for. */
   flag(): boolean {
     return this.position < this.#end && this.#bits(1) === 1;
+  }
+
+  /** Whether all that is left is the zeros that fill the last byte. */
+  get atPadding(): boolean {
+    return this.#end - this.position < 8 && this.#peek() === 0;
+  }
+
+  /** Up to 64. */
+  bits(count: number): bigint {
+    this.#require(count);
+    return this.#wideBits(count);
+  }
+
+  /** Passes over the rest of a byte. */
+  align(): void {
+    this.position += -this.position & 7;
+  }
+
+  /** A copy of bytes that, if there are any, start on a byte. */
+  text(size: number): Uint8Array {
+    if (size > 0) this.align();
+    this.#require(8 * size);
+    const start = this.position >>> 3;
+    this.position += 8 * size;
+    return new Uint8Array(this.#view.buffer.slice(start, start + size));
   }
 
   /** A count or a gap. */
@@ -45,7 +70,11 @@ export class BitReader {
       this.low = Number(BigInt.asIntN(32, value));
       this.high = Number(BigInt.asIntN(32, value >> 32n));
     }
-    if (this.position > this.#end) throw new TickwireError("packed columns end too early");
+    this.#require(0);
+  }
+
+  #require(count: number): void {
+    if (this.position + count > this.#end) throw new TickwireError("packed bits end too early");
   }
 
   /** At least the next 25 bits. */

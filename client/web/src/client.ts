@@ -8,10 +8,11 @@ import type { AnyTypes, Entity } from "./entity.js";
 import { messageOf, TickwireError } from "./error.js";
 import { Follower } from "./follower.js";
 import type { Hello, ServerMessage, Welcome } from "./generated/tickwire/v1/session.js";
-import type { Tick } from "./generated/tickwire/v1/tick.js";
+import { Tick } from "./generated/tickwire/v1/tick.js";
 import { prepareHello, protocolVersion, secretText } from "./hello.js";
 import { Hooks, type Unsubscribe } from "./hooks.js";
 import type { Mirror } from "./mirror.js";
+import type { WholeTick } from "./tick_reader.js";
 import { webSocketTransport } from "./transport.js";
 
 const passingCodes: readonly types.CloseCode[] = ["unreachable", "idle", "restarting", "busy"];
@@ -218,8 +219,9 @@ export class Client<Types = AnyTypes> {
     } else if (kind?.$case === "close") {
       const { code, reason, cause } = kind.value;
       this.#end(serverCloseCodes[code] ?? "unspecified", fromUtf8(reason), fromUtf8(cause));
-    } else if (kind?.$case === "tick") {
-      const tick = this.#follower.join(kind.value);
+    } else if (kind?.$case === "tick" || kind?.$case === "compact") {
+      const piece = kind.$case === "tick" ? kind.value : Tick.create({ compact: kind.value });
+      const tick = this.#follower.join(piece);
       if (tick) this.#receiveTick(tick);
     }
   }
@@ -237,7 +239,7 @@ export class Client<Types = AnyTypes> {
     if (welcome.playback) this.#playback = { speed: welcome.playback.speed, ...this.#playback };
   }
 
-  #receiveTick(tick: Tick): void {
+  #receiveTick(tick: WholeTick): void {
     const connection = this.#connection!;
     // Answers to commands hold even if the state that came with them cannot be shown.
     const takeAnswers = () => {

@@ -1,26 +1,30 @@
-// Applies `Section.packed`. docs/protocol.md has the grammar.
-import { BitReader } from "./bit_reader.js";
+// Applies packed columns. docs/protocol.md has the grammar.
+import type { BitReader } from "./bit_reader.js";
 import { TickwireError } from "./error.js";
 import type { Table } from "./group.js";
+import { laneAt, setLane } from "./numbers.js";
+import { readNumbers, readResiduals } from "./packed_numbers.js";
 import type { Part } from "./part.js";
+import type { Type } from "./schema.js";
 
 const mostRows = 4096;
 
 export interface ColumnObserver {
   /** Called before these rows of one table change. */
   changing(rows: readonly Part[]): void;
-  spent(table: Table, bytes: number): void;
+  spent(table: Pick<Table, "type">, bytes: number): void;
 }
 
+/** Only the blocks of the compact format have turns. */
 export function applyColumns(
-  packed: Uint8Array,
+  bits: BitReader,
+  withTurns: boolean,
   tables: readonly Table[],
   observer: ColumnObserver,
 ): void {
-  const bits = new BitReader(packed);
   let tableIndex = 0;
   let nextSlot = 0;
-  for (let start = 0; bits.flag(); start = bits.position) {
+  for (let start = bits.position; bits.flag(); start = bits.position) {
     const advance = bits.code(0);
     if (advance > 0) nextSlot = 0;
     tableIndex += advance;
@@ -31,6 +35,7 @@ export function applyColumns(
     nextSlot = readRows(bits, table, nextSlot, rows);
     observer.changing(rows);
     for (const row of rows) row.forgetValue();
+    if (withTurns) readTurns(bits, table.type, rows);
     const laneCount = table.type.lanes.length;
     for (let lane = 0; lane < laneCount; lane++) {
       readLane(bits, rows, 2 * lane, 2 * (laneCount + lane));
@@ -69,31 +74,26 @@ function readLane(bits: BitReader, rows: readonly Part[], value: number, step: n
   }
   if (!changed) return;
 
-  if (!bits.flag()) {
-    const k = bits.code(0);
-    for (const { numbers } of rows) {
-      bits.wideCode(k);
-      addResidual(numbers, step, bits.low, bits.high);
-    }
-  } else {
-    readSparseResiduals(bits, rows, step);
-  }
+  readResiduals(bits, rows.length, (index, low, high) => {
+    addResidual(rows[index]!.numbers, step, low, high);
+  });
   for (const { numbers } of rows) add(numbers, value, numbers[step]!, numbers[step + 1]!);
 }
 
-function readSparseResiduals(bits: BitReader, rows: readonly Part[], step: number): void {
-  const count = bits.code(0);
-  if (count === 0) return;
-  const k = bits.code(0);
-  const meanGap = Math.floor((rows.length - count) / count);
-  const g = meanGap < 1 ? 0 : 31 - Math.clz32(meanGap);
-  for (let i = 0, index = 0; i < count; i++, index++) {
-    index += bits.code(g);
-    const row = rows[index];
-    if (!row) throw new TickwireError("a packed residual lies past its block");
-    bits.wideCode(k);
-    const low = (bits.low + 1) | 0;
-    addResidual(row.numbers, step, low, low === 0 ? (bits.high + 1) | 0 : bits.high);
+/** Gives rows another way to say the same angle or rotation. */
+function readTurns(bits: BitReader, { motions, lanes }: Type, rows: readonly Part[]): void {
+  for (const { kind, firstLane, amount } of motions) {
+    const turn = Math.round(amount / lanes[firstLane]!.field.precision);
+    const wraps = kind === "angle" && turn >= 2 && turn < 2 ** 31;
+    if (!(wraps || kind === "quaternion") || !bits.flag()) continue;
+    readNumbers(bits, rows.length).forEach((turns, row) => {
+      const { numbers } = rows[row]!;
+      if (wraps) setLane(numbers, firstLane, laneAt(numbers, firstLane) + turns * BigInt(turn));
+      if (wraps || turns === 0n) return;
+      for (const first of [firstLane, lanes.length + firstLane]) {
+        for (let at = first; at < first + 4; at++) setLane(numbers, at, -laneAt(numbers, at));
+      }
+    });
   }
 }
 

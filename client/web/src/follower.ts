@@ -8,7 +8,7 @@ import type { Welcome } from "./generated/tickwire/v1/session.js";
 import type { Tick } from "./generated/tickwire/v1/tick.js";
 import { LiveMirror } from "./live_mirror.js";
 import { readSchema, typeAt } from "./schema_reader.js";
-import { TickReader } from "./tick_reader.js";
+import { TickReader, type WholeTick } from "./tick_reader.js";
 import { readValue } from "./value_reader.js";
 
 export class Follower {
@@ -20,6 +20,8 @@ export class Follower {
   #reader: TickReader | undefined;
   #schemaBytes = noBytes;
   #pieces: Tick[] = [];
+  /** The number of the last whole tick. A delta may leave out its own. */
+  #joined = 0n;
   /** The tick that the next delta must have; none while only a snapshot will do. */
   #next: bigint | undefined;
   /** The last tick whose events were handed out. A snapshot of that tick brings them again. */
@@ -60,13 +62,17 @@ export class Follower {
   }
 
   /** Returns the whole tick, once this is its last piece. */
-  join(piece: Tick): Tick | undefined {
+  join(piece: Tick): WholeTick | undefined {
     this.#pieces.push(piece);
     if (piece.more) return undefined;
     const pieces = this.#pieces;
     this.#pieces = [];
+    const first = pieces[0]!;
+    this.#joined = first.snapshot || first.tick !== 0n ? first.tick : this.#joined + 1n;
     return {
-      ...pieces[0]!,
+      ...first,
+      tick: this.#joined,
+      compact: pieces.map(({ compact }) => compact),
       sections: pieces.flatMap(({ sections }) => sections),
       events: pieces.flatMap(({ events }) => events),
       rejected: pieces.flatMap(({ rejected }) => rejected),
@@ -76,12 +82,12 @@ export class Follower {
   }
 
   /** False for the deltas that come before a snapshot that was asked for. */
-  wants(tick: Tick): boolean {
+  wants(tick: WholeTick): boolean {
     return tick.snapshot !== undefined || this.#next !== undefined;
   }
 
   /** Shows a tick as `LiveMirror.show` does. Returns what it was, or why the mirror is now wrong. */
-  show(tick: Tick, applied: () => void): TickInfo | string {
+  show(tick: WholeTick, applied: () => void): TickInfo | string {
     const reader = this.#reader;
     if (!reader || !this.#welcome) throw new TickwireError("a tick came before the welcome");
     const due = this.#next;

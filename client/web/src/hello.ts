@@ -2,7 +2,7 @@
 import { noBytes, toUtf8 } from "./bytes.js";
 import type { ClientOptions } from "./client_types.js";
 import { TickwireError } from "./error.js";
-import { Encoding, Hello, Role } from "./generated/tickwire/v1/session.js";
+import { Encoding, Feature, Hello, Role } from "./generated/tickwire/v1/session.js";
 import { jsonText } from "./json.js";
 
 export const protocolVersion = 1;
@@ -21,6 +21,7 @@ export function prepareHello(address: string, options: ClientOptions): [URL, Hel
     room: toUtf8(room),
     role: options.name === undefined ? Role.ROLE_SPECTATOR : Role.ROLE_PLAYER,
     encoding: options.encoding === "plain" ? Encoding.ENCODING_PLAIN : Encoding.ENCODING_PACKED,
+    features: [Feature.FEATURE_COMPACT],
     build: toUtf8(options.build ?? ""),
     name: toUtf8(options.name ?? ""),
     token: toUtf8(options.token ?? ""),

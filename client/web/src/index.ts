@@ -15,9 +15,10 @@ export type {
 export type { AnyTypes, Component, Entity, Relation } from "./entity.js";
 export { TickwireError } from "./error.js";
 export type { Unsubscribe } from "./hooks.js";
+export { interpolate } from "./interpolation.js";
 export { componentLabel, jsonText, stateJson, valueJson, type Json } from "./json.js";
 export type { Key } from "./key.js";
 export type { Change, HookOptions, Mirror, Removal } from "./mirror.js";
-export type { Field, FieldKind, Lane, Message, Schema, Type, Value } from "./schema.js";
+export type { Field, FieldKind, Lane, Message, Motion, Schema, Type, Value } from "./schema.js";
 export { pageAddress, webSocketTransport } from "./transport.js";
 export type { Link, LinkEvents, Transport } from "./transport.js";

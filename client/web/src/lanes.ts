@@ -2,7 +2,7 @@
 import { BinaryReader, type WireType } from "@bufbuild/protobuf/wire";
 import { joinBytes } from "./bytes.js";
 import { TickwireError } from "./error.js";
-import { highHalf, lowHalf, readLane } from "./numbers.js";
+import { readLane, setLane } from "./numbers.js";
 import type { Field, Message, Type } from "./schema.js";
 import { itemCount } from "./schema_reader.js";
 import { eachNumber } from "./value_reader.js";
@@ -37,10 +37,7 @@ function fill(
       return;
     }
     eachNumber(reader, wireType, () => {
-      const at = 2 * nextLane();
-      const lane = readLane(field, reader);
-      lanes[at] = lowHalf(lane);
-      lanes[at + 1] = highHalf(lane);
+      setLane(lanes, nextLane(), readLane(field, reader));
     });
   }
 

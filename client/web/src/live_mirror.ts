@@ -2,7 +2,6 @@
 import type { Entity, Relation } from "./entity.js";
 import { componentOf, type EntityRecord } from "./entity_record.js";
 import { messageOf } from "./error.js";
-import type { Tick } from "./generated/tickwire/v1/tick.js";
 import { Hooks, type Unsubscribe } from "./hooks.js";
 import { InheritedParts } from "./inherited_parts.js";
 import type { Difference } from "./journal.js";
@@ -10,7 +9,7 @@ import { keyId, type Key } from "./key.js";
 import type { Change, HookOptions, Mirror, Removal } from "./mirror.js";
 import type { PartName } from "./part.js";
 import type { Value } from "./schema.js";
-import type { TickReader } from "./tick_reader.js";
+import type { TickReader, WholeTick } from "./tick_reader.js";
 import { World } from "./world.js";
 
 export class LiveMirror implements Mirror {
@@ -94,12 +93,13 @@ export class LiveMirror implements Mirror {
    * Applies a tick, and calls `applied` before the hooks that follow it. Returns why the mirror now
    * differs from the server's state, if it does. Hooks tell what happened to it in either case.
    */
-  show(tick: Tick, reader: TickReader, applied: () => void): string | undefined {
-    const leavers = reader.leavers(tick);
+  show(tick: WholeTick, reader: TickReader, applied: () => void): string | undefined {
+    const open = reader.open(tick);
+    const { leavers } = open;
     for (const [entity, cause] of leavers) this.#removed.fire(entity, cause);
     let fault;
     try {
-      reader.apply(tick);
+      open.apply();
     } catch (error) {
       fault = messageOf(error);
       for (const entity of leavers.keys()) this.world.setAside(entity, 0);

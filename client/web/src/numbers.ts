@@ -1,5 +1,5 @@
 // A field's number in its three forms: protobuf, a 64-bit lane, and a JavaScript value.
-import type { BinaryReader } from "@bufbuild/protobuf/wire";
+import { WireType, type BinaryReader, type BinaryWriter } from "@bufbuild/protobuf/wire";
 import { narrowed } from "./key.js";
 import type { Field } from "./schema.js";
 
@@ -26,6 +26,36 @@ export function readLane(field: Field, reader: BinaryReader): bigint {
     default:
       return BigInt(reader.int64());
   }
+}
+
+/** The inverse. */
+export function writeLane(field: Field, lane: bigint, writer: BinaryWriter): void {
+  if (field.precision !== 0 || field.kind.startsWith("int")) {
+    writer.sint64(lane);
+  } else if (field.kind === "float") {
+    const bits = lowHalf(lane);
+    writer.sfixed32(bits < 0 ? bits ^ 0x7fffffff : bits);
+  } else if (field.kind === "double") {
+    writer.sfixed64(lane < 0n ? lane ^ 0x7fffffffffffffffn : lane);
+  } else {
+    writer.int64(lane);
+  }
+}
+
+/** Of one number of `field`. */
+export function wireTypeOf({ kind, precision }: Field): WireType {
+  if (precision === 0 && kind === "float") return WireType.Bit32;
+  return precision === 0 && kind === "double" ? WireType.Bit64 : WireType.Varint;
+}
+
+/** `halves` has the low and the high half of each lane in turn. */
+export function laneAt(halves: Int32Array, index: number): bigint {
+  return joined(halves[2 * index]!, halves[2 * index + 1]!);
+}
+
+export function setLane(halves: Int32Array, index: number, lane: bigint): void {
+  halves[2 * index] = lowHalf(lane);
+  halves[2 * index + 1] = lowHalf(lane >> 32n);
 }
 
 export function lowHalf(lane: bigint): number {

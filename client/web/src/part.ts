@@ -5,7 +5,7 @@ import type { Key as WireKey } from "./generated/tickwire/v1/key.js";
 import type { Part as WirePart } from "./generated/tickwire/v1/tick.js";
 import { detachedKey, keyFromWire, wireKeyId, type Key } from "./key.js";
 import { splitComponent } from "./lanes.js";
-import { highHalf, laneNumber, lowHalf } from "./numbers.js";
+import { laneNumber, setLane } from "./numbers.js";
 import type { Schema, Type, Value } from "./schema.js";
 import { typeAt } from "./schema_reader.js";
 import { componentValue, readValue } from "./value_reader.js";
@@ -44,6 +44,20 @@ export class PartName {
   }
 }
 
+/** Makes the names of one schema's parts. */
+export class PartNames {
+  /** Most parts are unnamed components, which share these, by type number. */
+  readonly #plain: PartName[] = [];
+
+  constructor(private readonly schema: Schema) {}
+
+  of(part: WirePart): PartName {
+    return part.type !== undefined && !part.key && part.target === 0n
+      ? (this.#plain[part.type] ??= new PartName(this.schema, part))
+      : new PartName(this.schema, part);
+  }
+}
+
 export class Part {
   #value: Value | undefined = undefined;
 
@@ -67,9 +81,7 @@ export class Part {
     const numbers = new Int32Array(4 * type.lanes.length);
     const rest = splitComponent(type, wire.value, numbers);
     wire.steps.forEach((step, lane) => {
-      const at = 2 * (type.lanes.length + lane);
-      numbers[at] = lowHalf(step);
-      numbers[at + 1] = highHalf(step);
+      setLane(numbers, type.lanes.length + lane, step);
     });
     return new Part(name, entityId, parity, numbers, rest);
   }

@@ -56,6 +56,16 @@ export interface Lane {
   readonly field: Field;
 }
 
+/** What the game said of how a field of a component gets from one value to the next. */
+export interface Motion {
+  readonly kind: "angle" | "quaternion" | "snap";
+  /** The field's lanes. */
+  readonly firstLane: number;
+  readonly lanes: number;
+  /** An angle's full turn, or the distance over which the component jumps. */
+  readonly amount: number;
+}
+
 /** Something that the game declared. */
 export interface Type {
   readonly name: string;
@@ -66,6 +76,7 @@ export interface Type {
   readonly lanes: readonly Lane[];
   /** The lanes that the game declared as an entity's x and y. */
   readonly position: readonly [number, number] | undefined;
+  readonly motions: readonly Motion[];
   /** @internal */
   readonly number: number;
   /** @internal The first lane of each field that has lanes, in order. */

@@ -1,11 +1,12 @@
 // Links the handshake's tables into a Schema, and lays out each component's lanes.
 import { TickwireError } from "./error.js";
 import type * as wire from "./generated/tickwire/v1/schema.js";
-import type { Field, Lane, Message, Schema, Type } from "./schema.js";
+import type { Field, Lane, Message, Motion, Schema, Type } from "./schema.js";
 
 // In the order of their numbers in schema.proto.
 const typeKinds = ["component", "command", "event", "join", "input"] as const;
 const forms = ["struct", "wrapper", "variant", "entry"] as const;
+const motionKinds = [undefined, "angle", "quaternion", "snap"] as const;
 const shapes = ["single", "optional", "array", "list", "map"] as const;
 // prettier-ignore
 const fieldKinds = [
@@ -88,6 +89,11 @@ function readType(type: wire.Type, number: number, messages: readonly Message[])
     ownerOnly: type.ownerOnly,
     lanes,
     position: x === undefined || y === undefined ? undefined : [x, y],
+    motions: type.motions.flatMap((motion) => {
+      const kind = (motionKinds as readonly (Motion["kind"] | undefined)[])[motion.kind];
+      if (kind) item(lanes, motion.firstLane + Math.max(motion.lanes - 1, 0), "lane");
+      return kind ? { ...motion, kind } : [];
+    }),
     number,
     firstLanes,
   };

@@ -1,29 +1,57 @@
 // Applies one tick to a World, as "Applying a tick" in docs/protocol.md says.
+import { BitReader } from "./bit_reader.js";
 import type { Checksummer } from "./checksum.js";
-import { applyColumns, type ColumnObserver } from "./columns.js";
+import { applyColumns } from "./columns.js";
+import { CompactReader, type CompactObserver } from "./compact_reader.js";
 import type { EntityRecord } from "./entity_record.js";
 import { TickwireError } from "./error.js";
 import type * as wire from "./generated/tickwire/v1/tick.js";
 import type { Group, Table } from "./group.js";
 import type { Removal } from "./mirror.js";
-import { Part, PartName } from "./part.js";
+import { Part, PartNames } from "./part.js";
 import type { Schema } from "./schema.js";
 import type { World } from "./world.js";
 
+/** All the pieces of a tick, with its number. */
+export interface WholeTick extends Omit<wire.Tick, "compact"> {
+  readonly compact: readonly Uint8Array[];
+}
+
+/** A tick that is about to be applied. */
+export interface OpenTick {
+  /** The entities that it will take out of view. */
+  readonly leavers: ReadonlyMap<EntityRecord, Removal>;
+  /** Throws if the tick does not fit the world, or a checksum differs. Then call `World.settle`. */
+  apply(): void;
+}
+
 /** Reads the ticks of one schema. */
-export class TickReader implements ColumnObserver {
-  /** Most parts are unnamed components, which share these, by type number. */
-  readonly #plainNames: PartName[] = [];
+export class TickReader implements CompactObserver {
+  readonly #names: PartNames;
 
   constructor(
     readonly schema: Schema,
     private readonly world: World,
     private readonly checksummer: Checksummer,
     private readonly bytesByComponent: Map<string, number>,
-  ) {}
+  ) {
+    this.#names = new PartNames(schema);
+  }
 
-  /** The entities that `tick` will take out of view. It changes nothing. */
-  leavers(tick: wire.Tick): Map<EntityRecord, Removal> {
+  /** It changes nothing yet. */
+  open(tick: WholeTick): OpenTick {
+    const compact = new CompactReader(tick.compact, this.#names, this.world, this);
+    return {
+      leavers: this.#leavers(tick, compact),
+      apply: () => {
+        for (const group of this.#groupsSetAside(tick)) this.world.setGroupAside(group);
+        for (const section of tick.sections) this.#applySection(section);
+        compact.apply();
+      },
+    };
+  }
+
+  #leavers(tick: WholeTick, { opening }: CompactReader): Map<EntityRecord, Removal> {
     const { world } = this;
     const leaving = new Map<EntityRecord, Removal>();
     const leave = (id: number, cause: Removal) => {
@@ -40,16 +68,26 @@ export class TickReader implements ColumnObserver {
       for (const id of section.departed) leave(Number(id), "out_of_view");
       for (const id of section.destroyed) leave(Number(id), "destroyed");
     }
-    for (const { entered } of leaving.size > 0 ? sections : []) {
-      for (const { id } of entered) leaving.delete(world.entities.get(Number(id))!);
+    const instructions = opening.filter(({ group }) => group % 2 === 0);
+    for (const instruction of instructions) {
+      for (const slot of "slots" in instruction ? instruction.slots : []) {
+        const id = world.groups.get(instruction.group)?.members.get(slot)?.id ?? 0;
+        leave(id, instruction.kind === "destroyed" ? "destroyed" : "out_of_view");
+      }
     }
+    if (leaving.size === 0) return leaving;
+    const arrivals = [
+      ...sections.map(({ entered }) => entered),
+      ...instructions.map((each) => ("arrivals" in each ? each.arrivals : [])),
+    ];
+    for (const { id } of arrivals.flat()) leaving.delete(world.entities.get(Number(id))!);
     return leaving;
   }
 
-  /** Throws if the tick does not fit the world, or a checksum differs. Then call `World.settle`. */
-  apply(tick: wire.Tick): void {
-    for (const group of this.#groupsSetAside(tick)) this.world.setGroupAside(group);
-    for (const section of tick.sections) this.#applySection(section);
+  check(group: Group, checksum: number): void {
+    if (checksum !== this.checksummer.ofGroup(group)) {
+      throw new TickwireError(`the checksum of group ${group.number} differs`);
+    }
   }
 
   changing(rows: readonly Part[]): void {
@@ -62,7 +100,7 @@ export class TickReader implements ColumnObserver {
     this.bytesByComponent.set(type.name, (this.bytesByComponent.get(type.name) ?? 0) + bytes);
   }
 
-  #groupsSetAside({ snapshot, dropped }: wire.Tick): Group[] {
+  #groupsSetAside({ snapshot, dropped }: WholeTick): Group[] {
     const { groups } = this.world;
     return snapshot ? [...groups.values()] : dropped.flatMap((number) => groups.get(number) ?? []);
   }
@@ -82,15 +120,15 @@ export class TickReader implements ColumnObserver {
     for (const { id, removed, parts } of section.changed) {
       const entity = this.#member(group, id);
       for (const gone of removed) {
-        const part = entity.parts.get(this.#nameOf(gone).id);
+        const part = entity.parts.get(this.#names.of(gone).id);
         if (part) world.removePart(entity, part);
       }
       this.#setParts(entity, group, parts);
     }
-    if (section.packed.length > 0) applyColumns(section.packed, group.tables, this);
-    if (section.checksum !== undefined && section.checksum !== this.checksummer.ofGroup(group)) {
-      throw new TickwireError(`the checksum of group ${group.number} differs`);
+    if (section.packed.length > 0) {
+      applyColumns(new BitReader(section.packed), false, group.tables, this);
     }
+    if (section.checksum !== undefined) this.check(group, section.checksum);
   }
 
   #member(group: Group, id: bigint): EntityRecord {
@@ -103,15 +141,9 @@ export class TickReader implements ColumnObserver {
 
   #setParts(entity: EntityRecord, group: Group, parts: readonly wire.Part[]): void {
     for (const part of parts) {
-      const name = this.#nameOf(part);
+      const name = this.#names.of(part);
       this.world.setPart(entity, Part.read(name, entity.id, group.parity, part));
       if (name.type) this.spent({ type: name.type }, part.value.length);
     }
-  }
-
-  #nameOf(part: wire.Part): PartName {
-    return part.type !== undefined && !part.key && part.target === 0n
-      ? (this.#plainNames[part.type] ??= new PartName(this.schema, part))
-      : new PartName(this.schema, part);
   }
 }

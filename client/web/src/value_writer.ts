@@ -2,7 +2,7 @@
 import { BinaryWriter, WireType } from "@bufbuild/protobuf/wire";
 import { toUtf8 } from "./bytes.js";
 import { TickwireError } from "./error.js";
-import { quantized } from "./numbers.js";
+import { quantized, wireTypeOf } from "./numbers.js";
 import type { Field, Message, Type } from "./schema.js";
 import { keepsWrapper } from "./value_reader.js";
 
@@ -83,11 +83,6 @@ function writeItem(writer: BinaryWriter, field: Field, value: unknown, path: str
   } else {
     writeNumber(writer.tag(field.number, wireTypeOf(field)), field, value, path);
   }
-}
-
-function wireTypeOf({ kind, precision }: Field): WireType {
-  if (precision === 0 && kind === "float") return WireType.Bit32;
-  return precision === 0 && kind === "double" ? WireType.Bit64 : WireType.Varint;
 }
 
 function writeNumber(writer: BinaryWriter, field: Field, value: unknown, path: string): void {

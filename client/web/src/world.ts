@@ -1,6 +1,7 @@
 // The replicated state: entities, their parts, and the groups that they arrive in.
 import { globalId } from "./entity.js";
 import { EntityRecord, type Neighbours } from "./entity_record.js";
+import { TickwireError } from "./error.js";
 import type { Key as WireKey } from "./generated/tickwire/v1/key.js";
 import { Group } from "./group.js";
 import { Journal } from "./journal.js";
@@ -51,6 +52,17 @@ export class World implements Neighbours {
     group.seat(entity, slot);
     if (group.parity === 0) this.#setUid(entity, detachedKey(uid));
     return entity;
+  }
+
+  /** Seats an entity that it has, with the parts that it has. */
+  move(group: Group, id: number, slot: number): void {
+    const entity = this.#records.get(id);
+    if (!entity) throw new TickwireError(`entity ${id} moves in, but the mirror does not have it`);
+    this.setAside(entity, group.parity);
+    group.seat(entity, slot);
+    for (const part of entity.parts.values()) {
+      if (part.parity === group.parity) group.setRow(slot, part);
+    }
   }
 
   /** Unless it enters another group before `settle`, it loses its parts of this parity. */

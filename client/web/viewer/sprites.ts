@@ -8,6 +8,8 @@ interface Placement {
   readonly x: number;
   readonly y: number;
   readonly radius: number;
+  /** The game's `snap_over` for them, or infinity. */
+  readonly snap: number;
 }
 
 export class Sprite {
@@ -58,11 +60,15 @@ export class Sprites {
     this.#placements = types
       .filter(({ kind }) => kind === "component")
       .sort((a, b) => Number(!a.position) - Number(!b.position))
-      .flatMap(({ name, lanes, position }) => {
+      .flatMap(({ name, lanes, position, motions }) => {
         const laneOf = (wanted: string) => lanes.findIndex(({ path }) => path === wanted);
         const [x, y] = position ?? [laneOf("x"), laneOf("y")];
         const usable = position ?? (x >= 0 && y >= 0 && !/velocity|speed/i.test(name));
-        return usable ? { type: name, x, y, radius: laneOf("radius") } : [];
+        const snap = motions.find(
+          (each) => each.kind === "snap" && x >= each.firstLane && x < each.firstLane + each.lanes,
+        );
+        const radius = laneOf("radius");
+        return usable ? { type: name, x, y, radius, snap: snap?.amount ?? Infinity } : [];
       });
     this.forgetColours();
   }
@@ -75,9 +81,12 @@ export class Sprites {
   aim(leap: number): void {
     const bounds = { left: Infinity, top: Infinity, right: -Infinity, bottom: -Infinity };
     for (const sprite of this.all.values()) {
-      this.#read(sprite);
+      const { toX: lastX, toY: lastY } = sprite;
+      const snap = this.#read(sprite)?.snap ?? Infinity;
       const { toX, toY, radius } = sprite;
-      const glides = Math.abs(toX - sprite.x) + Math.abs(toY - sprite.y) <= leap;
+      const glides =
+        Math.abs(toX - sprite.x) + Math.abs(toY - sprite.y) <= leap &&
+        Math.hypot(toX - lastX, toY - lastY) <= snap;
       sprite.fromX = glides ? sprite.x : toX;
       sprite.fromY = glides ? sprite.y : toY;
       if (Number.isNaN(toX)) continue;
@@ -103,7 +112,8 @@ export class Sprites {
     }
   }
 
-  #read(sprite: Sprite): void {
+  /** Returns what has placed it. */
+  #read(sprite: Sprite): Placement | undefined {
     const { entity } = sprite;
     sprite.toX = sprite.toY = NaN;
     for (const place of this.#placements) {
@@ -116,8 +126,9 @@ export class Sprites {
         sprite.toY = y;
         sprite.radius = radius > 0 && radius < farthest ? radius : 0;
       }
-      return;
+      return place;
     }
+    return undefined;
   }
 
   #recolour(sprite: Sprite): void {

@@ -79,6 +79,10 @@ class Room {
   /// Sends each player only the cells around its viewpoints: at least all that is within
   /// `view_radius` on both axes. A cell's side is the radius unless it is given. Set-up only.
   Room& use_grid(double view_radius, std::optional<double> cell_size = {});
+  /// Gives an entity that has this relation the audience and the cell of the relation's target,
+  /// so that a child comes and goes with its parent. An Audience of its own still wins. Set-up
+  /// only.
+  Room& visibility_follows(const Key& relation);
   /// How many ticks a player without a connection is kept. The default is 30 seconds' worth.
   Room& set_grace_period(std::uint64_t ticks);
 

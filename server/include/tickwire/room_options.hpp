@@ -64,6 +64,9 @@ struct RoomOptions {
   /// A group of entities that changes carries a checksum once in this many ticks.
   std::uint32_t checksum_interval = 64;
   RoomLimits limits;
+  /// The format of what is published: 1, which every relay reads, or 2, which takes fewer bytes and
+  /// needs relays later than 1.0.
+  std::uint32_t publish_format = 1;
 };
 
 }  // namespace tickwire

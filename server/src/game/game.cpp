@@ -67,7 +67,7 @@ void Game::begin(const std::deque<std::function<void()>>& handlers) {
   // A copy, since a handler may add another.
   for (const auto& handler : std::deque(handlers)) handler();
   new_events_.clear();
-  visibility_.emplace(registry_, client_.local, grid_.has_value());
+  visibility_.emplace(registry_, client_.local, visibility_rules_);
   Access::pin(registry_);
 }
 

@@ -76,7 +76,7 @@ class Game {
   const LocalSchema& posted_types() const { return posted_.local; }
   const Settings& settings() const { return settings_; }
   std::uint64_t seed() const { return seed_; }
-  const std::optional<Grid>& grid() const { return grid_; }
+  const VisibilityRules& visibility_rules() const { return visibility_rules_; }
   double view_radius(const PlayerState& player) const;
   const std::map<PlayerId, PlayerState>& players() const { return players_; }
   std::uint64_t grace_ticks() const { return grace_ticks_; }
@@ -143,7 +143,7 @@ class Game {
   bool set_up_ = false;
   bool resetting_ = false;
 
-  std::optional<Grid> grid_;
+  VisibilityRules visibility_rules_;
   double view_radius_ = 0;
   std::uint64_t grace_ticks_;
   std::map<PlayerId, PlayerState> players_;

@@ -52,8 +52,19 @@ Room& Room::use_grid(double view_radius, std::optional<double> cell_size) {
   if (!std::isfinite(view_radius + size) || view_radius < 0 || size <= 0) {
     throw Error("use_grid needs a view radius and a cell size that are positive and finite");
   }
-  game_->grid_.emplace(size);
+  game_->visibility_rules_.grid.emplace(size);
   game_->view_radius_ = view_radius;
+  return *this;
+}
+
+Room& Room::visibility_follows(const Key& relation) {
+  if (game_->set_up_) throw Error("visibility_follows must be called in the set-up function");
+  if (relation.empty() || relation == is_a) {
+    throw Error(
+        "visibility_follows needs the tag of a relation other than IsA, through which "
+        "instances already inherit their audience");
+  }
+  game_->visibility_rules_.follows.push_back(relation);
   return *this;
 }
 

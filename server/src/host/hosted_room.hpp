@@ -14,7 +14,7 @@
 #include "host/room_monitor.hpp"
 #include "host/server_threads.hpp"
 #include "host/tick_schedule.hpp"
-#include "replication/send/tick_writer.hpp"
+#include "replication/send/executor.hpp"
 
 namespace tickwire::detail {
 

@@ -4,12 +4,14 @@ namespace tickwire::detail {
 
 GameReplication::GameReplication(Game& game, std::uint32_t checksum_interval, Executor executor)
     : game_(game),
-      replicator_(game.room().registry(), game.client_types(), {game.grid(), checksum_interval}),
-      snapshots_(replicator_.channels(), std::move(executor)) {
-  update_views();
+      replicator_(game.room().registry(), game.client_types(),
+                  {game.visibility_rules(), checksum_interval}),
+      sections_(replicator_.departures(), std::move(executor), replicator_.component_bits()) {
+  excerpts_.begin_tick();
+  update_views({});
 }
 
-void GameReplication::update(Demand demand) {
+void GameReplication::update(Demand demand, bool watched) {
   const std::vector<SentEvent>& sent = game_.last_step().events;
   events_.assign(sent.size(), {});
   const auto address_events = [&](bool of_the_living) {
@@ -21,20 +23,42 @@ void GameReplication::update(Demand demand) {
   };
   // First, while the groups still have the entities that this tick has destroyed.
   address_events(false);
-  snapshots_.clear();
+  sections_.clear();
   replicator_.update(demand);
   address_events(true);
-  for (const Departure& departure : game_.last_step().departures) views_.erase(departure.player);
-  update_views();
+  excerpts_.begin_tick();
+  for (const Departure& departure : game_.last_step().departures) {
+    if (auto gone = views_.extract(departure.player)) excerpts_.revoke(gone.mapped().grants);
+  }
+  if (spectators_ && !watched) {
+    excerpts_.revoke(spectators_->grants);
+    spectators_.reset();
+  }
+  update_views(demand.clients);
 }
 
-void GameReplication::update_views() {
-  everything_.groups.update(replicator_.channels(), everything_.viewer);
+void GameReplication::update_views(Formats formats) {
   auto next = views_.begin();
   for (const auto& [id, player] : game_.players()) {
     next = views_.try_emplace(next, id);
     look(id, player, (next++)->second);
   }
+  excerpts_.update(formats);
+  for (auto& [id, view] : views_) subscribe(view);
+  if (spectators_) subscribe(*spectators_);
+}
+
+void GameReplication::subscribe(View& view) {
+  view.groups.update(channels(), view.viewer, excerpts_.channels(), view.grants.excerpts());
+}
+
+const GameReplication::View& GameReplication::spectators() {
+  if (spectators_) return *spectators_;
+  View& view = spectators_.emplace(View{{.sees_all = true}});
+  excerpts_.grant_spectator(view.grants);
+  excerpts_.fill_new();
+  subscribe(view);
+  return view;
 }
 
 void GameReplication::look(PlayerId id, const PlayerState& player, View& view) {
@@ -42,7 +66,7 @@ void GameReplication::look(PlayerId id, const PlayerState& player, View& view) {
   Viewer& viewer = view.viewer;
   viewer.members.assign({everyone, member_of(id)});
   for (const Team team : player.teams) viewer.members.push_back(member_of(team));
-  if (const auto& grid = game_.grid()) {
+  if (const auto& grid = game_.visibility_rules().grid) {
     const auto viewpoints = player.viewpoints ? std::span<const EntityId>(*player.viewpoints)
                                               : std::span<const EntityId>(&player.entity, 1);
     viewer.ranges.resize(viewpoints.size());
@@ -52,32 +76,31 @@ void GameReplication::look(PlayerId id, const PlayerState& player, View& view) {
           at ? grid->cells_around(*at, game_.view_radius(player), viewer.ranges[i]) : CellRange();
     }
   }
-  view.groups.update(replicator_.channels(), viewer);
+  excerpts_.grant_player(view.grants, id, player.teams);
 }
 
-const GameReplication::View* GameReplication::view_of(std::optional<PlayerId> player) const {
-  if (!player) return &everything_;
-  const auto found = views_.find(*player);
+const GameReplication::View* GameReplication::view_of(PlayerId player) const {
+  const auto found = views_.find(player);
   return found == views_.end() ? nullptr : &found->second;
 }
 
-std::string GameReplication::spectator_delta(std::string_view before) {
+std::string GameReplication::delta_frames(const Subscription& groups, Format format,
+                                          std::string_view before) {
   if (!before.empty()) frames_.push(before);
-  writer_.write_to(frames_);
-  Tick(*this, everything_).write_delta(Encoding::packed, writer_);
+  writer_.write_to(frames_, format);
+  groups.write_delta(game_.room().tick(), sections_, writer_);
+  for (const Event& event : events_) writer_.add_fields(event.field);
   writer_.finish();
   return frames_.take();
 }
 
 void GameReplication::Tick::write_snapshot(TickWriter& out) {
-  out.begin_snapshot({tick(), view_.viewer.sees_all});
-  view_.groups.write_snapshot(whole_.snapshots_, out);
+  view_.groups.write_snapshot({tick(), view_.viewer.sees_all}, whole_.sections_, out);
   write_events(out);
 }
 
-void GameReplication::Tick::write_delta(Encoding encoding, TickWriter& out) {
-  out.begin_delta(tick(), view_.groups.dropped());
-  view_.groups.write_delta(encoding, whole_.snapshots_, out);
+void GameReplication::Tick::write_delta(TickWriter& out) {
+  view_.groups.write_delta(tick(), whole_.sections_, out);
   write_events(out);
 }
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "game/game.hpp"
-#include "replication/send/replicator.hpp"
+#include "replication/send/audience_excerpts.hpp"
 #include "replication/send/subscription.hpp"
 #include "server/session/tick_source.hpp"
 
@@ -20,6 +20,7 @@ class GameReplication {
   /// What one player, or any spectator, receives.
   struct View {
     Viewer viewer;
+    Grants grants;
     Subscription groups;
     /// A player's own entity, which is null if it is dead.
     std::optional<EntityId> me;
@@ -38,7 +39,7 @@ class GameReplication {
     std::uint64_t tick() const override { return whole_.game_.room().tick(); }
     std::optional<EntityId> me() const override { return view_.me; }
     void write_snapshot(TickWriter& out) override;
-    void write_delta(Encoding encoding, TickWriter& out) override;
+    void write_delta(TickWriter& out) override;
 
    private:
     void write_events(TickWriter& out) const;
@@ -50,27 +51,32 @@ class GameReplication {
   /// The game has started, and must outlast it. `executor` encodes large snapshots.
   GameReplication(Game& game, std::uint32_t checksum_interval, Executor executor);
 
-  /// Call it after each step of the game.
-  void update(Demand demand);
+  /// Call it after each step of the game. `watched` says whether a spectator will get the delta.
+  void update(Demand demand, bool watched);
 
-  const View& everything() const { return everything_; }
+  /// The whole room, in groups that each have one audience. That is how it is recorded.
+  const Channels& channels() const { return replicator_.channels(); }
+  /// It is made when it is first asked for, and lasts until an update that is not `watched`.
+  const View& spectators();
   /// One for each of the game's players.
   const std::map<PlayerId, View>& views() const { return views_; }
-  /// That of a spectator if there is no `player`. Null for one that the game does not have.
-  const View* view_of(std::optional<PlayerId> player) const;
+  /// Null for a player that the game does not have.
+  const View* view_of(PlayerId player) const;
   const std::vector<Event>& events() const { return events_; }
-  /// The frames of the packed delta that a spectator gets, after the bytes of `before`.
-  std::string spectator_delta(std::string_view before = {});
-  std::span<const std::uint64_t> component_bytes() const { return replicator_.component_bytes(); }
+  /// The frames of a delta that has these groups and all events, after the bytes of `before`.
+  std::string delta_frames(const Subscription& groups, Format format, std::string_view before = {});
+  std::span<const std::uint64_t> component_bits() const { return replicator_.component_bits(); }
 
  private:
-  void update_views();
+  void update_views(Formats formats);
   void look(PlayerId id, const PlayerState& player, View& view);
+  void subscribe(View& view);
 
   Game& game_;
   Replicator replicator_;
-  SnapshotCache snapshots_;
-  View everything_{{.sees_all = true}};
+  AudienceExcerpts excerpts_{replicator_};
+  SectionCache sections_;
+  std::optional<View> spectators_;
   std::map<PlayerId, View> views_;
   std::vector<Event> events_;
   TickWriter writer_;

@@ -52,12 +52,13 @@ class RoomFeed final : public LiveRoom {
 
   const WireSchema& schema() const { return types().wire(); }
   bool skips_nobody() const { return options_.fast || options_.lockstep; }
-  const GameReplication::View* view_of(const Seat* seat) const {
-    return replication_.view_of(seat != nullptr ? std::optional(seat->player) : std::nullopt);
+  const GameReplication::View* view_of(const Seat* seat) {
+    return seat != nullptr ? replication_.view_of(seat->player) : &replication_.spectators();
   }
   void admit_player(Session& session, const v1::Hello& hello, CommandReader reader);
   void welcome(Session& session, Seat* seat);
   void run_tick(bool saving);
+  void replicate();
   std::vector<std::uint64_t> runs() const;
   v1::SavedRoom saved_room() const;
   bool save_on_exit(CloseCode code);
@@ -114,7 +115,7 @@ RoomFeed::RoomFeed(RoomOptions options, Logger log, Executor executor, Publisher
   if (!options_.publish.empty()) {
     Publishers own{log_};
     publisher_.emplace((publishers != nullptr ? *publishers : own).at(options_.publish), *game_,
-                       replication_, welcome_);
+                       replication_, welcome_, options_.publish_format);
   }
   if (save_slot) saver_.emplace(std::move(save_slot), options_, *game_, log_);
   if (!options_.record.empty()) {
@@ -127,9 +128,13 @@ std::optional<Sight> RoomFeed::sight_of(PlayerId player) const {
   const auto found = game_->players().find(player);
   if (found == game_->players().end()) return std::nullopt;
   const PlayerState& state = found->second;
-  const std::optional<Grid>& grid = game_->grid();
-  return Sight{state.entity, state.teams, grid ? std::optional(grid->cell_size()) : std::nullopt,
-               state.viewpoints.value_or(std::vector{state.entity}), game_->view_radius(state)};
+  const std::optional<Grid>& grid = game_->visibility_rules().grid;
+  return Sight{state.entity,
+               state.teams,
+               grid ? std::optional(grid->cell_size()) : std::nullopt,
+               state.viewpoints.value_or(std::vector{state.entity}),
+               game_->view_radius(state),
+               game_->visibility_rules().follows};
 }
 
 void RoomFeed::admit(Session& session, const v1::Hello& hello) {
@@ -145,7 +150,7 @@ void RoomFeed::admit(Session& session, const v1::Hello& hello) {
 
   session.inform("a spectator joined");
   welcome(session, nullptr);
-  GameReplication::Tick tick(replication_, replication_.everything());
+  GameReplication::Tick tick(replication_, replication_.spectators());
   session.sender().send(tick, writer_, Delivery::must_arrive);
 }
 
@@ -238,11 +243,7 @@ void RoomFeed::run_tick(bool saving) {
   seats_.note_outcomes(inputs_, step.outcomes);
   advice_.review(inputs_);
 
-  Demand demand{.packed = publisher_ || (recorder_ && recorder_->running())};
-  for (const auto& [session, seat] : clients_) {
-    (session->sender().encoding() == Encoding::packed ? demand.packed : demand.plain) = true;
-  }
-  replication_.update(demand);
+  replicate();
   if (recorder_) recorder_->record_tick(inputs_);
   if (publisher_) publisher_->publish_tick();
   inputs_.clear();
@@ -261,6 +262,18 @@ void RoomFeed::run_tick(bool saving) {
                            departure.reason));
     seats_.remove(departure);
   }
+}
+
+void RoomFeed::replicate() {
+  Demand demand;
+  bool watched = publisher_.has_value();
+  demand.whole[Format::compact] = recorder_ && recorder_->running();
+  if (publisher_) demand.clients[publisher_->format()] = true;
+  for (const auto& [session, seat] : clients_) {
+    demand.clients[session->sender().format()] = true;
+    watched = watched || seat == nullptr;
+  }
+  replication_.update(demand, watched);
 }
 
 std::vector<std::uint64_t> RoomFeed::runs() const {
@@ -298,10 +311,11 @@ FeedFigures RoomFeed::figures() const {
   for (const SystemInfo& system : game_->systems().list()) {
     figures.system_seconds[system.name] = std::chrono::duration<double>(system.time).count();
   }
-  const std::span<const std::uint64_t> bytes = replication_.component_bytes();
-  for (std::size_t type = 0; type < bytes.size(); ++type) {
-    if (bytes[type] == 0) continue;
-    figures.component_bytes[schema().types()[type].name] = static_cast<double>(bytes[type]);
+  const std::span<const std::uint64_t> bits = replication_.component_bits();
+  for (std::size_t type = 0; type < bits.size(); ++type) {
+    if (bits[type] == 0) continue;
+    figures.component_bytes[schema().types()[type].name] =
+        static_cast<double>((bits[type] + 7) >> 3U);
   }
   if (saver_) {
     figures.save = saver_->failing() ? FileHealth::failing : FileHealth::ok;

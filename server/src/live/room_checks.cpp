@@ -4,6 +4,7 @@
 
 #include "game/game.hpp"
 #include "relay/nats_client.hpp"
+#include "relay/relay_format.hpp"
 #include "schema/json/scene.hpp"
 #include "schema/wire/read_file.hpp"
 
@@ -14,6 +15,9 @@ void check_room_options(const RoomOptions& options) {
   if (!options.publish.empty()) {
     if (!nats_is_built()) throw OptionError(nats_is_missing);
     NatsUrl::parse(options.publish);
+  }
+  if (options.publish_format == 0 || options.publish_format > newest_relay_version) {
+    throw OptionError("the format to publish in must be 1 or 2");
   }
   if (options.save.empty()) return;
   if (!(options.save_interval.count() > 0)) throw OptionError("the save interval must be above 0");

@@ -13,20 +13,24 @@ constexpr std::chrono::milliseconds shortest_keyframe_interval{500};
 }  // namespace
 
 RoomPublisher::RoomPublisher(std::shared_ptr<Publisher> publisher, const Game& game,
-                             GameReplication& replication, const v1::Welcome& welcome)
+                             GameReplication& replication, const v1::Welcome& welcome,
+                             std::uint32_t version)
     : publisher_(std::move(publisher)), game_(game), replication_(replication) {
   v1::ServerMessage message;
   *message.mutable_welcome() = welcome;
   message.mutable_welcome()->clear_lockstep();
   const auto now = std::chrono::duration_cast<std::chrono::milliseconds>(
       std::chrono::system_clock::now().time_since_epoch());
-  publication_ = std::make_shared<Publication>(
-      Publication{RoomSubjects(welcome.room()), welcome.run(), now.count(), frame_of(message)});
+  publication_ = std::make_shared<Publication>(Publication{
+      RoomSubjects(welcome.room()), welcome.run(), now.count(), frame_of(message), version});
+  // So that the first tick has a delta for them.
+  replication_.spectators();
 }
 
 void RoomPublisher::publish_tick() {
   if (publisher_->in_step(*publication_)) {
-    publisher_->add_delta(publication_, replication_.spectator_delta());
+    publisher_->add_delta(publication_,
+                          replication_.delta_frames(replication_.spectators().groups, format()));
   }
   keep_up();
 }
@@ -43,8 +47,10 @@ void RoomPublisher::keep_up() {
 FrozenSnapshot RoomPublisher::freeze() const {
   std::string events;
   for (const auto& event : replication_.events()) events += event.field;
-  return {
-      replication_.everything().groups.groups(), {game_.room().tick(), true}, std::move(events)};
+  return {format(),
+          replication_.spectators().groups.groups(),
+          {game_.room().tick(), true},
+          std::move(events)};
 }
 
 void RoomPublisher::publish_end(CloseCode code, const std::string& reason) {

@@ -19,9 +19,10 @@ class RoomPublisher {
  public:
   /// `game` and `replication` must outlast it.
   RoomPublisher(std::shared_ptr<Publisher> publisher, const Game& game,
-                GameReplication& replication, const v1::Welcome& welcome);
+                GameReplication& replication, const v1::Welcome& welcome, std::uint32_t version);
 
-  /// The game has just run a tick, and its channels have a packed delta.
+  Format format() const { return publication_->version == 1 ? Format::packed : Format::compact; }
+  /// The game has just run a tick, and spectators have a delta in that format.
   void publish_tick();
   /// Publishes a keyframe if one is due. Call it between ticks, and while the room is held.
   void keep_up();

@@ -58,7 +58,11 @@ RoomRecorder::RoomRecorder(const RoomOptions& options, const Game& game,
       path, recording_preamble(header_of(game, origin), welcome, origin.contents),
       recording_options(options.tick_rate, options.overwrite));
   log_->info("recording to {}", path.string());
-  for (const auto& [id, view] : replication_.views()) known_[id] = *view.me;
+  whole_.update(replication_.channels(), {.sees_all = true});
+  for (const auto& [id, view] : replication_.views()) {
+    known_[id].me = *view.me;
+    known_[id].groups.update(replication_.channels(), view.viewer);
+  }
   record_keyframe(KeyframeUse::needed);
 }
 
@@ -79,7 +83,9 @@ void RoomRecorder::record_tick(std::span<const GameInput> inputs) {
     return;
   }
   const std::uint64_t tick = game_.room().tick();
-  file_->append(tick, replication_.spectator_delta(inputs_record(inputs) + changed_views()));
+  whole_.update(replication_.channels(), {.sees_all = true});
+  file_->append(tick, replication_.delta_frames(whole_, Format::compact,
+                                                inputs_record(inputs) + changed_views()));
   if (tick - keyframe_tick_ >= keyframe_interval_) record_keyframe(KeyframeUse::skippable);
 }
 
@@ -87,14 +93,15 @@ std::string RoomRecorder::changed_views() {
   v1::Record record;
   const std::vector<GameReplication::Event>& events = replication_.events();
   for (const auto& [id, seen] : replication_.views()) {
-    const Subscription& groups = seen.groups;
     v1::View view;
     const auto [known, is_new] = known_.try_emplace(id);
+    Subscription& groups = known->second.groups;
+    groups.update(replication_.channels(), seen.viewer);
     if (is_new) view.set_name(game_.players().at(id).name);
-    if (std::exchange(known->second, *seen.me) != *seen.me) view.set_me(seen.me->value());
+    if (std::exchange(known->second.me, *seen.me) != *seen.me) view.set_me(seen.me->value());
     view.mutable_dropped()->Add(groups.dropped().begin(), groups.dropped().end());
     view.mutable_dropped()->Add(groups.closed().begin(), groups.closed().end());
-    view.mutable_added()->Add(groups.added().begin(), groups.added().end());
+    for (const GroupId added : groups.added()) view.add_added(added);
     for (std::uint32_t i = 0; i < events.size(); ++i) {
       if (seen.viewer.sees(events[i].audience)) view.add_events(i);
     }
@@ -114,18 +121,18 @@ std::string RoomRecorder::changed_views() {
 void RoomRecorder::record_keyframe(KeyframeUse use) {
   v1::Record record;
   for (const auto& [id, player] : game_.players()) {
-    const GameReplication::View& seen = replication_.views().at(id);
+    const KnownPlayer& known = known_.at(id);
     v1::View* view = record.mutable_views()->add_views();
     view->set_player(static_cast<std::uint32_t>(id));
     view->set_name(player.name);
-    view->set_me(seen.me->value());
+    view->set_me(known.me.value());
     view->set_acked(seats_.at(id).acks.acked);
     view->set_away(seats_.at(id).session == nullptr);
-    for (const Group* group : seen.groups.groups()) view->add_added(group->id());
+    for (const NumberedGroup& group : known.groups.groups()) view->add_added(group.number);
   }
   keyframe_tick_ = game_.room().tick();
   write_keyframe(*file_, keyframe_tick_, use, record.has_views() ? frame_of(record) : std::string(),
-                 FrozenSnapshot(replication_.everything().groups.groups(),
+                 FrozenSnapshot(Format::compact, whole_.groups(),
                                 {keyframe_tick_, true, use == KeyframeUse::skippable}));
 }
 

@@ -23,7 +23,7 @@ class RoomRecorder {
   RoomRecorder(const RoomOptions& options, const Game& game, GameReplication& replication,
                const Seats& seats, const Origin& origin, const v1::Welcome& welcome, Logger log);
 
-  /// The game has just run a tick with these inputs, and its channels have a packed delta.
+  /// The game has just run a tick with these inputs, and its channels have a compact delta.
   void record_tick(std::span<const GameInput> inputs);
   /// The tick with these inputs threw.
   void record_failure(std::span<const GameInput> inputs) { last_records_ = inputs_record(inputs); }
@@ -36,6 +36,13 @@ class RoomRecorder {
   bool congested() const;
 
  private:
+  /// A player as the recording has it.
+  struct KnownPlayer {
+    EntityId me;
+    /// Those of the recorded groups that it sees.
+    Subscription groups;
+  };
+
   std::string inputs_record(std::span<const GameInput> inputs) const;
   std::string changed_views();
   void record_keyframe(KeyframeUse use);
@@ -48,8 +55,8 @@ class RoomRecorder {
   std::uint64_t keyframe_tick_ = 0;
   std::unique_ptr<RecordingWriter> file_;
   bool running_ = true;
-  // The players that the recording knows, with their entities.
-  std::map<PlayerId, EntityId> known_;
+  Subscription whole_;
+  std::map<PlayerId, KnownPlayer> known_;
   std::string last_records_;
 };
 

@@ -170,6 +170,8 @@ void add_run_command(CommandLine& line, const ServerProgram& program) {
            "Publish what spectators see to NATS JetStream, for relays")
       .type("NATS_URL")
       .not_empty("the URL");
+  run.whole("--publish-format", arguments->options.room.publish_format,
+            "2 takes fewer bytes than 1, but a relay of version 1.0 cannot read it", 1, 2);
   run.add_variables();
   run.list("--set", arguments->settings,
            "Settings that the simulation declares (Env:TICKWIRE_SET, separated by spaces)")

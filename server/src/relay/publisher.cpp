@@ -74,7 +74,7 @@ class Publisher::Sender {
   void publish(bool last) {
     if (message_.frames().empty()) return;
     const bool key = message_.begins() == v1::RelayMessage::BEGINS_KEYFRAME;
-    message_.set_version(relay_version);
+    message_.set_version(room_->version);
     message_.set_run(room_->run);
     message_.set_number(++room_->messages);
     if (key) message_.set_start_time(room_->start_time);

@@ -19,7 +19,7 @@
 #include "cli/logging.hpp"
 #include "relay/nats_client.hpp"
 #include "relay/relay_format.hpp"
-#include "replication/send/tick_writer.hpp"
+#include "replication/send/snapshot.hpp"
 
 namespace tickwire::detail {
 
@@ -30,6 +30,7 @@ struct Publication {
   std::int64_t start_time = 0;
   /// The frame that begins each keyframe.
   std::string welcome;
+  std::uint32_t version = 1;
 
   /// The publisher's own. It is in step while its era is the publisher's.
   std::uint64_t era = 0;

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <utility>
-#include <vector>
 
 #include "game/settings.hpp"
 #include "schema/json/json_text.hpp"
@@ -138,9 +137,13 @@ void RelayFeed::show(RelayedRoom::Change change) {
     return;
   }
 
-  const std::vector<std::string>& pieces = room_.pieces();
-  tick_.emplace(*mirror, std::vector<std::string_view>(pieces.begin(), pieces.end()), true,
-                executor_);
+  if (change == Change::delta) {
+    Formats formats;
+    for (Session* session : spectators_) formats[session->sender().format()] = true;
+    tick_.value().follow(*mirror, formats);
+  } else {
+    tick_.emplace(*mirror, true, executor_);
+  }
   if (change == Change::run) {
     log_->info("following a run of {} from tick {}", room_.welcome().schema().game(),
                mirror->tick());

@@ -1,5 +1,5 @@
 // A published room as a feed for spectators. They all share one state, and each tick is encoded
-// once for each encoding. It outlasts the room, and goes on with the next run of the same name.
+// once for each format. It outlasts the room, and goes on with the next run of the same name.
 #pragma once
 
 #include <chrono>

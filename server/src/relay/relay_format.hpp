@@ -8,7 +8,8 @@
 
 namespace tickwire::detail {
 
-inline constexpr unsigned relay_version = 1;
+/// Version 1 has packed ticks, and version 2 compact ones.
+inline constexpr std::uint32_t newest_relay_version = 2;
 inline constexpr std::chrono::seconds relay_keyframe_interval{10};
 
 /// What the empty name stands for.

@@ -54,9 +54,10 @@ void RelayedRoom::receive(std::string_view payload, Clock::time_point stored_at)
   if (!message.ParseFromArray(payload.data(), static_cast<int>(payload.size()))) {
     return report("a message is not a RelayMessage, and is ignored");
   }
-  if (message.version() != relay_version) {
-    return report(fmt::format("the room is published in format {}, and this relay reads format {}",
-                              message.version(), relay_version));
+  if (message.version() == 0 || message.version() > newest_relay_version) {
+    return report(
+        fmt::format("the room is published in format {}, and this relay reads formats 1 to {}",
+                    message.version(), newest_relay_version));
   }
   if (!accepts(message, stored_at)) return;
   heard_at_ = stored_at;
@@ -117,9 +118,8 @@ std::optional<RelayedRoom::Change> RelayedRoom::read_tick(const TickPiece& piece
                                                           std::string_view frame) {
   if (!std::exchange(mid_tick_, piece.more())) {
     if (piece.is_snapshot() != (expecting_ == Expecting::snapshot) || piece.drops_groups()) {
-      throw Error("tick " + std::to_string(piece.tick()) + " is out of place");
+      throw Error(piece.is_snapshot() ? "a snapshot is out of place" : "a delta is out of place");
     }
-    pieces_.clear();
     tick_bytes_ = 0;
     if (expecting_ == Expecting::snapshot) {
       if (mirror_ && welcome_.run() == run_ && piece.tick() == mirror_->tick()) {
@@ -138,7 +138,6 @@ std::optional<RelayedRoom::Change> RelayedRoom::read_tick(const TickPiece& piece
   if (tick_bytes_ > largest_relayed_tick_bytes) throw Error("a tick is over the limit of 256 MiB");
 
   const bool is_delta = expecting_ == Expecting::delta;
-  if (is_delta) pieces_.emplace_back(frame);
   WireMirror& mirror = is_delta ? *mirror_ : *next_mirror_;
   if (!mirror.receive(piece)) return std::nullopt;
   if (const auto& desync = mirror.changes().desync) throw Error(*desync);

@@ -8,7 +8,6 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "cli/logging.hpp"
 #include "replication/codec/framing.hpp"
@@ -44,8 +43,6 @@ class RelayedRoom {
   const WireMirror* mirror() const { return mirror_.get(); }
   /// Of the mirror's run.
   const v1::Welcome& welcome() const { return welcome_; }
-  /// The bodies of the frames of the delta that `advance` has just returned.
-  const std::vector<std::string>& pieces() const { return pieces_; }
   const std::optional<v1::Close>& ending() const { return ending_; }
 
  private:
@@ -67,7 +64,6 @@ class RelayedRoom {
 
   Expecting expecting_ = Expecting::keyframe;
   FrameReader frames_;
-  std::vector<std::string> pieces_;
   bool mid_tick_ = false;
   std::size_t tick_bytes_ = 0;
   v1::Welcome next_welcome_;

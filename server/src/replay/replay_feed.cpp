@@ -8,7 +8,6 @@
 
 #include "recording/playback/playback_speed.hpp"
 #include "server/session/session.hpp"
-#include "session/mirrored_tick.hpp"
 
 namespace tickwire::detail {
 namespace {
@@ -151,11 +150,19 @@ bool ReplayFeed::step(Spectator& spectator) {
 
 void ReplayFeed::send(Spectator& spectator, bool moved, bool jumped) {
   const Playback& playback = spectator.playback;
-  MirroredTick tick(playback.mirror(), playback.recorded().pieces, playback.complete(), executor_);
-  if (moved && playback.move().previous) tick.follow_rollback(playback.move().previous->tick());
   TickSender& sender = spectator.session->sender();
-  if (jumped) sender.restart();
-  sender.send(tick, writer_, TickSender::Delivery::must_arrive);
+  std::unique_ptr<MirroredTick>& tick = spectator.tick;
+  if (jumped || !tick) {
+    tick.reset();
+    tick = std::make_unique<MirroredTick>(playback.mirror(), playback.complete(), executor_);
+    sender.restart();
+  } else {
+    Formats formats;
+    formats[sender.format()] = true;
+    tick->follow(playback.mirror(), formats);
+  }
+  if (moved && playback.move().previous) tick->follow_rollback(playback.move().previous->tick());
+  sender.send(*tick, writer_, TickSender::Delivery::must_arrive);
 }
 
 void ReplayFeed::log_damage(Playback& playback) {

@@ -4,14 +4,15 @@
 
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
 #include <set>
 #include <string>
 
 #include "cli/logging.hpp"
 #include "recording/playback/playback.hpp"
-#include "replication/send/tick_writer.hpp"
 #include "server/session/feed.hpp"
+#include "session/mirrored_tick.hpp"
 
 namespace tickwire::detail {
 
@@ -48,6 +49,8 @@ class ReplayFeed final : public Feed {
     std::optional<std::uint64_t> seek;
     /// In ticks.
     double due = 0;
+    /// The playback's tick, once it has one.
+    std::unique_ptr<MirroredTick> tick;
   };
 
   static void steer(Spectator& spectator, const v1::PlaybackControl& control);

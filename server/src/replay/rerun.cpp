@@ -109,7 +109,7 @@ void Rerun::step(const v1::Inputs& recorded) {
     translate(inputs.emplace_back(input_from_record(record)));
   }
   game_->step(inputs, recorded.saving());
-  replication_.update({});
+  replication_.update({}, false);
 }
 
 std::vector<std::string> Rerun::compare_outcomes(const v1::Inputs& recorded,
@@ -134,8 +134,11 @@ std::vector<std::string> Rerun::compare_outcomes(const v1::Inputs& recorded,
 }
 
 std::vector<std::string> Rerun::compare(const Playback& recorded) {
-  const std::vector<const Group*> groups = replication_.everything().groups.groups();
-  const bool same = same_types_ && same_groups(recorded.state().groups(), groups);
+  std::vector<const Group*> groups;
+  for (const auto& channel : replication_.channels().all()) {
+    if (channel) groups.push_back(&channel->group);
+  }
+  const bool same = same_types_ && same_contents(recorded.state().groups(), groups);
   std::vector<std::string> lines;
   if (!same) {
     WireMirror rerun(game_->client_types().wire());
@@ -186,10 +189,11 @@ void Rerun::compare_players(const Playback& recorded, bool same, std::vector<std
           both_ways("has an entity that", std::to_string(player.me.value()),
                     std::to_string(seen->me->value())));
     }
-    const std::vector<const Group*> groups = seen->groups.groups();
-    if (!same || !std::ranges::equal(player.groups, groups, {}, {}, &Group::id)) {
-      const auto line = view_difference(groups_among(recorded.state(), player.groups), groups);
-      if (line) add(number, player.name, *line);
+    std::vector<const Group*> groups;
+    for (const NumberedGroup& each : seen->groups.groups()) groups.push_back(each.group);
+    const std::vector<const Group*> before = groups_among(recorded.state(), player.groups);
+    if (!same || !same_contents(before, groups)) {
+      if (const auto line = view_difference(before, groups)) add(number, player.name, *line);
     }
     for (std::uint32_t i = 0; i < replication_.events().size(); ++i) {
       const bool was_sent = std::ranges::binary_search(events[number], i);

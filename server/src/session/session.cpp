@@ -32,6 +32,12 @@ bool holds_hello(std::string_view frame) {
   }
 }
 
+Format format_for(const v1::Hello& hello) {
+  if (hello.encoding() == v1::ENCODING_PLAIN) return Format::plain;
+  const bool compact = std::ranges::count(hello.features(), v1::FEATURE_COMPACT) != 0;
+  return compact ? Format::compact : Format::packed;
+}
+
 }  // namespace
 
 Session::Session(AdmissionControl& admission, Peer peer, TimePoint now, Feed* feed)
@@ -121,7 +127,7 @@ void Session::greet(std::string_view frame) {
   restrictions_ = admission_.check(*hello, peer_);
   counted_ = true;
   ++admission_.counters().clients;
-  if (hello->encoding() == v1::ENCODING_PLAIN) sender_.set_encoding(Encoding::plain);
+  sender_.set_format(format_for(*hello));
   frames_.set_limit(admission_.limits().message_bytes);
   hello_ = std::move(hello);
   if (feed_ != nullptr) admit(*feed_);
@@ -167,12 +173,12 @@ void Session::inform(std::string_view text) {
 
 void Session::count_sent_bytes() {
   admission_.counters().sent_bytes +=
-      queue().sent() - std::exchange(sent_when_checked_, queue().sent());
+      queue().sent_bytes() - std::exchange(sent_when_checked_, queue().sent_bytes());
 }
 
 void Session::check_time(TimePoint now) {
   const ServerLimits& limits = admission_.limits();
-  if (queue().empty() || queue().sent() != sent_when_checked_) drained_at_ = now;
+  if (queue().empty() || queue().sent_bytes() != sent_when_checked_) drained_at_ = now;
   count_sent_bytes();
   if (closed_) {
     given_up_ = now - drained_at_ >= limits.drain_time;

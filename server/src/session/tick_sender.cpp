@@ -57,8 +57,8 @@ void TickSender::send(TickSource& source, TickWriter& writer, Delivery delivery)
   if (delivery == Delivery::may_skip && skips_tick()) return;
 
   const std::uint64_t begin = queue_.pushed();
-  writer.write_to(queue_);
-  needs_snapshot_ ? source.write_snapshot(writer) : source.write_delta(encoding_, writer);
+  writer.write_to(queue_, format_);
+  needs_snapshot_ ? source.write_snapshot(writer) : source.write_delta(writer);
   write_acks(writer, source.me(), needs_snapshot_);
   writer.finish();
   last_tick_ = source.tick();

@@ -4,7 +4,7 @@
 #include <functional>
 #include <memory>
 
-#include "replication/send/tick_writer.hpp"
+#include "replication/send/executor.hpp"
 #include "transport/connection.hpp"
 #include "web/web_site.hpp"
 

@@ -48,6 +48,7 @@ JOBS = (
     _replication("views", library.views_rows, "colyseus"),
     _replication("fog", library.fog_rows),
     _replication("wide", library.wide_rows),
+    _replication("games", library.game_rows, "colyseus"),
     Job(
         "clients",
         "server",

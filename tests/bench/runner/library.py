@@ -11,6 +11,7 @@ from rows import Row, count_text
 # scripts/bench installs the package here.
 COLYSEUS_FOLDER = ROOT / "build/peers/colyseus"
 COLYSEUS = "Colyseus"
+VERSION_1_0 = "Tickwire 1.0"
 BYTES_TARGETS = {"all": 0.85, "steer": 1.2, "jitter": 2.8, "sparse": 0.08}
 
 
@@ -25,7 +26,10 @@ def _colyseus(script: str, *arguments: object) -> Json:
 
 def _replication(programs: Path, start: str, labels: dict[str, str]) -> list[Row]:
     lines = {line["row"]: line for line in results_of(programs / "bench_replication", start)}
-    return [Row(row, labels[row], lines[row]["tickwire"], lines[row]["unit"]) for row in labels]
+    return [
+        Row(row, label, lines[row]["tickwire"], lines[row]["unit"], lines[row]["peer"])
+        for row, label in labels.items()
+    ]
 
 
 def _by_hand(row: Row, peer: float | None) -> Row:
@@ -75,7 +79,7 @@ def views_rows(programs: Path) -> list[Row]:
     peer_size = floats.get("bytes_per_client_tick")
     return [
         replace(time, peer=peer_time, peer_name=COLYSEUS, target=1 / 100),
-        replace(size, peer=peer_size, peer_name=COLYSEUS, target=700, bound="max"),
+        replace(size, peer=peer_size, peer_name=COLYSEUS, target=330, bound="max"),
         _by_hand(size, packed.get("bytes_per_client_tick")),
     ]
 
@@ -92,6 +96,40 @@ def wide_rows(programs: Path) -> list[Row]:
         "wide_decode": "Wide components: decode",
     }
     return _replication(programs, "wide", labels)
+
+
+def game_rows(programs: Path) -> list[Row]:
+    labels = {
+        "games_snapshot": "10k, all: snapshot",
+        "games_tile": "One tile of 65,536",
+        "games_pop": "One point off a path of 100",
+        "games_spotted": "500 idle units are spotted",
+        "games_small": "21 entities, all: size",
+        "games_arena": "Arena, a spectator",
+        "games_war_snapshot": "War: first snapshot",
+        "games_war_order": "War: one order",
+        "games_war_fog": "War in battle: size",
+        "games_war_time": "War in battle: time",
+    }
+    snapshot, tile, pop, spotted, small, arena, opening, order, fog, time = _replication(
+        programs, "games", labels
+    )
+    whole = _colyseus("colyseus_codec.mjs", 10_000, "all", 1).get("full_state_bytes")
+    edits = _colyseus("colyseus_containers.mjs")
+    return [
+        replace(
+            snapshot, peer=whole and whole / 10_000, peer_name=COLYSEUS, target=11, bound="max"
+        ),
+        replace(tile, peer=edits.get("tile_bytes"), peer_name=COLYSEUS, target=30, bound="max"),
+        replace(pop, peer=edits.get("pop_bytes"), peer_name=COLYSEUS, target=30, bound="max"),
+        replace(spotted, peer_name="not spotted", target=1),
+        replace(small, target=1, bound="max"),
+        replace(arena, peer_name=VERSION_1_0, target=0.5),
+        replace(opening, peer_name=VERSION_1_0, target=0.4),
+        replace(order, peer_name=VERSION_1_0, target=0.4),
+        replace(fog, peer_name="without fog", target=1),
+        replace(time, peer_name="without fog"),
+    ]
 
 
 def _paired_row(line: Json) -> Row:

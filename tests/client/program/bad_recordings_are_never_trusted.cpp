@@ -31,6 +31,10 @@ class BadRecording : public testing::Test {
       for (const std::string_view body : detail::split_frames(entry->records)) {
         v1::Record record;
         detail::parse_frame(body, record);
+        if (record.has_compact()) {
+          const std::string compact = record.compact();
+          record.mutable_tick()->set_compact(compact);
+        }
         if (entry->tick == tick && record.has_tick()) change(*record.mutable_tick());
         records += detail::frame_of(record);
       }
@@ -192,7 +196,7 @@ TEST_F(BadRecording, AFileOfAnotherKindOrANewerVersionIsRefusedByName) {
       {folder_.path().string(), "is a directory"},
       {folder_.write("scene.json", R"({"entities": []})"), "is not a Tickwire recording"},
       {folder_ / "room.save", "is a save, not a recording"},
-      {rewritten(0, [](v1::Tick&) {}, 2), "format version 2"}};
+      {rewritten(0, [](v1::Tick&) {}, 3), "format version 3"}};
   for (const auto& [file, cause] : causes) {
     for (const char* command : {"replay", "state", "schema", "info"}) {
       EXPECT_TRUE(failed_with(run(client({command, file})), 1, cause)) << command;

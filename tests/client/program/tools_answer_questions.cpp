@@ -223,7 +223,7 @@ TEST_F(RecordingTools, ZstdAndStockPythonProtobufReadARecording) {
     }
   }
   ASSERT_GT(expected.size(), 20);
-  expected.emplace_back("quarry: 20 entities at tick 90");
+  expected.emplace_back("quarry: ticks 0 to 90");
   EXPECT_EQ(lines_of(listed.out), expected) << listed.err;
 }
 

@@ -90,7 +90,8 @@ TEST_F(WrongStream, ADeltaThatDoesNotFitIsNeverShown) {
       {"changes, but", [](auto&, auto& section) { section.add_changed()->set_id(9); }},
       {"not free", [](auto&, auto& section) { section.add_entered()->set_id(9); }},
       {"out of range", [](auto&, auto& section) { section.add_entered()->set_id(~0ULL); }},
-      {"packed column", [](auto&, auto& section) { section.set_packed("\x01"); }},
+      {"cut short", [](auto&, auto& section) { section.set_packed("\x01"); }},
+      {"unknown number 14", [](auto& tick, auto&) { tick.set_compact("\x78"); }},
       {"not an event", [](auto& tick, auto&) { tick.add_events()->set_type(77); }}};
   for (const auto& [cause, damage] : damages) {
     v1::Tick tick = source.delta();

@@ -68,7 +68,7 @@ TEST_F(MirrorTest, AWriteThatChangesNothingSendsNothing) {
   world["a"].remove<Health>().set(Health{1}, Body{1.1F, 1}).add_tag("t").remove_tag("t").get<Bag>();
   harness.tick();
   EXPECT_EQ(client.received().size() - before, idle);
-  EXPECT_EQ(idle, 5U);
+  EXPECT_EQ(idle, 3U);
 }
 
 TEST_F(MirrorTest, RemovalHooksSeeTheOldTickAndOthersTheWholeNewOne) {

@@ -8,6 +8,10 @@ add_executable(medley-server medley.cpp)
 tickwire_test_code(medley-server)
 target_link_libraries(medley-server PRIVATE tickwire::server)
 
+add_executable(stash-server stash_server.cpp)
+tickwire_test_code(stash-server)
+target_link_libraries(stash-server PRIVATE test_support)
+
 file(GLOB suites CONFIGURE_DEPENDS *.ts)
 foreach(suite ${suites})
   get_filename_component(name ${suite} NAME_WE)

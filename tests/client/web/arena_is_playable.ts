@@ -94,7 +94,8 @@ test("the page's field is the server's", () => {
 });
 
 test("the page predicts exactly where the server puts an archer, along walls too", async (t) => {
-  const server = await serve(t, `${arena} --lockstep --fast`);
+  // Without a client it would race ahead, and the round could end in the middle of the walk.
+  const server = await serve(t, `${arena} --lockstep --fast --wait-for 1`);
   const player = connect<Types>(t, server.tcp, { name: "ann" });
   await until(player, () => player.me?.has("Body"));
   const places: (Point | undefined)[] = [];

@@ -3,7 +3,8 @@
 #include <algorithm>
 
 #include "codec/column_format.hpp"
-#include "replication/codec/column_codec.hpp"
+#include "codec/numbers.hpp"
+#include "support/lane_tables.hpp"
 #include "tickwire/random.hpp"
 
 namespace tickwire::detail {
@@ -26,16 +27,46 @@ TEST(ExpGolomb, EveryWidthRoundTripsAtEveryOrder) {
   }
 }
 
+TEST(Numbers, OfAnyKindRoundTripAloneAndInColumns) {
+  Random random(3);
+  for (int round = 0; round < 2000; ++round) {
+    std::vector<std::int64_t> values(round % 3 == 0 ? 1 : random.integer(2, 200));
+    const int shift = random.integer(0, 63);
+    const double share = std::array{0.0, 0.05, 1.0}[random.integer(0, 2)];
+    const bool runs = random.chance(0.5);
+    std::int64_t base = random.chance(0.5) ? 0 : static_cast<std::int64_t>(random());
+    for (std::int64_t& value : values) {
+      const auto noise = random.chance(share) ? static_cast<std::int64_t>(random()) >> shift : 0;
+      value = wrapping_add(base, noise);
+      if (runs) base = value;
+    }
+    BitString out;
+    out.bits(1, round % 8);
+    write_numbers(out, values);
+    write_series(out, values);
+    BitReader in(out.bytes());
+    in.bits(round % 8);
+    std::vector<std::int64_t> read(values.size());
+    read_numbers(in, read);
+    ASSERT_EQ(read, values);
+    read_series(in, read);
+    ASSERT_EQ(read, values);
+    ASSERT_EQ(in.position(), out.size());
+    ASSERT_TRUE(in.at_padding());
+  }
+}
+
 // The example in docs/protocol.md.
 TEST(Columns, HaveTheSpecifiedBits) {
-  Table table({0, {}, {}}, 2, false);
+  Group group(0, test::lane_schema());
   const std::array<std::int64_t, 2> start{100, 7};
-  for (const Slot slot : {0U, 1U, 2U}) table.set(slot, start.data(), {});
-  ColumnWriter writer;
+  for (const Slot slot : {0U, 1U, 2U}) group.set_row(slot, {2, {}, {}}, start.data(), {});
+  ColumnWriter writer(Turns::absent);
+  BitString out;
   const std::array<Slot, 2> slots{0, 2};
   const std::array<std::int64_t, 4> moved{101, 7, 99, 7};
-  writer.write(table, 0, slots, moved.data());
-  EXPECT_EQ(writer.bytes(), "\xd3\x4a\x0b");
+  test::write_block(group, 0, slots, moved.data(), writer, out);
+  EXPECT_EQ(out.bytes(), "\xd3\x4a\x0b");
 }
 
 std::int64_t next_value(Random& random, int style, const std::int64_t* cell, std::size_t lanes) {
@@ -46,29 +77,45 @@ std::int64_t next_value(Random& random, int style, const std::int64_t* cell, std
   return static_cast<std::int64_t>(random()) >> random.integer(0, 63);
 }
 
-TEST(Columns, CarryAnyNumbersToAnyRows) {
+// One stream of blocks, and the group of its reader.
+struct ColumnStream {
+  Turns turns;
+  Group received;
+  ColumnWriter writer{turns};
+  BitString bits;
+
+  std::vector<Slot> deliver() {
+    std::vector<Slot> read;
+    BitReader in(bits.bytes());
+    ColumnReader().read(in, turns, received, [&](const Table&, auto slots, auto, std::size_t) {
+      read.insert(read.end(), slots.begin(), slots.end());
+    });
+    bits.clear();
+    writer = ColumnWriter(turns);
+    return read;
+  }
+};
+
+TEST(Columns, CarryAnyNumbersToAnyRowsWithTurnsAndWithout) {
   Random random(7);
-  std::vector<Table> sent;
-  for (std::uint32_t type = 0; type < 4; ++type) {
-    Table& table = sent.emplace_back(Part{type, {}, {}}, type + 1, false);
-    const std::array<std::int64_t, 4> zeros{};
+  Group sent(0, test::lane_schema());
+  for (std::uint32_t type = 1; type <= 5; ++type) {
+    const std::array<std::int64_t, 5> zeros{};
+    const double share = std::array{1.0, 0.2, 0.03, 0.01, 0.1}[type - 1];
     for (Slot slot = 0; slot < 900; ++slot) {
-      if (random.chance(1.0 / (1 + type * type * type * 4))) table.set(slot, zeros.data(), {});
+      if (random.chance(share)) sent.set_row(slot, {type, {}, {}}, zeros.data(), {});
     }
   }
-  std::vector<Table> received = sent;
-  ColumnWriter writer;
+  std::array streams{ColumnStream{Turns::present, sent}, ColumnStream{Turns::absent, sent}};
   for (int round = 0; round < 150; ++round) {
-    writer.clear();
     std::vector<Slot> written;
-    for (std::size_t position = 0; position < sent.size(); ++position) {
-      Table& table = sent[position];
+    for (std::size_t position = 0; position < sent.tables().size(); ++position) {
+      const Table& table = sent.tables()[position];
       const double share = std::array{0.0, 0.02, 0.5, 0.97, 1.0}[random.integer(0, 4)];
-      const std::array styles{random.integer(0, 5), random.integer(0, 5), 2, 1};
+      const std::array styles{random.integer(0, 5), random.integer(0, 5), 2, 1, 4};
       std::vector<Slot> slots;
       std::vector<std::int64_t> values;
-      for (Slot slot = table.first_from(0); slot != Table::no_slot;
-           slot = table.first_from(slot + 1)) {
+      for (const Slot slot : test::slots_of(table)) {
         if (random.chance(share)) {
           slots.push_back(slot);
           written.push_back(slot);
@@ -79,40 +126,36 @@ TEST(Columns, CarryAnyNumbersToAnyRows) {
         }
         if (slots.empty() || (slots.size() < 300 && table.first_from(slot + 1) != Table::no_slot))
           continue;
-        writer.write(table, position, slots, values.data());
+        ColumnBlock block;
+        block.take(sent, position, slots, values.data());
+        for (ColumnStream& stream : streams) stream.writer.write(block, stream.bits);
         ASSERT_EQ(*table.row(slots.back()), values[values.size() - table.lanes()]);
         slots.clear();
         values.clear();
       }
     }
-    std::vector<Slot> read;
-    ColumnReader().read(writer.bytes(), received, [&](const Table&, auto slots, auto) {
-      read.insert(read.end(), slots.begin(), slots.end());
-    });
-    ASSERT_EQ(read, written);
-    for (std::size_t position = 0; position < sent.size(); ++position) {
-      const Table& table = sent[position];
-      for (Slot slot = table.first_from(0); slot != Table::no_slot;
-           slot = table.first_from(slot + 1)) {
-        ASSERT_TRUE(std::equal(table.row(slot), table.row(slot) + 2 * table.lanes(),
-                               received[position].row(slot)));
-      }
+    for (ColumnStream& stream : streams) {
+      ASSERT_EQ(stream.deliver(), written);
+      ASSERT_TRUE(test::have_equal_rows(sent, stream.received, stream.turns == Turns::present));
     }
   }
 }
 
 TEST(Columns, RandomBytesAreRefusedOrStayInsideTheirTables) {
   Random random(11);
-  std::vector<Table> tables{Table({0, {}, {}}, 2, false)};
+  Group group(0, test::lane_schema());
   const std::array<std::int64_t, 2> zeros{};
-  for (Slot slot = 0; slot < 100; slot += 1 + slot % 2) tables[0].set(slot, zeros.data(), {});
+  for (Slot slot = 0; slot < 100; slot += 1 + slot % 2) {
+    group.set_row(slot, {2, {}, {}}, zeros.data(), {});
+  }
   int refused = 0;
   for (int round = 0; round < 3000; ++round) {
     std::string bytes(random.integer(1, 24), '\0');
     for (char& byte : bytes) byte = static_cast<char>(random());
     bytes[0] |= 3;
     try {
-      ColumnReader().read(bytes, tables, [](const Table& table, auto slots, auto) {
+      BitReader in(bytes);
+      ColumnReader().read(in, Turns::absent, group, [](const Table& table, auto slots, auto, auto) {
         for (const Slot slot : slots) ASSERT_TRUE(table.contains(slot));
       });
     } catch (const Error&) {

@@ -18,16 +18,16 @@ Schema cases_schema() {
 // After an empty snapshot it gets only deltas, except that a loaded save is a new server.
 class FedMirror {
  public:
-  FedMirror(Registry& server, Encoding encoding)
-      : encoding_(encoding),
+  FedMirror(Registry& server, detail::Format format)
+      : format_(format),
         source_(std::in_place, server, schema_),
         wire_(source_->local().wire()),
         projection_(registry_, source_->local().wire(), source_->local()) {
-    apply(source_->snapshot());
+    apply(source_->snapshot(format_));
   }
 
   const Registry& after_one_tick() {
-    apply(source_->delta(encoding_));
+    apply(source_->delta(format_));
     return registry_;
   }
 
@@ -37,7 +37,7 @@ class FedMirror {
     const std::string bytes = detail::CapturedSave(server, schema_, {}).encode();
     server = Registry();
     detail::SaveFile(bytes, "memory").restore(server, schema_);
-    apply(source_.emplace(server, schema_).snapshot());
+    apply(source_.emplace(server, schema_).snapshot(format_));
     const detail::ChangeLog& log = wire_.changes();
     EXPECT_EQ(log.created.size() + log.removed.size() + log.changes.size(), 0U);
   }
@@ -50,7 +50,7 @@ class FedMirror {
     EXPECT_FALSE(projection_.apply(wire_.state(), wire_.changes()));
   }
 
-  Encoding encoding_;
+  detail::Format format_;
   Schema schema_ = cases_schema();
   std::optional<Source> source_;
   detail::WireMirror wire_;
@@ -58,7 +58,7 @@ class FedMirror {
   detail::Projection projection_;
 };
 
-class MirrorConformance : public testing::TestWithParam<Encoding> {};
+class MirrorConformance : public testing::TestWithParam<detail::Format> {};
 
 TEST_P(MirrorConformance, EveryRecordedAnswerHoldsOnAMirror) {
   const CaseResults results = play_registry_cases([](Registry& server) {
@@ -71,10 +71,12 @@ TEST_P(MirrorConformance, EveryRecordedAnswerHoldsOnAMirror) {
   RecordProperty("checks", static_cast<int>(results.checks));
 }
 
-INSTANTIATE_TEST_SUITE_P(Encodings, MirrorConformance,
-                         testing::Values(Encoding::packed, Encoding::plain), [](const auto& run) {
-                           return run.param == Encoding::packed ? "packed" : "plain";
-                         });
+std::string name_of_format(const testing::TestParamInfo<detail::Format>& run) {
+  return std::array{"plain", "packed", "compact"}.at(run.index);
+}
+
+INSTANTIATE_TEST_SUITE_P(Formats, MirrorConformance, testing::ValuesIn(detail::all_formats),
+                         name_of_format);
 
 }  // namespace
 }  // namespace tickwire::test

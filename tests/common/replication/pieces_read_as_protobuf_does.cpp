@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "replication/codec/tick_piece.hpp"
+#include "support/stream_reader.hpp"
 #include "tickwire/random.hpp"
 #include "tickwire/v1/session.pb.h"
 
@@ -16,7 +17,12 @@ std::string random_server_field(Random& random) {
                        : message.mutable_close()->set_reason("r");
     return message.SerializeAsString();
   }
+  if (random.chance(0.15)) {
+    message.set_compact(random.chance(0.5) ? "short" : "");
+    return message.SerializeAsString();
+  }
   v1::Tick& tick = *message.mutable_tick();
+  if (random.chance(0.3)) tick.set_compact("long");
   tick.set_tick(random.integer(0, 3));
   tick.set_more(random.chance(0.3));
   if (random.chance(0.3)) tick.mutable_snapshot();
@@ -35,21 +41,19 @@ TEST(TickPieces, AreReadAsProtobufReadsTheirFrames) {
     v1::ServerMessage message;
     ASSERT_TRUE(message.ParseFromString(body));
     const auto piece = detail::TickPiece::in_frame(body);
-    ASSERT_EQ(piece.has_value(), message.has_tick()) << round;
+    ASSERT_EQ(piece.has_value(), tick_in(message).has_value()) << round;
     if (!piece) continue;
     ++ticks;
-    v1::Tick& tick = *message.mutable_tick();
+    v1::Tick tick = tick_in(message).value();
     EXPECT_EQ(std::tuple(piece->tick(), piece->more(), piece->is_snapshot(), piece->drops_groups()),
               std::tuple(tick.tick(), tick.more(), tick.has_snapshot(), !tick.dropped().empty()));
-    EXPECT_EQ(piece->dropped(), std::vector(tick.dropped().begin(), tick.dropped().end()));
-    const std::vector<detail::FieldToken> sections = piece->sections();
-    ASSERT_EQ(std::ssize(sections), tick.sections_size());
-    for (int i = 0; i < tick.sections_size(); ++i) {
-      EXPECT_EQ(detail::group_of_section(sections[i].payload()), tick.sections(i).group());
-    }
+    v1::Tick whole;
+    ASSERT_TRUE(whole.ParseFromString(std::string(piece->fields())));
+    EXPECT_EQ(whole.SerializeAsString(), tick.SerializeAsString());
     v1::Tick rest;
-    ASSERT_TRUE(rest.ParseFromString(piece->without_sections()));
+    ASSERT_TRUE(rest.ParseFromString(piece->without_state()));
     tick.clear_sections();
+    tick.clear_compact();
     EXPECT_EQ(rest.SerializeAsString(), tick.SerializeAsString());
   }
   EXPECT_GT(ticks, 500);

@@ -170,7 +170,7 @@ TEST(Blend, InterpolatesNumbersAndStepsTheRest) {
   Everything b = filled();
   b.numbers.f64 = infinity;
   Everything out;
-  blend(type_of<Everything>(), &a, &b, 0.25, &out);
+  blend(type_of<Everything>(), {}, &a, &b, 0.25, &out);
   Everything expected = a;
   expected.x = 0.375F;
   expected.numbers = {true, -32, 16384, 5, INT64_MIN / 4, UINT64_MAX - 3, 0.025F};
@@ -179,7 +179,7 @@ TEST(Blend, InterpolatesNumbersAndStepsTheRest) {
   expected.described = {1.25F, 1.5F};
   expected.adapted = {1.75F, 2, 2.25F};
   EXPECT_EQ(out, expected);
-  blend(type_of<Everything>(), &a, &b, 1, &out);
+  blend(type_of<Everything>(), {}, &a, &b, 1, &out);
   EXPECT_EQ(out, b);
 }
 

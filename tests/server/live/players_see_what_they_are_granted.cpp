@@ -52,12 +52,17 @@ TEST_F(Visibility, NothingOfAHiddenEntityIsInTheBytes) {
 }
 
 TEST_F(Visibility, OwnerOnlyComponentsFollowTheOwner) {
-  // Its zigzag varint is these five bytes.
+  // In the plain encoding, its zigzag varint is these five bytes.
   const std::string marker = "\xf2\xf1\xf3\xf4\x05";
-  const Entity turret = world["turret"].set(Ammo{0x5e9cf8f2 / 2}, owned_by(player(bob)));
+  const TestClient& plain_owner = harness.connect({.name = "bob", .encoding = Encoding::plain});
+  const TestClient& plain_other = harness.connect({.name = "ann", .encoding = Encoding::plain});
   harness.tick();
-  EXPECT_THAT(bob.received(), HasSubstr(marker));
-  EXPECT_THAT(ann.received(), Not(HasSubstr(marker)));
+  hooks.take();
+  const Entity turret = world["turret"].set(Ammo{0x5e9cf8f2 / 2}, owned_by(blue));
+  harness.tick();
+  EXPECT_THAT(plain_owner.received(), HasSubstr(marker));
+  EXPECT_THAT(plain_other.received(), Not(HasSubstr(marker)));
+  EXPECT_TRUE(bob.registry()["turret"].has<Ammo>());
   EXPECT_FALSE(ann.registry()["turret"].has<Ammo>());
 
   turret.set(owned_by(red));

@@ -98,10 +98,10 @@ TEST_F(RelayedMessages, OtherVersionsAndOtherBytesAreNamedAndIgnored) {
   Follower follower;
   v1::RelayMessage message;
   ASSERT_TRUE(message.ParseFromString(run_.front()));
-  message.set_version(2);
+  message.set_version(3);
   follower.take(message.SerializeAsString());
   follower.take("\xff\xff\xff");
-  EXPECT_THAT(follower.log, testing::ContainsRegex("in format 2.*not a RelayMessage"));
+  EXPECT_THAT(follower.log, testing::ContainsRegex("in format 3.*not a RelayMessage"));
   EXPECT_THAT(follower.changes, testing::IsEmpty());
 }
 

@@ -2,10 +2,12 @@
 
 #include <csignal>
 
+#include "games/stash.hpp"
 #include "games/witness.hpp"
 #include "nats_server.hpp"
 #include "relay/publisher.hpp"
 #include "replication/codec/framing.hpp"
+#include "support/raw_client.hpp"
 #include "support/running_server.hpp"
 #include "tickwire/v1/relay.pb.h"
 #include "tickwire/v1/session.pb.h"
@@ -47,6 +49,7 @@ TEST(Publishing, OnlyWhatASpectatorSeesIsPublished) {
   for (const std::string& payload : nats.whole_run()) {
     v1::RelayMessage message;
     ASSERT_TRUE(message.ParseFromString(payload));
+    EXPECT_EQ(message.version(), 1);
     stream += message.frames();
   }
   EXPECT_THAT(stream, HasSubstr("Pouch"));
@@ -60,7 +63,36 @@ TEST(Publishing, OnlyWhatASpectatorSeesIsPublished) {
     detail::parse_frame(*frame, message);
     EXPECT_TRUE(message.has_welcome() || message.has_tick() || message.has_close());
     EXPECT_FALSE(message.tick().has_acked() || message.tick().has_me());
+    EXPECT_EQ(message.tick().compact(), "") << "a relay of version 1.0 cannot read that";
   }
+}
+
+// Returns the bytes that were published.
+std::size_t relay_stash(std::uint32_t format) {
+  const NatsServer nats;
+  RunningServer origin(stash::simulation(), {.room = {.tick_rate = 200,
+                                                      .last_tick = 60,
+                                                      .wait_for = 1,
+                                                      .publish = nats.url(),
+                                                      .publish_format = format}});
+  const Listening relay({"relay", nats.url()});
+  RawClient old(relay.address);
+  old.say_hello();
+  old.read_tick();
+  Process today({TICKWIRE_CLIENT, "watch", relay.address, "--json"});
+  today.read_line();
+  const Finished direct = run({TICKWIRE_CLIENT, "watch", origin->address(), "--json"});
+  EXPECT_EQ(today.wait().out, direct.out);
+  old.read_to_end();
+  EXPECT_FALSE(old.heard_compact());
+  EXPECT_EQ(old.state(), printed_state(relay.address));
+  std::size_t bytes = 0;
+  for (const std::string& payload : nats.whole_run()) bytes += payload.size();
+  return bytes;
+}
+
+TEST(Publishing, EitherFormatReachesOldAndNewSpectatorsAndTheSecondIsSmaller) {
+  EXPECT_LT(relay_stash(2), relay_stash(1) / 3);
 }
 
 TEST(Publishing, AStalledNatsGetsABoundedQueueAndThenAKeyframe) {
@@ -69,7 +101,7 @@ TEST(Publishing, AStalledNatsGetsABoundedQueueAndThenAKeyframe) {
   detail::Publisher publisher(NatsUrl::parse(nats.url()), detail::make_logger("off"));
   const auto room = std::make_shared<detail::Publication>(
       detail::Publication{detail::RoomSubjects("default"), 1, 0, "welcome"});
-  publisher.add_keyframe(room, {{}, {0, true}});
+  publisher.add_keyframe(room, {detail::Format::packed, {}, {0, true}});
   const std::string delta(std::size_t{1} << 20U, 'x');
   std::size_t offered = 0;
   for (; publisher.in_step(*room) && offered < 100; ++offered) publisher.add_delta(room, delta);
@@ -80,7 +112,7 @@ TEST(Publishing, AStalledNatsGetsABoundedQueueAndThenAKeyframe) {
   publisher.add_end(room, std::nullopt, "close");
   while (!publisher.takes_keyframe()) std::this_thread::yield();
   EXPECT_FALSE(publisher.in_step(*room));
-  publisher.add_keyframe(room, {{}, {0, true}});
+  publisher.add_keyframe(room, {detail::Format::packed, {}, {0, true}});
   EXPECT_TRUE(publisher.in_step(*room));
 }
 

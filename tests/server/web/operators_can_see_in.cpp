@@ -42,7 +42,8 @@ TEST(Operators, AComponentsBytesCountOnRelationsToo) {
   const auto orbit = [](Room& room) {
     const Entity moon = room.registry().create();
     room.systems().add("turn", [&room, moon] {
-      moon.set_link(EntityId::global(), std::to_string(room.tick() % 10) + std::string(999, 'a'));
+      moon.set_link(EntityId::global(),
+                    std::string(1000, static_cast<char>('a' + room.tick() % 10)));
     });
   };
   RunningServer server{{chatter().schema, orbit}, {.http = "127.0.0.1:0", .rooms = {.limit = 1}}};
@@ -52,7 +53,7 @@ TEST(Operators, AComponentsBytesCountOnRelationsToo) {
   await_reply(server->http_port(), "/rooms",
               [](const auto& reply) { return reply.body == "{\"rooms\":[]}\n"; });
   Figures figures = figures_in(http_get(server->http_port(), "/metrics"));
-  EXPECT_NEAR(figures["tickwire_component_bytes_total{component=\"text\"}"], 20'400, 400);
+  EXPECT_NEAR(figures["tickwire_component_bytes_total{component=\"text\"}"], 20'200, 200);
 }
 
 TEST(Operators, SavesAndRecordingsThatFailShow) {
@@ -99,7 +100,7 @@ TEST(Operators, MetricsCountWhatHappenedInAllRooms) {
   EXPECT_GT(before.at("tickwire_system_seconds_total{system=\"talk\"}"), 0);
   EXPECT_LT(before.at("tickwire_system_seconds_total{system=\"talk\"}"),
             before.at("tickwire_tick_seconds_sum"));
-  EXPECT_NEAR(before.at("tickwire_component_bytes_total{component=\"text\"}"), 40'400, 400);
+  EXPECT_NEAR(before.at("tickwire_component_bytes_total{component=\"text\"}"), 40'200, 200);
   EXPECT_GT(before.at("tickwire_sent_bytes_total"), 42'000);
   EXPECT_EQ(before.at("tickwire_refusals_total{reason=\"hello\"}"), 1);
   EXPECT_EQ(before.at("tickwire_refusals_total{reason=\"token_expired\"}"), 0);

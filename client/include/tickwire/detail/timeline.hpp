@@ -34,8 +34,9 @@ class Timeline {
   void forget(EntityId id);
   Span locate(EntityId id, double time) const;
 
-  static void mix(const TypeInfo& type, const void* from, const void* to, double fraction,
-                  void* out);
+  /// `type` is that of a component of the mirror's schema.
+  void mix(const TypeInfo& type, const void* from, const void* to, double fraction,
+           void* out) const;
 
  private:
   struct Change {

@@ -8,7 +8,8 @@ namespace tickwire::detail {
 namespace {
 
 bool holds_tick(std::string_view record) {
-  return record.starts_with(static_cast<char>((v1::Record::kTickFieldNumber << 3) | 2));
+  return record.starts_with(static_cast<char>((v1::Record::kTickFieldNumber << 3) | 2)) ||
+         record.starts_with(static_cast<char>((v1::Record::kCompactFieldNumber << 3) | 2));
 }
 
 void require_version(const char* what, std::uint32_t found, std::uint32_t known) {

@@ -45,7 +45,7 @@ void write_keyframe(RecordingWriter& file, std::uint64_t tick, KeyframeUse use, 
   file.keyframe(tick, use, frozen->weight(),
                 [frozen, before = std::move(before)](const RecordingWriter::Sink& sink) {
                   if (!before.empty()) sink(before);
-                  frozen->encode([&](const std::string& frame) { sink(frame); });
+                  frozen->encode([&](const std::string& frames) { sink(frames); });
                 });
 }
 

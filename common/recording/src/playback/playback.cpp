@@ -3,8 +3,6 @@
 #include <algorithm>
 
 #include "replication/codec/framing.hpp"
-#include "replication/send/tick_writer.hpp"
-#include "schema/wire/proto_output.hpp"
 
 namespace tickwire::detail {
 namespace {
@@ -199,7 +197,7 @@ std::unique_ptr<WireMirror> Playback::play_with_events(std::uint64_t tick) {
                     : file_.cut_short().value_or(file_.name() + ": the recording has no tick"));
   }
   v1::Tick head;
-  parse_frame(piece_of_record(recorded_.pieces.front()).without_sections(), head);
+  parse_frame(piece_of_record(recorded_.pieces.front()).without_state(), head);
   const std::uint64_t reached = scratch->tick();
   if (!head.snapshot().keyframe() || reached == 0) return scratch;
   const std::uint32_t history = history_;
@@ -237,31 +235,32 @@ const v1::View& Playback::recorded_view() const {
   return found != views.end() ? *found : v1::View::default_instance();
 }
 
-void Playback::show_view(bool snapshot) {
+void Playback::send_view(bool snapshot) {
   const std::set<GroupId>& groups = players_[player_].groups;
-  const v1::View& view = recorded_view();
+  SendQueue frames;
+  TickWriter out;
+  out.write_to(frames, Format::compact);
   if (snapshot) {
-    view_->receive_snapshot(groups_among(world_->state(), groups), recorded_.tick, false);
+    excerpt_.reset();
+    excerpt_ =
+        std::make_unique<MirrorExcerpt>(world_->state(), &groups, [](const auto& job) { job(); });
+    excerpt_->write_snapshot({recorded_.tick}, out);
   } else {
-    std::string fields;
-    put_number(fields, v1::Tick::kTickFieldNumber, recorded_.tick);
-    for (const GroupId id : view.dropped()) put_number(fields, v1::Tick::kDroppedFieldNumber, id);
-    const std::set<GroupId> added(view.added().begin(), view.added().end());
-    for (const std::string_view body : recorded_.pieces) {
-      const TickPiece piece = piece_of_record(body);
-      for (const FieldToken& section : piece.sections()) {
-        const GroupId group = group_of_section(section.payload());
-        if (groups.contains(group) && !added.contains(group)) fields += section.raw;
-      }
-      put_number(fields, v1::Tick::kMoreFieldNumber, 1);
-      view_->receive(TickPiece(fields));
-      fields.clear();
-    }
-    encode_groups(groups_among(world_->state(), added), [this](const std::string& frame) {
-      view_->receive(TickPiece::of_whole_frame(frame));
-    });
-    view_->receive(TickPiece(""));
+    const v1::View& view = recorded_view();
+    std::vector<GroupId> reselected(view.dropped().begin(), view.dropped().end());
+    reselected.insert(reselected.end(), view.added().begin(), view.added().end());
+    Formats formats;
+    formats[Format::compact] = true;
+    excerpt_->follow(world_->state(), world_->changes(), formats, &groups, reselected);
+    excerpt_->write_delta(recorded_.tick, out);
   }
+  out.finish();
+  view_->receive_frames(frames.take());
+}
+
+void Playback::show_view(bool snapshot) {
+  send_view(snapshot);
+  const v1::View& view = recorded_view();
   ChangeLog& log = view_->changes();
   const std::vector<ChangeLog::Event>& events = world_->changes().events;
   // Once each, or a list of numbers could copy one large event without end.

@@ -1,15 +1,24 @@
 #include "recording/playback/tick_difference.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "replication/state/state_json.hpp"
 
 namespace tickwire::detail {
 
-bool same_groups(std::span<const Group* const> left, std::span<const Group* const> right) {
-  return std::ranges::equal(left, right, [](const Group* a, const Group* b) {
-    return a->id() == b->id() && a->size() == b->size() && a->checksum() == b->checksum();
-  });
+bool same_contents(std::span<const Group* const> left, std::span<const Group* const> right) {
+  const auto totals = [](std::span<const Group* const> groups) {
+    // By layer.
+    std::array<std::pair<std::size_t, std::uint32_t>, 2> sums{};
+    for (const Group* group : groups) {
+      auto& [entities, checksum] = sums.at(group->id() % 2);
+      entities += group->size();
+      checksum += group->checksum();
+    }
+    return sums;
+  };
+  return totals(left) == totals(right);
 }
 
 std::vector<std::string> events_json(const WireSchema& schema,

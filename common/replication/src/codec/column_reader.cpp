@@ -1,23 +1,12 @@
-#include "codec/bit_stream.hpp"
+#include <algorithm>
+
 #include "codec/column_format.hpp"
+#include "codec/numbers.hpp"
+#include "codec/residuals.hpp"
 #include "replication/codec/column_codec.hpp"
 
 namespace tickwire::detail {
 namespace {
-
-[[noreturn]] void refuse_column(const char* problem) {
-  throw Error(std::string("a packed column ") + problem);
-}
-
-std::uint64_t read_below(BitReader& in, unsigned order, std::uint64_t limit, const char* problem) {
-  const std::uint64_t value = in.code(order);
-  if (value >= limit) refuse_column(problem);
-  return value;
-}
-
-unsigned read_order(BitReader& in) {
-  return static_cast<unsigned>(read_below(in, 0, 64, "has a code order above 63"));
-}
 
 void read_slots(BitReader& in, const Table& table, Slot next, std::vector<Slot>& slots) {
   constexpr const char* too_many = "has too many rows";
@@ -44,41 +33,24 @@ void read_column(BitReader& in, std::span<std::int64_t* const> rows, std::size_t
                  std::size_t lanes, std::span<std::uint64_t> residuals) {
   const bool changed = in.flag();
   const std::int64_t kept_step = changed && in.flag() ? -1 : 0;
-  const bool dense = changed && !in.flag();
-  const auto advance = [=](std::int64_t* row, std::int64_t residual) {
-    const std::int64_t step = wrapping_add(row[lanes + lane] & kept_step, residual);
+  changed ? read_residuals(in, residuals) : std::fill(residuals.begin(), residuals.end(), 0);
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    std::int64_t* const row = rows[i];
+    const std::int64_t step =
+        wrapping_add(row[lanes + lane] & kept_step, unfold_sign(residuals[i]));
     row[lanes + lane] = step;
     row[lane] = wrapping_add(row[lane], step);
-  };
-  if (dense) {
-    const unsigned order = read_order(in);
-    in.codes(residuals, order);
-    for (std::size_t i = 0; i < rows.size(); ++i) advance(rows[i], unfold_sign(residuals[i]));
-    return;
-  }
-  for (std::int64_t* row : rows) advance(row, 0);
-  constexpr const char* outside = "has a residual outside its block";
-  const std::uint64_t nonzero = changed ? read_below(in, 0, rows.size() + 1, outside) : 0;
-  if (nonzero != 0) {
-    const unsigned order = read_order(in);
-    const unsigned gap_order = sparse_gap_order(rows.size(), nonzero);
-    for (std::size_t i = 0, next = 0; i < nonzero; ++i, ++next) {
-      next += read_below(in, gap_order, rows.size() - next, outside);
-      const std::int64_t residual = unfold_sign(in.code(order) + 1);
-      std::int64_t* cell = rows[next] + lane;
-      cell[0] = wrapping_add(cell[0], residual);
-      cell[lanes] = wrapping_add(cell[lanes], residual);
-    }
   }
 }
 
 }  // namespace
 
-void ColumnReader::read(std::string_view bytes, std::span<Table> tables, const OnBlock& on_block) {
-  BitReader in(bytes);
+void ColumnReader::read(BitReader& in, Turns turns, Group& group, const OnBlock& on_block) {
+  group.prune();
+  const std::span<Table> tables = group.tables();
   std::size_t position = 0;
   Slot next = 0;
-  for (std::size_t start = 0; in.flag(); start += block_bits_) {
+  for (std::size_t start = in.position(); in.flag(); start = in.position()) {
     const std::uint64_t gap =
         read_below(in, 0, tables.size() - position, "names a table that the mirror does not have");
     position += gap;
@@ -89,12 +61,23 @@ void ColumnReader::read(std::string_view bytes, std::span<Table> tables, const O
     rows_.resize(slots_.size());
     residuals_.resize(slots_.size());
     table.edit_rows(slots_, rows_.data());
+    if (turns == Turns::present) read_turns(in, group.schema().types()[table.part().type]);
     for (std::size_t lane = 0; lane < table.lanes(); ++lane) {
       read_column(in, rows_, lane, table.lanes(), residuals_);
     }
     if (in.overrun()) refuse_column("is cut short");
-    block_bits_ = in.position() - start;
-    on_block(table, slots_, rows_);
+    on_block(table, slots_, rows_, in.position() - start);
+  }
+}
+
+void ColumnReader::read_turns(BitReader& in, const WireType& type) {
+  for (const Motion& motion : type.motions) {
+    if (!has_turns(motion, type) || !in.flag()) continue;
+    turns_.resize(rows_.size());
+    read_numbers(in, turns_);
+    for (std::size_t i = 0; i < rows_.size(); ++i) {
+      if (turns_[i] != 0) turn_row(motion, type, turns_[i], rows_[i]);
+    }
   }
 }
 

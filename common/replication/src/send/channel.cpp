@@ -2,74 +2,74 @@
 
 #include <algorithm>
 
+#include "codec/column_format.hpp"
+
 namespace tickwire::detail {
+namespace {
 
-Channel& Channels::open(const GroupKey& key) {
-  if (const auto found = by_key_.find(key); found != by_key_.end()) return *found->second;
-  const auto layer = static_cast<GroupId>(key.layer);
-  const GroupId id = 2 * numbers_[layer].take() + layer;
-  if (id >= by_id_.size()) by_id_.resize(id + 1);
-  by_id_[id] = std::make_unique<Channel>(Channel{Group(id, schema_), key, ++version_});
-  Channel* channel = by_id_[id].get();
-  by_key_.emplace(key, channel);
-  for (const Member member : key.audience) {
-    by_member_and_cell_[{member, key.cell.x, key.cell.y}].push_back(channel);
-  }
-  return *channel;
+// A burst, such as the first tick of a large world, should not hold on to its memory.
+template <class Item>
+void clear_list(std::vector<Item>& list) {
+  list.clear();
+  if (list.capacity() > 16384) list.shrink_to_fit();
 }
 
-void Channels::close(Channel& channel) {
-  for (const Member member : channel.key.audience) {
-    const auto listed = by_member_and_cell_.find({member, channel.key.cell.x, channel.key.cell.y});
-    std::erase(listed->second, &channel);
-    if (listed->second.empty()) by_member_and_cell_.erase(listed);
-  }
-  by_key_.erase(channel.key);
-  const GroupId id = channel.group.id();
-  numbers_[id % 2].give_back(id / 2);
-  by_id_[id].reset();
-  ++version_;
+}  // namespace
+
+bool Channel::checksum_due(std::uint64_t tick, std::uint32_t interval) const {
+  const std::uint64_t turn = static_cast<std::uint32_t>(key.cell.x) +
+                             std::uint64_t{11} * static_cast<std::uint32_t>(key.cell.y);
+  return (tick + turn) % interval == 0;
 }
 
-void Channels::seen_by(const Viewer& viewer, std::vector<Channel*>& out) const {
-  out.clear();
-  double cells = 1;
-  for (const CellRange& range : viewer.ranges) cells += range.area();
-  if (viewer.sees_all || cells >= static_cast<double>(by_id_.size())) {
-    for (const auto& channel : by_id_) {
-      if (channel && viewer.sees(channel->key)) out.push_back(channel.get());
-    }
-    return;
-  }
-  const auto add_cell = [&](Cell cell) {
-    for (const Member member : viewer.members) {
-      const auto listed = by_member_and_cell_.find({member, cell.x, cell.y});
-      if (listed == by_member_and_cell_.end()) continue;
-      out.insert(out.end(), listed->second.begin(), listed->second.end());
-    }
-  };
-  add_cell({});
-  for (const CellRange& range : viewer.ranges) {
-    for (std::int32_t y = range.low.y; y <= range.high.y; ++y) {
-      for (std::int32_t x = range.low.x; x <= range.high.x; ++x) add_cell({x, y});
-    }
-  }
-  std::ranges::sort(out, {}, [](const Channel* channel) { return channel->group.id(); });
-  out.erase(std::unique(out.begin(), out.end()), out.end());
+void Channel::add_component(Slot slot, const Part& part, const std::int64_t* lanes,
+                            std::string_view rest) {
+  changed.push_back({slot, part, {}});
+  group.set_row(slot, part, lanes, rest);
 }
 
-void Channels::begin_tick() {
-  std::erase_if(active_, [this](Channel* channel) {
-    if (channel->group.size() == 0) {
-      close(*channel);
-      return true;
+void Channel::set_extra(Slot slot, const Part& part, std::string_view value) {
+  std::optional<PartChange::Before> before;
+  if (group.has(slot, part)) {
+    if (group.kept_bytes(slot, part) == value) return;
+    before = {{}, std::string(group.kept_bytes(slot, part))};
+  }
+  changed.push_back({slot, part, std::move(before)});
+  group.set(slot, part, value);
+}
+
+void Channel::remove(Slot slot, const Part& part) {
+  if (!group.has(slot, part)) return;
+  changed.push_back({slot, part, {}});
+  group.remove(slot, changed.back().part);
+}
+
+void Channel::carry_steps(Slot slot, const Group& from, Slot from_slot) {
+  for (Table& table : group.tables()) {
+    const Table* old = table.contains(slot) ? from.find_table(table.part()) : nullptr;
+    if (old == nullptr || !old->contains(from_slot)) continue;
+    const std::size_t lanes = table.lanes();
+    const std::int64_t* before = old->row(from_slot);
+    std::int64_t* row = table.edit(slot);
+    if (std::equal(row, row + lanes, before)) {
+      std::copy_n(before + lanes, lanes, row + lanes);
+    } else {
+      std::transform(row, row + lanes, before, row + lanes, wrapping_subtract);
     }
-    for (Sections& delta : channel->delta) delta.clear();
-    channel->snapshot.reset();
-    channel->is_new = false;
-    channel->active = channel->unchecked;
-    return !channel->active;
-  });
+  }
+}
+
+void Channel::begin_tick() {
+  is_new = false;
+  clear_list(destroyed);
+  clear_list(destroyed_from);
+  clear_list(departed);
+  clear_list(entered);
+  clear_list(changed);
+  changed_rows.clear();
+  for (Sections& sections : delta.values) sections.clear();
+  delta_turnovers = {};
+  whole_turnovers = {};
 }
 
 }  // namespace tickwire::detail

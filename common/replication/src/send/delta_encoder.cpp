@@ -3,23 +3,14 @@
 #include <algorithm>
 #include <array>
 
-#include "tickwire/encoding.hpp"
-
 namespace tickwire::detail {
 namespace {
 
 // Rows are read a batch at a time, so that they are still in the first-level cache when they are
 // compared. A block ends once it has enough rows to pay for its header.
-constexpr std::size_t batch_rows = 256;
+constexpr std::size_t batch_rows = RowSource::batch_rows;
 constexpr std::size_t block_rows = 256;
 static_assert(block_rows + batch_rows <= max_block_rows);
-
-// A burst, such as the first tick of a large world, should not hold on to its memory.
-template <class Item>
-void clear_list(std::vector<Item>& list) {
-  list.clear();
-  if (list.capacity() > 16384) list.shrink_to_fit();
-}
 
 // Closes up `values` over the rows that are as they were, lists the others' slots and counts them.
 template <class Count>
@@ -41,80 +32,75 @@ std::size_t keep_changed(std::span<const Slot> slots, const std::int64_t* const*
 
 }  // namespace
 
+DeltaEncoder::DeltaEncoder(const WireSchema& schema) : component_bits_(schema.types().size()) {
+  for (const Format format : all_formats) {
+    writers_[format] = SectionWriter::make(format, component_bits_);
+  }
+}
+
 template <class Write>
 void DeltaEncoder::to_each_writer(const Write& write) {
-  if (demand_.packed) write(packed_);
-  if (demand_.plain) write(plain_);
+  for (const Format format : all_formats) {
+    if (options_.formats[format]) write(*writers_[format]);
+  }
 }
 
-void DeltaEncoder::encode(Channel& channel, Demand demand, bool checksum_due) {
-  demand_ = demand;
-  changed_ = !channel.destroyed.empty() || !channel.departed.empty() || !channel.entered.empty() ||
-             !channel.changed.empty();
+void DeltaEncoder::encode(Channel& channel, RowSource& source, const Options& options) {
+  options_ = options;
   Group& group = channel.group;
-  to_each_writer([&](SectionWriter& out) {
-    out.begin(group);
-    out.destroyed(channel.destroyed);
-    out.departed(channel.departed);
-    for (const Slot slot : channel.entered) out.entered(slot);
-    for (const auto& [slot, part] : channel.changed) out.changed(slot, part);
-  });
-  clear_list(channel.destroyed);
-  clear_list(channel.departed);
-  clear_list(channel.entered);
-  clear_list(channel.changed);
-
-  if (changed_) group.prune();
-  for (std::size_t position = 0; position < group.tables().size(); ++position) {
-    if (group.tables()[position].has_marks()) scan_table(group, position);
+  if (channel.has_turnover() || !channel.changed.empty()) {
+    channel.unchecked = true;
+    group.prune();
+    to_each_writer([&](SectionWriter& out) { out.changed(group, channel.changed); });
   }
-  packed_.packed(columns_.bytes());
-  columns_.clear();
-
-  channel.unchecked = channel.unchecked || changed_;
-  if (channel.unchecked && checksum_due) {
-    to_each_writer([](SectionWriter& out) { out.checksum(); });
+  for (std::size_t position = 0; position < group.tables().size(); ++position) {
+    if (group.tables()[position].has_marks()) scan_table(channel, source, position);
+  }
+  if (!edits_.empty()) {
+    channel.unchecked = true;
+    to_each_writer([&](SectionWriter& out) { out.changed(group, edits_); });
+    edits_.clear();
+  }
+  if (channel.unchecked && options.checksum_due) {
+    to_each_writer([&](SectionWriter& out) { out.checksum(group.checksum()); });
     channel.unchecked = false;
   }
-  if (demand.packed) packed_.finish(channel.delta[static_cast<int>(Encoding::packed)]);
-  if (demand.plain) plain_.finish(channel.delta[static_cast<int>(Encoding::plain)]);
+  for (const Format format : all_formats) {
+    if (options.formats[format]) writers_[format]->finish(channel.delta[format]);
+  }
 }
 
-void DeltaEncoder::scan_table(Group& group, std::size_t position) {
-  Table& table = group.tables()[position];
-  const Pool& pool = routes_.pool(table.part());
+void DeltaEncoder::scan_table(Channel& channel, RowSource& source, std::size_t position) {
+  Table& table = channel.group.tables()[position];
   block_slots_.resize(block_rows + batch_rows);
   block_lanes_.resize(std::max(block_lanes_.size(), block_slots_.size() * table.lanes()));
   const std::span<const Slot> marked = table.take_marks(marked_);
   for (std::size_t first = 0; first < marked.size(); first += batch_rows) {
-    scan_rows(group, table, pool,
+    scan_rows(channel, source, position,
               marked.subspan(first, std::min(batch_rows, marked.size() - first)));
-    if (block_size_ >= block_rows) write_block(table, position);
+    if (block_size_ >= block_rows) write_block(channel, position);
   }
-  if (block_size_ > 0) write_block(table, position);
+  if (block_size_ > 0) write_block(channel, position);
 }
 
-void DeltaEncoder::scan_rows(Group& group, Table& table, const Pool& pool,
+void DeltaEncoder::scan_rows(Channel& channel, RowSource& source, std::size_t position,
                              std::span<const Slot> slots) {
-  const Encoder& encoder = routes_.encoder(table.part().type);
+  Table& table = channel.group.tables()[position];
   const std::size_t lanes = table.lanes();
-  const EntityId* const ids = group.ids().data();
-  std::array<const void*, batch_rows> objects;
   std::array<const std::int64_t*, batch_rows> rows;
   table.find_rows(slots, rows.data());
-  for (std::size_t i = 0; i < slots.size(); ++i) objects[i] = pool.find(ids[slots[i]].index());
-  for (std::size_t i = 0; i < slots.size(); ++i) fetch_early(objects[i]);
   std::int64_t* kept = block_lanes_.data() + block_size_ * lanes;
-  encoder.read_lanes(objects.data(), slots.size(), kept);
+  source.read(channel, table, slots, kept);
 
-  // A row whose rest has changed is sent whole, and so has nothing left for the columns.
+  // A row whose rest has changed takes its lanes along, and so has nothing left for the columns.
   for (std::size_t i = 0; table.has_rest() && i < slots.size(); ++i) {
-    rest_.clear();
-    encoder.write_rest(objects[i], rest_);
-    if (rest_ == table.rest(slots[i])) continue;
-    table.set(slots[i], kept + i * lanes, rest_);
-    to_each_writer([&](SectionWriter& out) { out.changed(slots[i], table); });
-    changed_ = true;
+    const std::string_view rest = source.rest(i);
+    if (rest == table.rest(slots[i])) continue;
+    edits_.push_back(
+        {slots[i], table.part(),
+         PartChange::Before{{rows[i], rows[i] + 2 * lanes}, std::string(table.rest(slots[i]))}});
+    table.set(slots[i], kept + i * lanes, rest);
+    list_row(channel, position, slots[i]);
   }
 
   block_size_ += with_lane_count(lanes, [&](auto count) {
@@ -122,23 +108,18 @@ void DeltaEncoder::scan_rows(Group& group, Table& table, const Pool& pool,
   });
 }
 
-void DeltaEncoder::write_block(Table& table, std::size_t position) {
+void DeltaEncoder::write_block(Channel& channel, std::size_t position) {
   const std::span<const Slot> slots(block_slots_.data(), std::exchange(block_size_, 0));
-  changed_ = true;
-  if (demand_.packed) {
-    const std::size_t before = columns_.bytes().size();
-    columns_.write(table, position, slots, block_lanes_.data());
-    component_bytes_[table.part().type] += columns_.bytes().size() - before;
-    if (columns_.bytes().size() >= frame_target_bytes) {
-      packed_.packed(columns_.bytes());
-      columns_.clear();
-    }
-  } else {
-    advance_rows(table, slots, block_lanes_.data());
-  }
-  if (demand_.plain) {
-    for (const Slot slot : slots) plain_.changed(slot, table);
-  }
+  channel.unchecked = true;
+  block_.take(channel.group, position, slots, block_lanes_.data());
+  to_each_writer([&](SectionWriter& out) { out.columns(channel.group, block_); });
+  if (!options_.lists_rows) return;
+  for (const Slot slot : slots) list_row(channel, position, slot);
+}
+
+void DeltaEncoder::list_row(Channel& channel, std::size_t position, Slot slot) const {
+  if (options_.lists_rows)
+    channel.changed_rows.push_back({static_cast<std::uint32_t>(position), slot});
 }
 
 }  // namespace tickwire::detail

@@ -4,13 +4,18 @@
 
 namespace tickwire::detail {
 
-// What an heir merely inherits is asked for by the ancestor that holds it.
+// An audience that an heir merely inherits is one that its prefab has too.
 HeirViewers::Request HeirViewers::request_of(EntityId id) const {
   Request request{Access::parent(registry_, id), {}};
-  if (!request.parent || !registry_.get(request.parent).has<Audience>()) return {};
+  if (!request.parent) return {};
+  const bool prefab_follows = static_cast<bool>(visibility_.parent(request.parent));
+  if (!prefab_follows && !registry_.get(request.parent).has<Audience>()) return {};
   const ConstEntity heir = registry_.get(id);
-  if (heir.owns<Audience>()) request.members.add(heir.get<Audience>());
-  if (heir.owns<Owner>()) request.members.add(heir.get<Owner>());
+  if (prefab_follows || heir.owns<Audience>() || visibility_.parent(id)) {
+    request.members = visibility_.audience(id);
+  } else if (heir.owns<Owner>()) {
+    request.members.add(heir.get<Owner>());
+  }
   add_to(request.members, id);
   if (request.members.audience.empty()) return {};
   return request;

@@ -56,12 +56,10 @@ std::size_t hash_value(const GroupKey& key) {
 
 bool Viewer::sees(const GroupKey& key) const {
   if (sees_all) return true;
-  const auto granted = [&](Member member) {
-    return std::binary_search(key.audience.begin(), key.audience.end(), member);
-  };
+  const auto granted = [&](Member member) { return key.has(member); };
   const auto in_sight = [&](const CellRange& range) { return range.contains(key.cell); };
   return std::ranges::any_of(members, granted) &&
-         (key.cell == Cell() || std::ranges::any_of(ranges, in_sight));
+         (everywhere || key.cell == Cell() || std::ranges::any_of(ranges, in_sight));
 }
 
 }  // namespace tickwire::detail

@@ -6,19 +6,19 @@
 
 namespace tickwire::detail {
 
-Placement::Placement(Registry& registry, const Routes& routes, std::optional<Grid> grid)
+Placement::Placement(Registry& registry, const Routes& routes, VisibilityRules rules)
     : registry_(registry),
       routes_(routes),
-      grid_(grid),
-      visibility_(registry, routes.schema(), grid.has_value()),
+      rules_(std::move(rules)),
+      visibility_(registry, routes.schema(), rules_),
       audiences_(&Access::pool(registry, component_type<Audience>())),
       owners_(&Access::pool(registry, component_type<Owner>())) {
   for (const LocalType& type : routes.schema().types()) {
-    if (grid && routes.schema().wire().types()[type.number].position) {
+    if (grid() && routes.schema().wire().types()[type.number].position) {
       positions_.push_back({type.number, &routes.pool({type.number, {}, {}})});
     }
   }
-  if (grid && positions_.empty()) {
+  if (grid() && positions_.empty()) {
     throw Error("the grid needs a replicated component that is declared with position()");
   }
   std::vector<EntityId> all = Access::entities(registry);
@@ -27,7 +27,8 @@ Placement::Placement(Registry& registry, const Routes& routes, std::optional<Gri
 
 GroupKey Placement::main_key(EntityId id, Exposure exposure, Cell current) const {
   if (exposure.follows_heirs) heir_viewers_.add_to(exposure.key, id);
-  if (exposure.position) exposure.key.cell = grid_->cell_at(*exposure.position, current);
+  if (exposure.key.is_public()) exposure.key.audience.resize(1);
+  if (exposure.position) exposure.key.cell = rules_.grid->cell_at(*exposure.position, current);
   return std::move(exposure.key);
 }
 
@@ -51,11 +52,14 @@ void Placement::find_movers(const Changes& changes, std::span<const Cell> cells,
     movers.insert(movers.end(), change.removed.begin(), change.removed.end());
   }
   for (const RelationChange& change : changes.relations) {
-    if (change.tag == is_a) movers.push_back(change.origin);
+    if (change.tag == is_a || std::ranges::count(rules_.follows, change.tag) != 0) {
+      movers.push_back(change.origin);
+    }
   }
-  add_heirs(first, movers);
+  add_followers(first, true, movers);
   refresh_prefabs(first, movers);
 
+  const std::size_t first_stray = movers.size();
   for (const RelationChange& change : changes.relations) {
     if (change.tag == is_a) movers.push_back(change.target);
   }
@@ -65,14 +69,21 @@ void Placement::find_movers(const Changes& changes, std::span<const Cell> cells,
     find_strays(*positions, written(change), cells, movers);
     movers.insert(movers.end(), change.removed.begin(), change.removed.end());
   }
+  if (!rules_.follows.empty()) add_followers(first_stray, false, movers);
 }
 
-void Placement::add_heirs(std::size_t first, std::vector<EntityId>& movers) const {
+void Placement::add_followers(std::size_t first, bool heirs, std::vector<EntityId>& movers) const {
   boost::unordered_flat_set<EntityId, std::hash<EntityId>> expanded;
   for (std::size_t i = first; i < movers.size(); ++i) {
     const EntityId id = movers[i];
-    if (!Access::has_instances(registry_, id) || !expanded.insert(id).second) continue;
-    for (const ConstEntity heir : registry_.get(id).origins(is_a)) movers.push_back(heir.id());
+    const bool has_heirs = heirs && Access::has_instances(registry_, id);
+    const bool may_have_children = !rules_.follows.empty() && registry_.find(id);
+    if (!(has_heirs || may_have_children) || !expanded.insert(id).second) continue;
+    const auto add = [&](const Key& tag) {
+      for (const ConstEntity origin : registry_.get(id).origins(tag)) movers.push_back(origin.id());
+    };
+    if (has_heirs) add(is_a);
+    std::ranges::for_each(rules_.follows, add);
   }
 }
 
@@ -88,7 +99,7 @@ void Placement::find_strays(const Positions& positions, std::span<const std::uin
   const auto [x_lane, y_lane] = *type.position;
   const Scalar x = type.lanes[x_lane];
   const Scalar y = type.lanes[y_lane];
-  const Grid grid = *grid_;
+  const Grid grid = *rules_.grid;
   lanes_.resize(batch * width);
   std::array<const void*, batch> objects;
   for (; !indices.empty(); indices = indices.subspan(std::min(batch, indices.size()))) {

@@ -8,9 +8,10 @@ Replicator::Replicator(Registry& registry, const LocalSchema& schema,
                        const ReplicatorOptions& options)
     : registry_(registry),
       routes_(registry, schema),
-      placement_(registry, routes_, options.grid),
-      channels_(schema.wire()),
-      encoder_(routes_),
+      placement_(registry, routes_, options.rules),
+      departures_(schema.wire()),
+      channels_(schema.wire(), departures_),
+      encoder_(schema.wire()),
       checksum_interval_(std::max(options.checksum_interval, 1U)),
       unsettled_(Access::entities(registry)) {
   Access::track(registry);
@@ -27,6 +28,7 @@ Replicator::~Replicator() {
 
 void Replicator::update(Demand demand) {
   channels_.begin_tick();
+  departures_.begin_tick(demand.clients[Format::compact] || demand.whole[Format::compact]);
   const Changes changes = Access::take_changes(registry_);
   for (const EntityId id : dead_) {
     leave(id, Layer::main, true);
@@ -50,15 +52,27 @@ void Replicator::update(Demand demand) {
   }
   update_edges(changes);
 
-  // Groups take turns, so that their checksums do not all fall in one tick.
   ++updates_;
+  Formats of_public = demand.clients;
+  for (const Format format : all_formats) of_public[format] |= demand.whole[format];
   for (Channel* channel : channels_.active()) {
-    encoder_.encode(*channel, demand, (updates_ + channel->serial) % checksum_interval_ == 0);
+    const bool is_public = channel->key.is_public();
+    encode(*channel, rows_, is_public ? of_public : demand.whole, !is_public);
   }
 }
 
+void Replicator::encode(Channel& channel, RowSource& source, Formats formats, bool lists_rows) {
+  encoder_.encode(channel, source,
+                  {formats, channel.checksum_due(updates_, checksum_interval_), lists_rows});
+}
+
+std::pair<const Channel*, Slot> Replicator::locate(EntityId id, Layer layer) const {
+  const Location location = location_of(layer, id);
+  return {location ? &channels_[location.group] : nullptr, location.slot};
+}
+
 GroupKey Replicator::key_of(EntityId id, const std::optional<Exposure>& exposure) const {
-  if (exposure) return placement_.main_key(id, *exposure, cell_of(id));
+  if (exposure) return placement_.main_key(id, *exposure, cell_of(exposure->anchor));
   const Location location = location_of(Layer::main, id);
   return location ? channels_[location.group].key : GroupKey();
 }
@@ -118,7 +132,7 @@ void Replicator::settle(EntityId id) {
     leave(id, Layer::owner, true);
     return;
   }
-  const GroupKey key = placement_.main_key(id, placement_.visibility().exposure(id), cell_of(id));
+  const GroupKey key = key_of(id, placement_.visibility().exposure(id));
   move(id, Layer::main, key);
   if (routes_.has_owner_only() && has_parts(id, Layer::owner)) {
     move(id, Layer::owner, placement_.owner_key(id, key.cell));
@@ -130,10 +144,14 @@ void Replicator::settle(EntityId id) {
 void Replicator::move(EntityId id, Layer layer, const GroupKey& key) {
   const Location old = location_of(layer, id);
   if (old && channels_[old.group].key == key) return;
-  leave(id, layer, false);
-
   Channel& channel = channels_.open(key);
-  const Location location{channel.group.id(), channel.slots.take()};
+  const Location location{channel.group.id(), channels_.admit(channel)};
+  enter(id, channel, location.slot);
+  // The steps that a secret had would tell those who now see it what it was.
+  if (old && channels_[old.group].key.is_public() == key.is_public()) {
+    channel.carry_steps(location.slot, channels_[old.group].group, old.slot);
+  }
+  leave(id, layer, false);
   if (layer == Layer::main) {
     if (id.index() >= main_locations_.size()) main_locations_.resize(id.index() + 1);
     main_locations_[id.index()] = location;
@@ -144,11 +162,15 @@ void Replicator::move(EntityId id, Layer layer, const GroupKey& key) {
   } else {
     owner_locations_[id.index()] = location;
   }
-  channels_.activate(channel);
-  channel.entered.push_back(location.slot);
-  channel.group.enter(location.slot, id, layer == Layer::main ? registry_.get(id).uid() : Key());
+}
+
+void Replicator::enter(EntityId id, Channel& channel, Slot slot) {
+  const Layer layer = channel.key.layer;
+  channel.group.enter(slot, id, layer == Layer::main ? registry_.get(id).uid() : Key());
   visit_parts(id, layer, [&](const Part& part, const void* object) {
-    write_part(channel.group, location.slot, part, object);
+    read_part(part, object);
+    part.kind() == Part::Kind::component ? channel.group.set_row(slot, part, lanes_.data(), bytes_)
+                                         : channel.group.set(slot, part, bytes_);
   });
 }
 
@@ -160,23 +182,15 @@ void Replicator::leave(EntityId id, Layer layer, bool destroyed) {
   } else {
     owner_locations_.erase(id.index());
   }
-  Channel& channel = channels_[location.group];
-  channels_.activate(channel);
-  (destroyed ? channel.destroyed : channel.departed).push_back(id);
-  channel.group.leave(location.slot);
-  channel.slots.give_back(location.slot);
+  channels_.release(channels_[location.group], location.slot, destroyed);
 }
 
-bool Replicator::write_part(Group& group, Slot slot, const Part& part, const void* object) {
+void Replicator::read_part(const Part& part, const void* object) {
   bytes_.clear();
-  if (part.kind() != Part::Kind::component) {
-    if (part.kind() == Part::Kind::link) routes_.encoder(part.type).encode(object, bytes_);
-    return group.set(slot, part, bytes_);
-  }
-  std::array<std::int64_t, max_lanes> lanes;
-  routes_.encoder(part.type).read_lanes(&object, 1, lanes.data());
+  if (part.kind() == Part::Kind::link) routes_.encoder(part.type).encode(object, bytes_);
+  if (part.kind() != Part::Kind::component) return;
+  routes_.encoder(part.type).read_lanes(&object, 1, lanes_.data());
   routes_.encoder(part.type).write_rest(object, bytes_);
-  return group.set_row(slot, part, lanes.data(), bytes_);
 }
 
 void Replicator::update_part(EntityId id, const Routes::Route& route, bool present,
@@ -184,11 +198,16 @@ void Replicator::update_part(EntityId id, const Routes::Route& route, bool prese
   const Location location = location_of(route.layer, id);
   if (!location) return;
   Channel& channel = channels_[location.group];
-  if (present ? write_part(channel.group, location.slot, route.part, object)
-              : channel.group.remove(location.slot, route.part)) {
-    channels_.activate(channel);
-    channel.changed.emplace_back(location.slot, route.part);
+  const Part& part = route.part;
+  const bool is_component = part.kind() == Part::Kind::component;
+  channels_.activate(channel);
+  if (!present) return channel.remove(location.slot, part);
+  if (is_component && channel.group.has(location.slot, part)) {
+    return channel.group.find_table(part)->mark(location.slot);
   }
+  read_part(part, object);
+  is_component ? channel.add_component(location.slot, part, lanes_.data(), bytes_)
+               : channel.set_extra(location.slot, part, bytes_);
 }
 
 void Replicator::update_pool(const PoolChanges& change, const Routes::Route& route) {

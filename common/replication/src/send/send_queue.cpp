@@ -74,6 +74,7 @@ void SendQueue::consume_shared(Piece& piece, std::size_t& count) {
 }
 
 void SendQueue::consume(std::size_t count) {
+  sent_bytes_ += count;
   while (count > 0) {
     Piece& piece = pieces_.front();
     if (piece.shared) consume_shared(piece, count);

@@ -1,86 +1,162 @@
 #include "replication/send/subscription.hpp"
 
+#include <algorithm>
+#include <boost/container/small_vector.hpp>
+#include <tuple>
+
 namespace tickwire::detail {
 namespace {
 
 // Past this, encoding would hold up the tick for more than about a millisecond.
 constexpr std::size_t inline_snapshot_weight = std::size_t{128} << 10U;
 
-std::vector<const Group*> groups_of(std::span<Channel* const> channels) {
-  std::vector<const Group*> groups;
-  groups.reserve(channels.size());
-  for (const Channel* channel : channels) groups.push_back(&channel->group);
+}  // namespace
+
+void Subscription::update(const Channels& channels, const Viewer& viewer) {
+  if (!begin_tick(channels.version(), viewer, {})) return;
+  std::vector<Channel*> seen;
+  channels.seen_by(viewer, seen);
+  take(std::move(seen));
+}
+
+void Subscription::update(const Channels& channels, const Viewer& viewer, const Channels& excerpts,
+                          std::span<const Member> granted) {
+  if (!numbers_) numbers_.emplace();
+  if (!begin_tick(channels.version() + excerpts.version(), viewer, granted)) return;
+  std::vector<Channel*> seen;
+  Viewer part{.members = {everyone}, .ranges = viewer.ranges, .everywhere = viewer.sees_all};
+  channels.seen_by(part, seen);
+  part.members = granted_;
+  excerpts.seen_by(part, seen);
+  take(std::move(seen));
+}
+
+bool Subscription::begin_tick(std::uint64_t version, const Viewer& viewer,
+                              std::span<const Member> granted) {
+  if (before_) {
+    before_.reset();
+    for (Held& held : held_) held.added = false;
+    for (const Farewell& farewell : farewells_) numbers_.value().give_back(farewell.number);
+    dropped_.clear();
+    closed_.clear();
+    farewells_.clear();
+  }
+  if (version_ == version && viewer_ == viewer && std::ranges::equal(granted_, granted))
+    return false;
+  version_ = version;
+  viewer_ = viewer;
+  granted_.assign(granted.begin(), granted.end());
+  return true;
+}
+
+void Subscription::let_go(const Held& held) {
+  const Channel* channel = held.owner->find(held.id);
+  const bool open = channel != nullptr && channel->serial == held.serial;
+  std::vector<Occupant> destroyed;
+  for (std::size_t i = 0; open && i < channel->destroyed_from.size(); ++i) {
+    if (viewer_.sees(*channel->destroyed_from[i])) destroyed.push_back(channel->destroyed[i]);
+  }
+  if (!destroyed.empty()) return farewells_.push_back({held.number, channel, std::move(destroyed)});
+  (open ? dropped_ : closed_).push_back(held.number);
+  if (numbers_) numbers_->give_back(held.number);
+}
+
+void Subscription::take(std::vector<Channel*> channels) {
+  std::vector<Serial> serials(channels.size());
+  std::ranges::transform(channels, serials.begin(), &Channel::serial);
+  std::ranges::sort(serials);
+  if (serials == serials_) return;
+  const std::vector<Serial>& before = before_.emplace(std::exchange(serials_, std::move(serials)));
+
+  std::erase_if(held_, [&](const Held& held) {
+    const bool stays = std::ranges::binary_search(serials_, held.serial);
+    if (!stays) let_go(held);
+    return !stays;
+  });
+  std::erase_if(channels, [&](const Channel* channel) {
+    return std::ranges::binary_search(before, channel->serial);
+  });
+  if (numbers_) {
+    std::ranges::sort(channels, {}, [&](const Channel* channel) {
+      const GroupKey& key = channel->key;
+      const auto grant = std::ranges::find(granted_, key.audience.front()) - granted_.begin();
+      return std::tuple(!key.is_public(), grant, key.layer, key.cell.y, key.cell.x);
+    });
+  }
+  for (Channel* channel : channels) {
+    const GroupId id = channel->group.id();
+    held_.push_back({numbers_ ? numbers_->take(channel->key.layer) : id, channel, channel->owner,
+                     id, channel->serial, true});
+  }
+  std::ranges::sort(held_, {},
+                    [](const Held& held) { return std::pair(held.number % 2, held.number); });
+}
+
+NumberedGroups Subscription::groups() const {
+  NumberedGroups groups;
+  groups.reserve(held_.size());
+  for (const Held& held : held_) groups.push_back({held.number, &held.channel->group});
   return groups;
 }
 
-}  // namespace
-
-void SnapshotCache::add(std::span<Channel* const> channels, TickWriter& out) {
-  std::size_t weight = 0;
-  for (const Channel* channel : channels) weight += channel->snapshot ? 0 : channel->group.weight();
-  if (weight > inline_snapshot_weight) {
-    const auto [large, is_new] = large_.try_emplace(groups_of(channels));
-    if (is_new) large->second = encode_later(large->first, executor_);
-    out.add(large->second);
-    return;
+std::vector<GroupId> Subscription::added() const {
+  std::vector<GroupId> numbers;
+  if (!before_) return numbers;
+  for (const Held& held : held_) {
+    if (held.added) numbers.push_back(held.number);
   }
-  for (Channel* channel : channels) {
-    if (!channel->snapshot) {
-      channels_.activate(*channel);
-      writer_.snapshot(channel->group);
-      writer_.finish(channel->snapshot.emplace());
-    }
-    out.add(*channel->snapshot);
-  }
+  return numbers;
 }
 
-void Subscription::update(const Channels& channels, const Viewer& viewer) {
-  dropped_.clear();
-  added_.clear();
-  closed_.clear();
-  joined_.clear();
-  if (version_ == channels.version() && viewer_ == viewer) return;
-  version_ = channels.version();
-  viewer_ = viewer;
-  channels.seen_by(viewer, channels_);
+void Subscription::write_delta(std::uint64_t tick, SectionCache& cache, TickWriter& out) const {
+  out.begin_delta(tick, dropped_);
+  for (const auto& [number, channel, destroyed] : farewells_) {
+    out.add(number, cache.farewell(*channel, out.format(), destroyed));
+  }
+  write_state(false, cache, out);
+}
 
-  auto old = held_.begin();
-  const auto let_go = [&] {
-    const Channel* channel = channels.find(old->id);
-    (channel != nullptr && channel->serial == old->serial ? dropped_ : closed_).push_back(old->id);
-    ++old;
+void Subscription::write_snapshot(const SnapshotHead& head, SectionCache& cache,
+                                  TickWriter& out) const {
+  out.begin_snapshot(head);
+  write_state(true, cache, out);
+}
+
+void Subscription::write_state(bool snapshot, SectionCache& cache, TickWriter& out) const {
+  const Format format = out.format();
+  const SectionCache::Held had = snapshot ? SectionCache::Held() : before_ ? *before_ : serials_;
+  const auto lack_of = [&](const Held& held) {
+    return snapshot || (held.added && !held.channel->is_new) ? Lack::whole : Lack::delta;
   };
-  for (Channel* channel : channels_) {
-    const GroupId id = channel->group.id();
-    while (old != held_.end() && old->id <= id && old->serial != channel->serial) let_go();
-    if (old != held_.end() && old->serial == channel->serial) {
-      ++old;
+  std::size_t weight = 0;
+  for (const Held& held : held_) {
+    if (lack_of(held) == Lack::whole) weight += held.channel->group.weight();
+  }
+
+  // A compact tick says first who comes and goes in all groups, and then what changes.
+  boost::container::small_vector<std::pair<GroupId, const Sections*>, 32> waiting;
+  const auto add_values = [&](GroupId number, const Sections& values) {
+    if (format != Format::compact) return out.add(number, values);
+    if (!values.empty()) waiting.emplace_back(number, &values);
+  };
+  NumberedGroups large;
+  for (const Held& held : held_) {
+    Channel& channel = *held.channel;
+    const Lack lack = lack_of(held);
+    if (lack == Lack::whole && weight > inline_snapshot_weight &&
+        !cache.has_moves(channel, lack, format, had)) {
+      large.push_back({held.number, &channel.group});
       continue;
     }
-    added_.push_back(id);
-    if (!channel->is_new) joined_.push_back(channel);
-  }
-  while (old != held_.end()) let_go();
-  held_.clear();
-  for (const Channel* channel : channels_) held_.push_back({channel->group.id(), channel->serial});
-}
-
-std::vector<const Group*> Subscription::groups() const { return groups_of(channels_); }
-
-void Subscription::write_delta(Encoding encoding, SnapshotCache& snapshots, TickWriter& out) const {
-  auto joined = joined_.begin();
-  for (const Channel* channel : channels_) {
-    if (joined != joined_.end() && *joined == channel) {
-      ++joined;
-    } else {
-      out.add(channel->delta[static_cast<int>(encoding)]);
+    if (lack == Lack::whole || channel.has_turnover()) {
+      const Turnover& turnover = cache.turnover(channel, lack, format, had);
+      out.add(held.number, turnover.entities);
+      add_values(held.number, turnover.values);
     }
+    if (lack == Lack::delta) add_values(held.number, channel.delta[format]);
   }
-  snapshots.add(joined_, out);
-}
-
-void Subscription::write_snapshot(SnapshotCache& snapshots, TickWriter& out) const {
-  snapshots.add(channels_, out);
+  if (!large.empty()) out.add_pieces(cache.large(format, std::move(large)));
+  for (const auto& [number, values] : waiting) out.add(number, *values);
 }
 
 }  // namespace tickwire::detail

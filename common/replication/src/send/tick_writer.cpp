@@ -1,71 +1,128 @@
 #include "replication/send/tick_writer.hpp"
 
-#include <memory>
-
+#include "codec/compact_format.hpp"
 #include "schema/wire/proto_output.hpp"
 #include "tickwire/v1/session.pb.h"
 
 namespace tickwire::detail {
 namespace {
 
-void put_snapshot_head(std::string& out, const SnapshotHead& head) {
-  put_number(out, v1::Tick::kTickFieldNumber, head.tick);
-  put_nested(out, v1::Tick::kSnapshotFieldNumber, [&] {
-    if (head.complete) put_number(out, v1::Snapshot::kCompleteFieldNumber, 1);
-    if (head.keyframe) put_number(out, v1::Snapshot::kKeyframeFieldNumber, 1);
-  });
-}
-
-std::size_t copy_groups(std::span<const Group* const> groups, std::vector<Group>& copies) {
-  std::size_t weight = 0;
-  copies.reserve(groups.size());
-  for (const Group* group : groups) weight += copies.emplace_back(*group).weight();
-  return weight;
-}
-
-std::vector<const Group*> addresses_of(std::span<const Group> groups) {
-  std::vector<const Group*> addresses;
-  addresses.reserve(groups.size());
-  for (const Group& group : groups) addresses.push_back(&group);
-  return addresses;
+// The start of a field, of which `size` bytes follow.
+void put_field_head(std::string& out, unsigned field, std::size_t size) {
+  put_varint(out, (field << 3U) | 2U);
+  put_varint(out, size);
 }
 
 }  // namespace
 
 void TickWriter::begin_delta(std::uint64_t tick, std::span<const GroupId> dropped) {
-  put_number(fields_, v1::Tick::kTickFieldNumber, tick);
+  group_ = 0;
+  if (format_ != Format::compact) put_number(fields_, v1::Tick::kTickFieldNumber, tick);
   if (dropped.empty()) return;
   put_nested(fields_, v1::Tick::kDroppedFieldNumber, [&] {
     for (const GroupId id : dropped) put_varint(fields_, id);
   });
 }
 
-void TickWriter::begin_snapshot(const SnapshotHead& head) { put_snapshot_head(fields_, head); }
+void TickWriter::begin_snapshot(const SnapshotHead& head) {
+  group_ = 0;
+  put_number(fields_, v1::Tick::kTickFieldNumber, head.tick);
+  put_nested(fields_, v1::Tick::kSnapshotFieldNumber, [&] {
+    if (head.complete) put_number(fields_, v1::Snapshot::kCompleteFieldNumber, 1);
+    if (head.keyframe) put_number(fields_, v1::Snapshot::kKeyframeFieldNumber, 1);
+  });
+}
 
-void TickWriter::add(const Sections& sections) {
-  if (!sections.fields.empty()) add_fields(sections.fields);
-  if (!sections.shared) return;
-  if (!fields_.empty()) send(true);
-  out_->push(sections.shared);
+void TickWriter::select(GroupId number) {
+  if (group_ == number) return;
+  if (format_ != Format::compact) {
+    end_section();
+  } else if (group_ && *group_ + 2 == number) {
+    compact_.code(static_cast<std::uint64_t>(Instruction::next_group), 0);
+  } else {
+    compact_.code(static_cast<std::uint64_t>(Instruction::group), 0);
+    compact_.code(number, 1);
+  }
+  group_ = number;
+}
+
+void TickWriter::add(GroupId number, const Sections& sections) {
+  if (sections.empty()) return;
+  if (fields_.size() + section_.size() + compact_.size() / 8 >= frame_target_bytes) flush();
+  select(number);
+  if (format_ == Format::compact) {
+    if (sections.aligned && compact_.size() % 8 != 0) {
+      compact_.code(static_cast<std::uint64_t>(Instruction::align), 0);
+      compact_.align();
+    }
+    compact_.append(sections.bytes, sections.bits);
+  } else {
+    section_ += sections.bytes;
+  }
+  for (const auto& part : sections.shared) send_shared(number, part);
+}
+
+void TickWriter::send_shared(GroupId number, const std::shared_ptr<const SharedFrames>& part) {
+  flush();
+  const bool compact = format_ == Format::compact;
+  std::string group;
+  if (!compact && number != 0) put_number(group, v1::Section::kGroupFieldNumber, number);
+  put_number(fields_, v1::Tick::kMoreFieldNumber, 1);
+  put_field_head(fields_, compact ? v1::Tick::kCompactFieldNumber : v1::Tick::kSectionsFieldNumber,
+                 group.size() + part->weight);
+  fields_ += group;
+  push_head(v1::ServerMessage::kTickFieldNumber, fields_.size() + part->weight);
+  out_->push(fields_);
+  out_->push(part);
+  fields_.clear();
+}
+
+void TickWriter::add_pieces(std::shared_ptr<const SharedFrames> pieces) {
+  flush();
+  out_->push(std::move(pieces));
+  group_.reset();
 }
 
 void TickWriter::add_fields(std::string_view fields) {
-  if (fields_.size() >= frame_target_bytes) send(true);
+  if (fields_.size() >= frame_target_bytes) flush();
   fields_ += fields;
+}
+
+void TickWriter::flush() {
+  if (!fields_.empty() || !section_.empty() || compact_.size() != 0) send(true);
 }
 
 void TickWriter::finish() { send(false); }
 
+void TickWriter::end_section() {
+  if (section_.empty()) return;
+  if (group_ != 0) put_number(section_, v1::Section::kGroupFieldNumber, group_.value_or(0));
+  put_bytes(fields_, v1::Tick::kSectionsFieldNumber, section_);
+  section_.clear();
+}
+
 void TickWriter::send(bool more) {
+  end_section();
   if (more) put_number(fields_, v1::Tick::kMoreFieldNumber, 1);
-  std::string field_head;
-  put_varint(field_head, (unsigned{v1::ServerMessage::kTickFieldNumber} << 3U) | 2U);
-  put_varint(field_head, fields_.size());
-  head_.clear();
-  put_varint(head_, field_head.size() + fields_.size());
-  out_->push(head_ += field_head);
-  out_->push(fields_);
+  if (fields_.empty() && compact_.size() != 0) {
+    push_head(v1::ServerMessage::kCompactFieldNumber, compact_.bytes().size());
+    out_->push(compact_.bytes());
+  } else {
+    if (compact_.size() != 0) put_bytes(fields_, v1::Tick::kCompactFieldNumber, compact_.bytes());
+    push_head(v1::ServerMessage::kTickFieldNumber, fields_.size());
+    out_->push(fields_);
+  }
   fields_.clear();
+  compact_.clear();
+}
+
+// The start of a frame whose message has one field, of `size` bytes.
+void TickWriter::push_head(unsigned field, std::size_t size) {
+  std::string field_head;
+  put_field_head(field_head, field, size);
+  head_.clear();
+  put_varint(head_, field_head.size() + size);
+  out_->push(head_ += field_head);
 }
 
 void put_event(std::string& out, TypeNumber type, std::string_view value) {
@@ -73,44 +130,6 @@ void put_event(std::string& out, TypeNumber type, std::string_view value) {
     put_number(out, v1::Value::kTypeFieldNumber, type);
     put_bytes(out, v1::Value::kValueFieldNumber, value);
   });
-}
-
-void encode_groups(std::span<const Group* const> groups, const FrameSink& sink) {
-  SectionWriter writer(sink);
-  for (const Group* group : groups) writer.snapshot(*group);
-  writer.flush();
-}
-
-void encode_snapshot(std::span<const Group* const> groups, const SnapshotHead& head,
-                     std::string_view tail, const FrameSink& sink) {
-  std::string fields;
-  put_snapshot_head(fields, head);
-  sink(tick_frame(fields, true));
-  encode_groups(groups, sink);
-  sink(tick_frame(tail, false));
-}
-
-Sections encode_later(std::span<const Group* const> groups, const Executor& executor) {
-  auto shared = std::make_shared<SharedFrames>();
-  auto copies = std::make_shared<std::vector<Group>>();
-  shared->weight = copy_groups(groups, *copies);
-  executor([shared, copies] {
-    encode_groups(addresses_of(*copies),
-                  [&](std::string frame) { shared->frames.push_back(std::move(frame)); });
-    copies->clear();
-    shared->ready = true;
-  });
-  return {{}, std::move(shared)};
-}
-
-FrozenSnapshot::FrozenSnapshot(std::span<const Group* const> groups, const SnapshotHead& head,
-                               std::string tail)
-    : head_(head), tail_(std::move(tail)) {
-  weight_ = copy_groups(groups, groups_);
-}
-
-void FrozenSnapshot::encode(const FrameSink& sink) const {
-  encode_snapshot(addresses_of(groups_), head_, tail_, sink);
 }
 
 }  // namespace tickwire::detail

@@ -18,6 +18,22 @@ std::size_t Group::weight() const {
   return weight;
 }
 
+std::size_t Group::weight_of(Slot slot) const {
+  std::size_t weight = 0;
+  for (const Table& table : tables_) {
+    if (table.contains(slot)) weight += 4 * table.lanes() + table.rest(slot).size();
+  }
+  const Extras* found = extras(slot);
+  if (found == nullptr) return weight;
+  for (const auto& [part, value] : found->parts) weight += key_footprint(part.key) + value.size();
+  return weight + key_footprint(found->uid);
+}
+
+std::size_t Group::weight_of(Slot slot, const Part& part) const {
+  if (part.type == Part::no_type || !has(slot, part)) return 0;
+  return 4 * schema_.types()[part.type].lanes.size() + kept_bytes(slot, part).size();
+}
+
 std::size_t Group::footprint() const {
   std::size_t bytes = sizeof(Group) + ids_.capacity() * sizeof(EntityId) +
                       tables_.capacity() * sizeof(Table) + extras_.bucket_count() * sizeof(Extras);
@@ -29,6 +45,14 @@ std::size_t Group::footprint() const {
     }
   }
   return bytes;
+}
+
+std::vector<Slot> Group::occupied(Slot first, Slot count) const {
+  std::vector<Slot> slots;
+  for (Slot slot = first; slot < ids_.size() && slot - first < count; ++slot) {
+    if (ids_[slot]) slots.push_back(slot);
+  }
+  return slots;
 }
 
 const Table* Group::find_table(const Part& part) const {
@@ -51,6 +75,19 @@ void Group::enter(Slot slot, EntityId id, Key uid) {
   ++size_;
   hash_sum_ += entity_hash(id, uid);
   if (!uid.empty()) extras_[slot].uid = std::move(uid);
+}
+
+void Group::enter_copy(Slot slot, const Group& from, Slot from_slot, bool with_steps) {
+  const Extras* found = from.extras(from_slot);
+  enter(slot, from.ids_[from_slot], found != nullptr ? found->uid : Key());
+  for (const Table& table : from.tables_) {
+    if (!table.contains(from_slot)) continue;
+    const std::int64_t* row = table.row(from_slot);
+    set_row(slot, table.part(), row, table.rest(from_slot));
+    if (with_steps) std::copy_n(row, 2 * table.lanes(), find_table(table.part())->edit(slot));
+  }
+  if (found == nullptr) return;
+  for (const auto& [part, value] : found->parts) set(slot, part, value);
 }
 
 void Group::leave(Slot slot) {
@@ -121,6 +158,11 @@ bool Group::has(Slot slot, const Part& part) const {
   }
   const Extras* found = extras(slot);
   return found != nullptr && found->parts.contains(part);
+}
+
+std::string_view Group::kept_bytes(Slot slot, const Part& part) const {
+  if (part.kind() == Part::Kind::component) return find_table(part)->rest(slot);
+  return extras(slot)->parts.at(part);
 }
 
 void Group::append_value(Slot slot, const Part& part, std::string& out) const {

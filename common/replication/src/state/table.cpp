@@ -95,10 +95,15 @@ void Table::set(Slot slot, const std::int64_t* values, std::string_view rest) {
     ++size_;
   }
   std::fill_n(std::copy_n(values, lanes_, edit(slot)), lanes_, 0);
-  if (has_rest_) {
-    rest_bytes_ += rest.size() - page.rests[rank].size();
-    page.rests[rank] = rest;
-  }
+  if (has_rest_) set_rest(slot, rest);
+}
+
+void Table::set_rest(Slot slot, std::string_view rest) {
+  Page& page = pages_[slot / page_slots];
+  std::string& kept = page.rests[page.rank(slot)];
+  rest_bytes_ += rest.size() - kept.size();
+  kept = rest;
+  page.hash.reset();
 }
 
 bool Table::erase(Slot slot) {

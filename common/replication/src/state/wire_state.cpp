@@ -54,4 +54,11 @@ std::optional<std::string> WireState::value(EntityId id, const Part& part) const
   return std::nullopt;
 }
 
+std::pair<const Group*, Slot> WireState::locate(EntityId id, Layer layer) const {
+  const Locations& locations = locations_[static_cast<int>(layer)];
+  const auto found = locations.find(id);
+  if (found == locations.end()) return {};
+  return {found->second.group, found->second.slot};
+}
+
 }  // namespace tickwire::detail

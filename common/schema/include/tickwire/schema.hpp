@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <initializer_list>
 #include <memory>
+#include <numbers>
 #include <string_view>
 #include <type_traits>
 
@@ -21,6 +22,9 @@ namespace detail {
 /// The numbers of v1::Type::Kind.
 enum class TypeKind : std::uint8_t { component, command, event, join, input };
 
+/// The numbers of v1::Motion::Kind.
+enum class MotionKind : std::uint8_t { angle = 1, quaternion, snap };
+
 struct Declaration;
 struct Declarations;
 
@@ -29,6 +33,7 @@ using MemberPath = std::initializer_list<std::size_t>;
 
 void declare_precision(Declaration& type, MemberPath path, double step);
 void declare_position(Declaration& type, MemberPath x, MemberPath y);
+void declare_motion(Declaration& type, std::size_t offset, MotionKind kind, double amount);
 void declare_former_name(Declaration& type, std::string_view name);
 void declare_former_name(Declaration& type, std::size_t offset, std::string_view name);
 void declare_server_only(Declaration& type);
@@ -124,6 +129,28 @@ class ComponentOptions : public detail::CommonOptions<T, ComponentOptions<T>> {
     return *this;
   }
 
+  /// Says that a float or double is an angle, so clients interpolate it the short way round, and
+  /// one with a precision stays cheap when it wraps. For degrees, `full_turn` is 360.
+  template <class Field, class Owner>
+    requires std::is_base_of_v<Owner, T>
+  ComponentOptions angle(Field Owner::* field, double full_turn = 2 * std::numbers::pi) const {
+    return moves(detail::offset_of<T>(field), detail::MotionKind::angle, full_turn);
+  }
+  /// Says that a field of four floats or doubles is a unit quaternion, so clients interpolate it
+  /// along the shorter arc, and it stays cheap when all four change their sign.
+  template <class Field, class Owner>
+    requires std::is_base_of_v<Owner, T>
+  ComponentOptions quaternion(Field Owner::* field) const {
+    return moves(detail::offset_of<T>(field), detail::MotionKind::quaternion, 0);
+  }
+  /// When this field, a number or a struct or array of numbers, changes by more than `distance`
+  /// from one tick to the next, clients let the whole component jump instead of gliding.
+  template <class Field, class Owner>
+    requires std::is_base_of_v<Owner, T>
+  ComponentOptions snap_over(Field Owner::* field, double distance) const {
+    return moves(detail::offset_of<T>(field), detail::MotionKind::snap, distance);
+  }
+
   /// It is saved, but no client learns of it.
   ComponentOptions server_only() const {
     detail::declare_server_only(this->declaration());
@@ -144,6 +171,11 @@ class ComponentOptions : public detail::CommonOptions<T, ComponentOptions<T>> {
   friend class Schema;
   explicit ComponentOptions(detail::Declaration& type)
       : detail::CommonOptions<T, ComponentOptions>(type) {}
+
+  ComponentOptions moves(std::size_t offset, detail::MotionKind kind, double amount) const {
+    detail::declare_motion(this->declaration(), offset, kind, amount);
+    return *this;
+  }
 };
 
 /// The types that a game replicates and saves. Peers and saves match them by name, so the order of

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "schema/typed/blend.hpp"
 #include "tickwire/schema.hpp"
 
 namespace tickwire::detail {
@@ -40,6 +41,7 @@ struct Declaration {
   /// Dotted paths. If only `y` is empty, the position is the first two lanes under `x`.
   std::string position_x;
   std::string position_y;
+  std::vector<FieldMotion> motions;
   bool server_only = false;
   bool owner_only = false;
   bool transient = false;

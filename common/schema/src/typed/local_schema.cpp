@@ -41,6 +41,31 @@ std::array<std::uint32_t, 2> position_lanes(const Declaration& declared,
           nested ? find(declared.position_x, 1) : find(declared.position_y, 0)};
 }
 
+Motion motion_lanes(const Declaration& declared, const FieldMotion& motion,
+                    const std::vector<Lane>& lanes) {
+  const std::string name = motion.field->name;
+  const auto in_field = [&](const Lane& lane) {
+    return lane.name == name || lane.name.starts_with(name + ".");
+  };
+  const auto first = std::ranges::find_if(lanes, in_field);
+  const std::span found(first, std::find_if_not(first, lanes.end(), in_field));
+  const bool snaps = motion.kind == MotionKind::snap;
+  const bool is_angle = motion.kind == MotionKind::angle;
+  const auto fits = [&](const Lane& lane) {
+    return is_real(lane.kind) || (snaps && is_integer(lane.kind));
+  };
+  if (std::ranges::all_of(found, fits) &&
+      (snaps ? !found.empty() : found.size() == (is_angle ? 1 : 4))) {
+    return {motion.kind, static_cast<std::uint32_t>(first - lanes.begin()),
+            static_cast<std::uint32_t>(found.size()), motion.amount};
+  }
+  throw Error("component " + quote(declared.name) + ": field " + quote(name) + " must be " +
+              (snaps      ? "one or more numbers for snap_over"
+               : is_angle ? "a float or a double to be an angle"
+                          : "four floats or doubles to be a quaternion") +
+              ", among the first " + std::to_string(max_lanes) + " numbers");
+}
+
 }  // namespace
 
 struct LocalSchema::Contents {
@@ -60,15 +85,20 @@ LocalSchema::LocalSchema(const Schema& schema, SchemaForm form) {
     const bool is_secret = declared.server_only || declared.kind == TypeKind::input;
     if (form == SchemaForm::client ? is_secret : form == SchemaForm::full && is_transient) continue;
     contents->types.push_back({declared.info, declared.info->cpp, declared.kind,
-                               static_cast<TypeNumber>(chosen.size()), is_transient});
+                               static_cast<TypeNumber>(chosen.size()), is_transient,
+                               declared.motions});
     chosen.push_back(&declared);
   }
   BuiltTables built = build_tables(contents->declarations, chosen, form == SchemaForm::client);
   const WireSchema laid_out{built.tables};
   for (std::size_t number = 0; number < chosen.size(); ++number) {
-    if (chosen[number]->position_x.empty()) continue;
-    built.tables.types[number].position =
-        position_lanes(*chosen[number], laid_out.types()[number].lanes);
+    const Declaration& declared = *chosen[number];
+    const std::vector<Lane>& lanes = laid_out.types()[number].lanes;
+    WireType& type = built.tables.types[number];
+    if (!declared.position_x.empty()) type.position = position_lanes(declared, lanes);
+    for (const FieldMotion& motion : declared.motions) {
+      type.motions.push_back(motion_lanes(declared, motion, lanes));
+    }
   }
   contents->wire = WireSchema{std::move(built.tables)};
   contents->structs = std::move(built.structs);

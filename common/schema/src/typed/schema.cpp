@@ -90,6 +90,17 @@ void declare_position(Declaration& type, MemberPath x, MemberPath y) {
   type.position_y = resolve(type, y).dotted;
 }
 
+void declare_motion(Declaration& type, std::size_t offset, MotionKind kind, double amount) {
+  const FieldInfo& field = field_at(*type.info, offset);
+  if (kind != MotionKind::quaternion && !(amount > 0 && std::isfinite(amount))) {
+    throw_about(type, std::string(kind == MotionKind::angle ? "the full turn" : "the distance") +
+                          " of field " + quote(field.name) + " must be positive and finite");
+  }
+  std::erase_if(type.motions,
+                [&](const FieldMotion& old) { return old.field == &field && old.kind == kind; });
+  type.motions.push_back({&field, kind, amount});
+}
+
 void declare_former_name(Declaration& type, std::string_view name) {
   type.former_names.push_back(former_name(name));
 }

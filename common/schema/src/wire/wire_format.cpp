@@ -141,6 +141,10 @@ void FieldWriter::text(std::string_view text) {
   put_bytes(*out_, field_->number, text);
 }
 
+void FieldWriter::item(const WireItem& item) {
+  is_scalar(field_->kind) ? scalar(item.lane) : text(item.bytes);
+}
+
 bool FieldWriter::finish(const WireSchema& schema) {
   if (packed_body_ != 0) close(start_, packed_body_, false);
   return field_->shape != FieldShape::map ||

@@ -15,23 +15,38 @@ struct LaneSplitter : MessageVisitor<LaneSplitter> {
 };
 
 void join_field(const WireSchema& schema, const WireField& field, const std::int64_t*& lanes,
+                std::string& out);
+
+void join_next_item(const WireSchema& schema, const WireField& field, const std::int64_t*& lanes,
+                    FieldWriter& writer) {
+  if (is_scalar(field.kind)) return writer.scalar(*lanes++);
+  writer.message([&] {
+    for (const WireField& part : schema.messages()[field.target].fields) {
+      join_field(schema, part, lanes, writer.out());
+    }
+  });
+}
+
+void join_field(const WireSchema& schema, const WireField& field, const std::int64_t*& lanes,
                 std::string& out) {
   FieldWriter writer{field, out};
   for (std::uint32_t left = field.repeated() ? field.length : 1; left > 0; --left) {
-    if (is_scalar(field.kind)) {
-      writer.scalar(*lanes++);
-      continue;
-    }
-    writer.message([&] {
-      for (const WireField& part : schema.messages()[field.target].fields) {
-        join_field(schema, part, lanes, out);
-      }
-    });
+    join_next_item(schema, field, lanes, writer);
   }
   writer.finish(schema);
 }
 
 }  // namespace
+
+void split_item(const WireSchema& schema, const WireField& field, const WireItem& item,
+                std::int64_t* lanes) {
+  LaneSplitter{schema, lanes}.on_item(field, item);
+}
+
+void join_item(const WireSchema& schema, const WireField& field, const std::int64_t* lanes,
+               FieldWriter& writer) {
+  join_next_item(schema, field, lanes, writer);
+}
 
 void WireSchema::split(TypeNumber type, std::string_view bytes, std::int64_t* lanes,
                        std::string& rest) const {

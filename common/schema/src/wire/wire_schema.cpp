@@ -108,6 +108,11 @@ class LaneLayout {
     for (std::uint32_t message = 0; message < sizes_.size(); ++message) measure(message, 0);
   }
 
+  std::uint32_t item_lanes(const WireField& field) {
+    const FixedSize size = measure_item(field, 0);
+    return size.flat && size.items <= max_item_lanes ? static_cast<std::uint32_t>(size.items) : 0;
+  }
+
   void lay_out(WireType& type) {
     type.lanes.clear();
     type.in_lanes.clear();
@@ -128,10 +133,14 @@ class LaneLayout {
     bool flat = false;
   };
 
+  FixedSize measure_item(const WireField& field, int depth) {
+    return field.kind == ValueKind::structure ? measure(field.target, depth)
+                                              : FixedSize{1, 0, is_scalar(field.kind)};
+  }
+
   FixedSize measure(const WireField& field, int depth) {
     if (field.shape != FieldShape::single && field.shape != FieldShape::array) return {};
-    FixedSize size = field.kind == ValueKind::structure ? measure(field.target, depth)
-                                                        : FixedSize{1, 0, is_scalar(field.kind)};
+    FixedSize size = measure_item(field, depth);
     if (field.shape == FieldShape::array) {
       size.items *= std::max(field.length, 1U);
       size.flat = size.flat && field.length > 0;
@@ -177,9 +186,26 @@ class LaneLayout {
   std::size_t memory_ = 0;
 };
 
+void check_motions(const WireType& type) {
+  check_count("motions in " + quote(type.name), type.motions.size(), max_lanes);
+  for (const Motion& motion : type.motions) {
+    const bool turns = motion.kind != MotionKind::snap;
+    const auto fits = [&](const Lane& lane) { return !turns || is_real(lane.kind); };
+    if (std::size_t{motion.first_lane} + motion.lanes > type.lanes.size() ||
+        (turns && motion.lanes != (motion.kind == MotionKind::angle ? 1 : 4)) ||
+        !std::ranges::all_of(std::span(type.lanes).subspan(motion.first_lane, motion.lanes),
+                             fits)) {
+      throw Error("a motion of " + quote(type.name) + " does not fit its lanes");
+    }
+  }
+}
+
 void check_types(WireTables& tables, Lanes lanes) {
   check_count("types", tables.types.size(), max_types);
   LaneLayout layout{tables};
+  for (WireMessage& message : tables.messages) {
+    for (WireField& field : message.fields) field.item_lanes = layout.item_lanes(field);
+  }
   std::map<TypeKind, std::set<std::string_view>> taken;
   std::size_t fields_of_types = 0;
   for (WireType& type : tables.types) {
@@ -194,12 +220,14 @@ void check_types(WireTables& tables, Lanes lanes) {
       type.in_lanes.assign(fields, false);
       type.has_rest = true;
       type.position.reset();
+      type.motions.clear();
     } else {
       layout.lay_out(type);
     }
     if (type.position && std::max((*type.position)[0], (*type.position)[1]) >= type.lanes.size()) {
       throw Error("the position of " + quote(type.name) + " is not among its lanes");
     }
+    check_motions(type);
   }
 }
 

@@ -50,6 +50,11 @@ WireType type_from_proto(const v1::Type& proto) {
   } else if (proto.position_lanes_size() != 0) {
     throw Error("invalid schema: the position of " + quote(type.name) + " is not two lanes");
   }
+  for (const v1::Motion& motion : proto.motions()) {
+    if (motion.kind() < v1::Motion::KIND_ANGLE || motion.kind() > v1::Motion::KIND_SNAP) continue;
+    type.motions.push_back({static_cast<MotionKind>(motion.kind()), motion.first_lane(),
+                            motion.lanes(), motion.amount()});
+  }
   return type;
 }
 
@@ -85,6 +90,13 @@ void type_to_proto(const WireType& type, v1::Type& proto) {
   for (const std::uint32_t number : lane_fields(type)) proto.add_lane_fields(number);
   if (type.position)
     proto.mutable_position_lanes()->Add(type.position->begin(), type.position->end());
+  for (const Motion& motion : type.motions) {
+    v1::Motion& to = *proto.add_motions();
+    to.set_kind(static_cast<v1::Motion::Kind>(motion.kind));
+    to.set_first_lane(motion.first_lane);
+    to.set_lanes(motion.lanes);
+    to.set_amount(motion.amount);
+  }
 }
 
 void message_to_proto(const WireMessage& message, v1::MessageType& proto) {

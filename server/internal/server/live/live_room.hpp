@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "cli/logging.hpp"
-#include "replication/send/tick_writer.hpp"
+#include "replication/send/executor.hpp"
 #include "schema/typed/local_schema.hpp"
 #include "server/session/feed.hpp"
 #include "tickwire/room_options.hpp"
@@ -27,6 +27,8 @@ struct Sight {
   std::optional<double> cell_size;
   std::vector<EntityId> viewpoints;
   double radius = 0;
+  /// The relations that visibility follows.
+  std::vector<Key> follows;
 };
 
 /// A feed that runs a game: it turns what sessions send into the game's inputs, and each tick of

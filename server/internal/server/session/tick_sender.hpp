@@ -45,8 +45,8 @@ class TickSender {
 
   SendQueue& queue() { return queue_; }
   void set_cap(std::size_t bytes) { cap_bytes_ = bytes; }
-  Encoding encoding() const { return encoding_; }
-  void set_encoding(Encoding encoding) { encoding_ = encoding; }
+  Format format() const { return format_; }
+  void set_format(Format format) { format_ = format; }
   /// From now on it reports this player's answers. Null ends that.
   void acknowledge_for(Acknowledgements* player) {
     acks_ = player != nullptr ? player : &own_acks_;
@@ -81,7 +81,7 @@ class TickSender {
 
   SendQueue queue_;
   std::size_t cap_bytes_;
-  Encoding encoding_ = Encoding::packed;
+  Format format_ = Format::packed;
   std::uint64_t last_tick_ = 0;
   bool answered_ = true;
 

@@ -4,7 +4,6 @@
 #include <optional>
 
 #include "replication/send/tick_writer.hpp"
-#include "tickwire/encoding.hpp"
 #include "tickwire/entity_id.hpp"
 
 namespace tickwire::detail {
@@ -18,7 +17,7 @@ class TickSource {
   virtual std::optional<EntityId> me() const { return std::nullopt; }
   /// Each begins the tick in `out`, and adds its state and its events. The caller finishes it.
   virtual void write_snapshot(TickWriter& out) = 0;
-  virtual void write_delta(Encoding encoding, TickWriter& out) = 0;
+  virtual void write_delta(TickWriter& out) = 0;
 
  protected:
   ~TickSource() = default;

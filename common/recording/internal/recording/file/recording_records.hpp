@@ -6,13 +6,13 @@
 #include <string_view>
 
 #include "recording/file/recording_writer.hpp"
-#include "replication/send/tick_writer.hpp"
+#include "replication/send/snapshot.hpp"
 #include "tickwire/close_code.hpp"
 #include "tickwire/v1/recording.pb.h"
 
 namespace tickwire::detail {
 
-inline constexpr std::uint32_t records_version = 1;
+inline constexpr std::uint32_t records_version = 2;
 
 /// With the version and the time now.
 v1::RecordingHeader new_recording_header();

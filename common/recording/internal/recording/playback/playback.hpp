@@ -2,7 +2,7 @@
 //
 // A seek plays from a keyframe on a scratch mirror, and hands the result to the visible one as a
 // snapshot: its ChangeLog is then exactly the difference. To play as a player, the whole world is
-// played on one mirror, and the groups of that player's views are passed on to a second.
+// played on one mirror, and an excerpt of the groups in that player's views is sent to a second.
 #pragma once
 
 #include <cstdint>
@@ -15,6 +15,7 @@
 #include "recording/file/recording_file.hpp"
 #include "recording/playback/recorded_players.hpp"
 #include "replication/receive/wire_mirror.hpp"
+#include "replication/send/mirror_excerpt.hpp"
 
 namespace tickwire::detail {
 
@@ -93,6 +94,7 @@ class Playback {
   void clear_inputs();
   void take_inputs(const v1::Inputs& inputs);
   const v1::View& recorded_view() const;
+  void send_view(bool snapshot);
   void show_view(bool snapshot);
   void arrive();
 
@@ -101,6 +103,7 @@ class Playback {
   std::optional<Attendance> attendance_;
   std::unique_ptr<WireMirror> world_;
   // Only for a player of a server's recording.
+  std::unique_ptr<MirrorExcerpt> excerpt_;
   std::unique_ptr<WireMirror> view_;
 
   // Where the file stands.

@@ -14,9 +14,9 @@ namespace tickwire::detail {
 /// How many differences of one tick are worth listing.
 inline constexpr std::size_t listed_differences = 10;
 
-/// Whether the two have the same groups, with the same checksums. It costs only what has changed.
-/// States that are grouped differently may still be equal.
-bool same_groups(std::span<const Group* const> left, std::span<const Group* const> right);
+/// Whether the two hold the same, however it is grouped, by their checksums. It costs only what has
+/// changed.
+bool same_contents(std::span<const Group* const> left, std::span<const Group* const> right);
 
 /// Each event as JSON, so that events compare across schemas.
 std::vector<std::string> events_json(const WireSchema& schema,

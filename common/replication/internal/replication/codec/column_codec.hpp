@@ -1,61 +1,86 @@
 // The packed encoding of changed numbers. docs/protocol.md specifies the bits.
 //
-// The bytes are a series of blocks. A block names a table and some of its rows, and then has, for
+// The bits are a series of blocks. A block names a table and some of its rows, and then has, for
 // each lane, a column of residuals against the row's last value, or its last value plus its last
-// step. Writing and reading both move the rows to their new values and steps.
+// step. Making a block and reading one both move the rows to their new values and steps.
 #pragma once
 
 #include <cstdint>
 #include <functional>
 #include <span>
-#include <string_view>
 #include <vector>
 
-#include "replication/state/table.hpp"
+#include "replication/codec/bit_string.hpp"
+#include "replication/state/group.hpp"
 
 namespace tickwire::detail {
 
 inline constexpr std::size_t max_block_rows = 4096;
 
-/// Moves rows to new values and steps, as a ColumnWriter would, without encoding anything.
-void advance_rows(Table& table, std::span<const Slot> slots, const std::int64_t* values);
+/// Whether blocks say that angles have wrapped and that quaternions have changed their sign.
+enum class Turns : bool { absent, present };
 
-class ColumnWriter {
+/// What some rows of one table did in a tick. Any number of writers can encode it.
+class ColumnBlock {
  public:
-  /// Adds a block. `slots` rise, and `values` has their new lanes row by row. `position` is the
-  /// table's place in its group. Blocks must come in the order of tables and then of slots.
-  void write(Table& table, std::size_t position, std::span<const Slot> slots,
-             const std::int64_t* values);
+  /// Moves rows to new values. `slots` rise, and must outlast the block. `values` has their lanes
+  /// row by row. `position` is the table's place in its group.
+  void take(Group& group, std::size_t position, std::span<const Slot> slots,
+            const std::int64_t* values);
 
-  std::string_view bytes() const;
-  void clear();
+  const Table& table() const { return *table_; }
+  std::span<const Slot> slots() const { return slots_; }
 
  private:
-  std::vector<unsigned char> bytes_;
-  std::size_t bits_ = 0;
+  friend class ColumnWriter;
+
+  void take_turns(const std::int64_t* values);
+
+  Table* table_ = nullptr;
+  const WireType* type_ = nullptr;
+  std::size_t position_ = 0;
+  std::span<const Slot> slots_;
+  std::vector<std::int64_t*> rows_;
+  // Each has one column after another: by lane, and the turns by motion.
+  std::vector<std::uint64_t> plain_;
+  std::vector<std::uint64_t> stepped_;
+  std::vector<std::int64_t> turns_;
+  // The plain residuals without turns, of the lanes that are marked in `can_turn_`.
+  std::vector<std::uint64_t> unturned_;
+  std::vector<bool> can_turn_;
+};
+
+/// Writes one series of blocks, which must come in the order of tables and then of slots.
+class ColumnWriter {
+ public:
+  explicit ColumnWriter(Turns turns) : turns_(turns) {}
+
+  void write(const ColumnBlock& block, BitString& out);
+
+ private:
+  static void write_turns(const ColumnBlock& block, BitString& out);
+
+  Turns turns_;
   std::size_t position_ = 0;
   Slot next_slot_ = 0;
-  std::vector<std::int64_t*> rows_;
-  std::vector<std::uint64_t> plain_residuals_;
-  std::vector<std::uint64_t> step_residuals_;
 };
 
 class ColumnReader {
  public:
-  /// Told each block's table, its slots, and their rows as they now are.
-  using OnBlock =
-      std::function<void(const Table&, std::span<const Slot>, std::span<std::int64_t* const>)>;
+  /// Told each block's table, its slots, their rows as they now are, and its size in bits.
+  using OnBlock = std::function<void(const Table&, std::span<const Slot>,
+                                     std::span<std::int64_t* const>, std::size_t)>;
 
-  /// Applies `bytes` to the tables of a group. Throws if they are malformed or name a row that is
-  /// not there; some rows may have changed by then.
-  void read(std::string_view bytes, std::span<Table> tables, const OnBlock& on_block);
-  /// The size of the block that was read last.
-  std::size_t block_bits() const { return block_bits_; }
+  /// Applies a series of blocks to a group. Throws if they are malformed or name a row that is not
+  /// there; some rows may have changed by then.
+  void read(BitReader& in, Turns turns, Group& group, const OnBlock& on_block);
 
  private:
-  std::size_t block_bits_ = 0;
+  void read_turns(BitReader& in, const WireType& type);
+
   std::vector<Slot> slots_;
   std::vector<std::uint64_t> residuals_;
+  std::vector<std::int64_t> turns_;
   std::vector<std::int64_t*> rows_;
 };
 

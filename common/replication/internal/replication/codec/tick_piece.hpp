@@ -5,9 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
-#include "replication/state/group.hpp"
 #include "schema/wire/field_reader.hpp"
 
 namespace tickwire::detail {
@@ -20,23 +18,19 @@ class TickPiece {
   explicit TickPiece(std::string_view fields);
   /// The piece in the body of a ServerMessage or a Record. Nothing if that holds something else.
   static std::optional<TickPiece> in_frame(std::string_view body);
-  /// For a frame that this process has made, with its length.
-  static TickPiece of_whole_frame(std::string_view frame);
 
   std::string_view fields() const { return merged_.empty() ? fields_ : merged_; }
+  /// 0 in a delta that leaves its number out.
   std::uint64_t tick() const { return tick_; }
   bool more() const { return more_; }
   bool is_snapshot() const { return is_snapshot_; }
   bool drops_groups() const { return drops_groups_; }
-  std::vector<GroupId> dropped() const;
   /// What it counts for towards MemoryLimit::tick_bytes. All of its frame counts, since a recorder
   /// keeps that whole.
   std::size_t weight() const;
 
-  /// Each is a whole field of the tick, whose payload is a v1::Section.
-  std::vector<FieldToken> sections() const;
-  /// The encoded fields that are not sections.
-  std::string without_sections() const;
+  /// The encoded fields, but for `sections` and `compact`.
+  std::string without_state() const;
 
  private:
   std::string_view fields_;
@@ -49,8 +43,5 @@ class TickPiece {
   bool is_snapshot_ = false;
   bool drops_groups_ = false;
 };
-
-/// The group of an encoded v1::Section.
-GroupId group_of_section(std::string_view section);
 
 }  // namespace tickwire::detail

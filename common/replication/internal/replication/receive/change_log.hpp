@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <boost/core/noinit_adaptor.hpp>
 #include <cstdint>
 #include <optional>
@@ -33,8 +34,12 @@ struct ChangeLog {
     std::size_t first;
     std::size_t count;
     std::size_t first_lane;
-    /// What it took on the wire.
-    std::size_t bits;
+  };
+  /// An entity to which anything but a column happened in this group, whether or not that shows.
+  struct Touch {
+    EntityId id;
+    std::uint32_t group;
+    bool destroyed;
   };
   struct Event {
     std::uint32_t type;
@@ -57,6 +62,10 @@ struct ChangeLog {
   std::vector<Column> columns;
   std::vector<EntityId> column_ids;
   std::vector<std::int64_t, boost::noinit_adaptor<std::allocator<std::int64_t>>> column_lanes;
+  /// In no order, and with repeats. A snapshot has none.
+  std::vector<Touch> touched;
+  /// What packed columns and compact parts took on the wire: by type, and then without one.
+  std::vector<std::uint64_t> part_bits;
 
   std::vector<Event> events;
   std::optional<std::uint64_t> acked;
@@ -69,7 +78,7 @@ struct ChangeLog {
   /// About how many bytes its changes hold.
   std::size_t footprint() const {
     std::size_t bytes = removed.capacity() * sizeof(Removed) + changes.capacity() * sizeof(Change) +
-                        columns.capacity() * sizeof(Column) +
+                        columns.capacity() * sizeof(Column) + touched.capacity() * sizeof(Touch) +
                         (created.capacity() + column_ids.capacity() + column_lanes.capacity()) * 8;
     for (const Change& change : changes) bytes += key_footprint(change.part.key);
     for (const Column& column : columns) bytes += key_footprint(column.part.key);
@@ -85,6 +94,8 @@ struct ChangeLog {
     columns.clear();
     column_ids.clear();
     column_lanes.clear();
+    touched.clear();
+    std::ranges::fill(part_bits, 0);
     events.clear();
     acked.reset();
     rejected.clear();

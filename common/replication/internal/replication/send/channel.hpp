@@ -1,21 +1,22 @@
-// A channel is a group as the server keeps it: with its key, this tick's changes and their bytes.
+// A channel is a group as a sender keeps it: with its key, this tick's changes and their bytes.
 #pragma once
 
-#include <array>
-#include <boost/container_hash/hash.hpp>
-#include <boost/unordered/unordered_flat_map.hpp>
 #include <cstdint>
 #include <functional>
-#include <memory>
+#include <list>
 #include <optional>
 #include <queue>
-#include <tuple>
 #include <vector>
 
 #include "replication/codec/section_writer.hpp"
 #include "replication/send/interest.hpp"
 
 namespace tickwire::detail {
+
+class Channels;
+
+/// A group that changes sends a checksum once in this many ticks, unless a room has another number.
+inline constexpr std::uint32_t default_checksum_interval = 64;
 
 /// Hands out the lowest free number, which keeps slots dense and group numbers short.
 class NumberPool {
@@ -33,12 +34,59 @@ class NumberPool {
   std::uint32_t next_ = 0;
 };
 
+/// The same for the numbers of groups, whose parity is their layer.
+class GroupNumbers {
+ public:
+  GroupId take(Layer layer) {
+    const auto parity = static_cast<GroupId>(layer);
+    return 2 * pools_[parity].take() + parity;
+  }
+  void give_back(GroupId number) { pools_[number % 2].give_back(number / 2); }
+
+ private:
+  std::array<NumberPool, 2> pools_;
+};
+
+/// Tells a channel from all others, also from those that had its number before it.
+using Serial = std::uint64_t;
+
+/// How some readers learn which entities a channel has.
+struct Turnover {
+  Format format;
+  /// These readers had those channels a tick ago, so the entities from there only move.
+  std::vector<Serial> origins;
+  /// Who leaves, moves in and enters.
+  Sections entities;
+  /// What has changed in the entities that moved, and any checksum.
+  Sections values;
+};
+
+/// The turnovers that readers have asked for in this tick.
+struct Turnovers {
+  /// The channels that had any of the arriving entities a tick ago, in order.
+  std::optional<std::vector<Serial>> origins;
+  std::list<Turnover> made;
+};
+
 struct Channel {
+  /// Where a copy of an entity has its original.
+  struct Source {
+    const Group* group = nullptr;
+    Slot slot = 0;
+  };
+  /// A row, by its table's position in the group.
+  struct Row {
+    std::uint32_t table;
+    Slot slot;
+  };
+
   Group group;
   GroupKey key;
-  /// Tells apart the channels that have had one group number.
-  std::uint64_t serial = 0;
+  Channels* owner = nullptr;
+  Serial serial = 0;
   NumberPool slots;
+  /// In an excerpt, by slot.
+  std::vector<Source> sources;
 
   /// Opened in this tick, so that its delta is also its snapshot.
   bool is_new = true;
@@ -46,56 +94,37 @@ struct Channel {
   bool active = false;
   /// Changed since its last checksum was sent.
   bool unchecked = false;
+  /// It closes at the next tick, even if it has entities.
+  bool abandoned = false;
 
-  std::vector<EntityId> destroyed;
-  std::vector<EntityId> departed;
+  // What happened in this tick.
+  std::vector<Occupant> destroyed;
+  /// In an excerpt of a room: for each of those, the key of the channel that had the original.
+  std::vector<const GroupKey*> destroyed_from;
+  std::vector<Occupant> departed;
   std::vector<Slot> entered;
-  std::vector<std::pair<Slot, Part>> changed;
+  std::vector<PartChange> changed;
+  /// Only if excerpts follow it: the other rows that changed.
+  std::vector<Row> changed_rows;
 
-  /// By Encoding.
-  std::array<Sections, 2> delta;
-  /// Made when the first client asks for it, and kept until the next tick.
-  std::optional<Sections> snapshot;
-};
+  /// The delta, but for its turnover.
+  ByFormat<Sections> delta;
+  /// For the readers that had the channel a tick ago, and for those that get it whole.
+  Turnovers delta_turnovers;
+  Turnovers whole_turnovers;
 
-/// The open channels, by number, by key and by who receives them.
-class Channels {
- public:
-  explicit Channels(WireSchema schema) : schema_(std::move(schema)) {}
-
-  /// Finds or opens the channel with this key.
-  Channel& open(const GroupKey& key);
-  /// Null if no open channel has this number.
-  Channel* find(GroupId id) const { return id < by_id_.size() ? by_id_[id].get() : nullptr; }
-  Channel& operator[](GroupId id) const { return *by_id_[id]; }
-  /// By number, with nulls between them.
-  const std::vector<std::unique_ptr<Channel>>& all() const { return by_id_; }
-  /// Changes whenever a channel opens or closes.
-  std::uint64_t version() const { return version_; }
-  /// Replaces `out` with the channels that `viewer` sees, by number.
-  void seen_by(const Viewer& viewer, std::vector<Channel*>& out) const;
-
-  /// Notes that a channel has work, or bytes to forget, in this tick.
-  void activate(Channel& channel) {
-    if (!std::exchange(channel.active, true)) active_.push_back(&channel);
-  }
-  const std::vector<Channel*>& active() const { return active_; }
-  /// Forgets the last tick's bytes, and closes the channels that it emptied.
+  bool has_turnover() const { return !destroyed.empty() || !departed.empty() || !entered.empty(); }
+  /// Groups take turns, so that their checksums do not all fall in one tick. The turn depends on
+  /// nothing that a reader may not know.
+  bool checksum_due(std::uint64_t tick, std::uint32_t interval) const;
+  /// These note in `changed` what they do. A component must be one that the entity lacks.
+  void add_component(Slot slot, const Part& part, const std::int64_t* lanes, std::string_view rest);
+  void set_extra(Slot slot, const Part& part, std::string_view value);
+  void remove(Slot slot, const Part& part);
+  /// An entity that has come from `from` goes on as it was moving there.
+  void carry_steps(Slot slot, const Group& from, Slot from_slot);
+  /// Forgets the last tick and its bytes.
   void begin_tick();
-
- private:
-  using Listing = std::tuple<Member, std::int32_t, std::int32_t>;
-
-  void close(Channel& channel);
-
-  WireSchema schema_;
-  std::vector<std::unique_ptr<Channel>> by_id_;
-  boost::unordered_flat_map<GroupKey, Channel*> by_key_;
-  boost::unordered_flat_map<Listing, std::vector<Channel*>> by_member_and_cell_;
-  // By layer.
-  std::array<NumberPool, 2> numbers_;
-  std::vector<Channel*> active_;
-  std::uint64_t version_ = 0;
 };
 
 }  // namespace tickwire::detail

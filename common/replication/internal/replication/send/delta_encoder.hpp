@@ -1,52 +1,69 @@
 #pragma once
 
 #include <cstdint>
-#include <string>
+#include <memory>
+#include <span>
+#include <string_view>
 #include <vector>
 
-#include "replication/codec/column_codec.hpp"
 #include "replication/send/channel.hpp"
-#include "replication/send/routes.hpp"
 
 namespace tickwire::detail {
 
-/// The encodings that somebody is receiving.
-struct Demand {
-  bool packed = false;
-  bool plain = false;
+/// Where the present values of a channel's rows are.
+class RowSource {
+ public:
+  /// No call reads more rows than this.
+  static constexpr std::size_t batch_rows = 256;
+
+  /// Writes the lanes of each row to `lanes`.
+  virtual void read(const Channel& channel, const Table& table, std::span<const Slot> slots,
+                    std::int64_t* lanes) = 0;
+  /// The rest of one of those rows, by its position. Valid until the next call.
+  virtual std::string_view rest(std::size_t row) = 0;
+
+ protected:
+  ~RowSource() = default;
 };
 
-/// Brings a channel's marked rows up to date with the registry, and encodes its delta.
+/// Brings a channel's marked rows up to date, and encodes its delta, but for the turnover.
 class DeltaEncoder {
  public:
-  explicit DeltaEncoder(const Routes& routes)
-      : routes_(routes), component_bytes_(routes.schema().types().size()) {}
+  struct Options {
+    Formats formats;
+    bool checksum_due = false;
+    /// Whether to fill in Channel::changed_rows.
+    bool lists_rows = false;
+  };
 
-  void encode(Channel& channel, Demand demand, bool checksum_due);
-  /// By type number: what each component has taken in all the deltas so far.
-  std::span<const std::uint64_t> component_bytes() const { return component_bytes_; }
+  explicit DeltaEncoder(const WireSchema& schema);
+
+  void encode(Channel& channel, RowSource& source, const Options& options);
+  /// By type number: the bits that each component has taken in all the deltas so far.
+  std::span<std::uint64_t> component_bits() { return component_bits_; }
+  std::span<const std::uint64_t> component_bits() const { return component_bits_; }
 
  private:
   template <class Write>
   void to_each_writer(const Write& write);
-  void scan_table(Group& group, std::size_t position);
-  void scan_rows(Group& group, Table& table, const Pool& pool, std::span<const Slot> slots);
-  void write_block(Table& table, std::size_t position);
+  void scan_table(Channel& channel, RowSource& source, std::size_t position);
+  void scan_rows(Channel& channel, RowSource& source, std::size_t position,
+                 std::span<const Slot> slots);
+  void write_block(Channel& channel, std::size_t position);
+  void list_row(Channel& channel, std::size_t position, Slot slot) const;
 
-  const Routes& routes_;
-  Demand demand_;
-  bool changed_ = false;
-  std::vector<std::uint64_t> component_bytes_;
-  SectionWriter packed_{{}, component_bytes_};
-  SectionWriter plain_{{}, component_bytes_};
-  ColumnWriter columns_;
+  Options options_;
+  std::vector<std::uint64_t> component_bits_;
+  ByFormat<std::unique_ptr<SectionWriter>> writers_;
 
   std::vector<Slot> marked_;
+  // The rows whose rest has changed.
+  std::vector<PartChange> edits_;
   // The block so far: the rows whose lanes changed, and their new lanes.
   std::vector<Slot> block_slots_;
   std::size_t block_size_ = 0;
   std::vector<std::int64_t> block_lanes_;
-  std::string rest_;
+  ColumnBlock block_;
 };
 
 }  // namespace tickwire::detail

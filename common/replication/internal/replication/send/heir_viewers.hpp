@@ -5,21 +5,22 @@
 #include <map>
 #include <vector>
 
-#include "replication/send/interest.hpp"
+#include "replication/send/visibility.hpp"
 #include "tickwire/registry.hpp"
 
 namespace tickwire::detail {
 
 /// For each prefab that has an audience: who else needs it, in order to see one of its heirs.
 ///
-/// Each heir asks its parent for the members of its own Audience and Owner, and for those that its
-/// own heirs ask for. The parent counts the requests, so that the birth of one instance costs the
+/// Each heir asks its prefab for the members of its own audience, and for those that its
+/// own heirs ask for. The prefab counts the requests, so that the birth of one instance costs the
 /// same however many there are.
 class HeirViewers {
  public:
-  explicit HeirViewers(const Registry& registry) : registry_(registry) {}
+  HeirViewers(const Registry& registry, const Visibility& visibility)
+      : registry_(registry), visibility_(visibility) {}
 
-  /// Call it for an entity, dead or alive, whose parent, audience or owner may have changed. It
+  /// Call it for an entity, dead or alive, whose prefab, audience or owner may have changed. It
   /// appends the prefabs whose viewers that changes, for which it must then be called too.
   void refresh(EntityId id, std::vector<EntityId>& changed);
   void add_to(GroupKey& key, EntityId prefab) const;
@@ -37,6 +38,7 @@ class HeirViewers {
   Request request_of(EntityId id) const;
 
   const Registry& registry_;
+  const Visibility& visibility_;
   // Neither has empty entries.
   ByEntity<Request> requests_;
   ByEntity<std::map<Member, std::size_t>> counts_;

@@ -1,6 +1,7 @@
 // Who receives what: the audience and cell of a group, and what a viewer is granted.
 #pragma once
 
+#include <algorithm>
 #include <boost/container/small_vector.hpp>
 #include <cstdint>
 #include <limits>
@@ -17,6 +18,7 @@ using Member = std::uint64_t;
 inline constexpr Member everyone = 0;
 constexpr Member member_of(Team team) { return (Member{1} << 32U) | static_cast<Member>(team); }
 constexpr Member member_of(PlayerId id) { return (Member{2} << 32U) | static_cast<Member>(id); }
+constexpr bool is_team(Member member) { return member >> 32U == 1; }
 
 struct Point {
   double x;
@@ -73,6 +75,11 @@ struct GroupKey {
   /// Sorted, without repeats.
   boost::container::small_vector<Member, 4> audience;
 
+  bool is_public() const { return !audience.empty() && audience.front() == everyone; }
+  bool has(Member member) const {
+    return std::binary_search(audience.begin(), audience.end(), member);
+  }
+
   /// These widen the audience, and keep it sorted.
   void add(Member member);
   void add(const Audience& members);
@@ -87,6 +94,8 @@ struct Viewer {
   bool sees_all = false;
   std::vector<Member> members;
   std::vector<CellRange> ranges;
+  /// It has every cell in sight, whatever its ranges.
+  bool everywhere = false;
 
   bool sees(const GroupKey& key) const;
   friend bool operator==(const Viewer&, const Viewer&) = default;

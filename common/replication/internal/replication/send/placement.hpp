@@ -15,11 +15,11 @@ namespace tickwire::detail {
 class Placement {
  public:
   /// Throws if there is a grid but no replicated component has a position.
-  Placement(Registry& registry, const Routes& routes, std::optional<Grid> grid);
+  Placement(Registry& registry, const Routes& routes, VisibilityRules rules);
 
-  const std::optional<Grid>& grid() const { return grid_; }
+  const std::optional<Grid>& grid() const { return rules_.grid; }
   const Visibility& visibility() const { return visibility_; }
-  /// The key of an entity's main group, given the cell that it is in.
+  /// The key of an entity's main group, given the cell that its anchor is in.
   GroupKey main_key(EntityId id, Exposure exposure, Cell current) const;
   /// The key of the group of its owner-only components.
   GroupKey owner_key(EntityId id, Cell cell) const;
@@ -35,16 +35,17 @@ class Placement {
     const Pool* pool;
   };
 
-  void add_heirs(std::size_t first, std::vector<EntityId>& movers) const;
+  /// Appends the children of the movers from `first` on, and theirs, and if asked their heirs.
+  void add_followers(std::size_t first, bool heirs, std::vector<EntityId>& movers) const;
   void refresh_prefabs(std::size_t first, std::vector<EntityId>& movers);
   void find_strays(const Positions& positions, std::span<const std::uint32_t> indices,
                    std::span<const Cell> cells, std::vector<EntityId>& movers);
 
   const Registry& registry_;
   const Routes& routes_;
-  std::optional<Grid> grid_;
+  VisibilityRules rules_;
   Visibility visibility_;
-  HeirViewers heir_viewers_{registry_};
+  HeirViewers heir_viewers_{registry_, visibility_};
   std::vector<Positions> positions_;
   const Pool* audiences_;
   const Pool* owners_;

@@ -12,17 +12,26 @@
 #include <string>
 #include <vector>
 
-#include "replication/send/channel.hpp"
+#include "replication/send/channels.hpp"
 #include "replication/send/delta_encoder.hpp"
 #include "replication/send/placement.hpp"
+#include "replication/send/registry_rows.hpp"
 #include "replication/send/routes.hpp"
 
 namespace tickwire::detail {
 
 struct ReplicatorOptions {
-  std::optional<Grid> grid;
+  VisibilityRules rules;
   /// A group that changes sends a checksum once in this many ticks.
-  std::uint32_t checksum_interval = 64;
+  std::uint32_t checksum_interval = default_checksum_interval;
+};
+
+/// The formats that somebody is receiving.
+struct Demand {
+  /// Of the channels that are for everyone, and of excerpts.
+  Formats clients;
+  /// Of all channels.
+  Formats whole;
 };
 
 class Replicator {
@@ -36,9 +45,17 @@ class Replicator {
   /// Catches up with the registry, and leaves the delta of each channel in the given encodings.
   void update(Demand demand);
 
-  Channels& channels() { return channels_; }
+  /// Brings a channel up to date, and encodes its delta. `update` does so for its own channels.
+  void encode(Channel& channel, RowSource& source, Formats formats, bool lists_rows);
+
+  const WireSchema& schema() const { return routes_.schema().wire(); }
+  const Channels& channels() const { return channels_; }
+  Departures& departures() { return departures_; }
+  /// The channel and slot of an entity. The channel is null if it is not in that layer.
+  std::pair<const Channel*, Slot> locate(EntityId id, Layer layer) const;
   const Placement& placement() const { return placement_; }
-  std::span<const std::uint64_t> component_bytes() const { return encoder_.component_bytes(); }
+  std::span<std::uint64_t> component_bits() { return encoder_.component_bits(); }
+  std::span<const std::uint64_t> component_bits() const { return encoder_.component_bits(); }
   /// The key of the group that the last update gives an entity with this exposure. Without one,
   /// it is that of the group where clients have the entity, or else has no audience.
   GroupKey key_of(EntityId id, const std::optional<Exposure>& exposure) const;
@@ -61,8 +78,10 @@ class Replicator {
 
   void settle(EntityId id);
   void move(EntityId id, Layer layer, const GroupKey& key);
+  void enter(EntityId id, Channel& channel, Slot slot);
   void leave(EntityId id, Layer layer, bool destroyed);
-  bool write_part(Group& group, Slot slot, const Part& part, const void* object);
+  /// Leaves a component's lanes in `lanes_`, and the bytes that a part keeps in `bytes_`.
+  void read_part(const Part& part, const void* object);
   void update_part(EntityId id, const Routes::Route& route, bool present, const void* object);
   void update_pool(const PoolChanges& change, const Routes::Route& route);
   void update_edges(const Changes& changes);
@@ -71,7 +90,9 @@ class Replicator {
   Registry& registry_;
   Routes routes_;
   Placement placement_;
+  Departures departures_;
   Channels channels_;
+  RegistryRows rows_{routes_};
   DeltaEncoder encoder_;
   std::uint32_t checksum_interval_;
   std::uint64_t updates_ = 0;
@@ -85,6 +106,7 @@ class Replicator {
   std::vector<EntityId> unsettled_;
   std::vector<EntityId> dead_;
   std::vector<Pool*> pools_;
+  std::array<std::int64_t, max_lanes> lanes_{};
   std::string bytes_;
 };
 

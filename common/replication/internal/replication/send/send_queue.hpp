@@ -11,7 +11,7 @@
 
 namespace tickwire::detail {
 
-/// Whole frames that many clients share. Another thread may still be encoding them.
+/// Bytes that many clients share. Another thread may still be encoding them.
 struct SharedFrames {
   /// Not to be read until `ready`.
   std::vector<std::string> frames;
@@ -29,6 +29,8 @@ class SendQueue {
   /// Counts of the bytes ever pushed and sent, in which shared frames count for their weight.
   std::uint64_t pushed() const { return pushed_; }
   std::uint64_t sent() const { return sent_; }
+  /// The bytes that were really sent.
+  std::uint64_t sent_bytes() const { return sent_bytes_; }
   bool empty() const { return pushed_ == sent_; }
 
   /// Fills `views` with the next bytes, up to shared frames that are not ready, and returns how
@@ -55,6 +57,7 @@ class SendQueue {
   std::size_t credited_ = 0;
   std::uint64_t pushed_ = 0;
   std::uint64_t sent_ = 0;
+  std::uint64_t sent_bytes_ = 0;
 };
 
 }  // namespace tickwire::detail

@@ -1,66 +1,74 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <span>
 #include <vector>
 
-#include "replication/send/channel.hpp"
-#include "replication/send/tick_writer.hpp"
-#include "tickwire/encoding.hpp"
+#include "replication/send/channels.hpp"
+#include "replication/send/section_cache.hpp"
 
 namespace tickwire::detail {
 
-/// Snapshots of channels, encoded once for all the clients that need them in one tick.
-class SnapshotCache {
- public:
-  /// Large snapshots are encoded through `executor`.
-  SnapshotCache(Channels& channels, Executor executor)
-      : channels_(channels), executor_(std::move(executor)) {}
-
-  void add(std::span<Channel* const> channels, TickWriter& out);
-  /// Call it when the channels have changed.
-  void clear() { large_.clear(); }
-
- private:
-  Channels& channels_;
-  Executor executor_;
-  SectionWriter writer_;
-  std::map<std::vector<const Group*>, Sections> large_;
-};
-
-/// The groups that one viewer receives, and how they differ from the tick before.
+/// The groups that one reader receives, and how they differ from the tick before. Call one of the
+/// two `update` functions, always the same, once after each update of the channels.
 class Subscription {
  public:
-  /// Call it once after each update of the channels.
+  /// It takes the channels that `viewer` sees, under their own numbers.
   void update(const Channels& channels, const Viewer& viewer);
+  /// It takes those of the public `channels`, and of the `excerpts` that it is `granted`, which are
+  /// in the viewer's cells. It numbers them itself, so the numbers tell nothing of the others.
+  void update(const Channels& channels, const Viewer& viewer, const Channels& excerpts,
+              std::span<const Member> granted);
 
-  /// All in the order of their numbers.
-  std::vector<const Group*> groups() const;
+  /// The even numbers in order, and then the odd ones.
+  NumberedGroups groups() const;
   std::span<const GroupId> dropped() const { return dropped_; }
-  std::span<const GroupId> added() const { return added_; }
+  std::vector<GroupId> added() const;
   /// Groups that are no longer received because they were emptied, which a client knows itself.
   std::span<const GroupId> closed() const { return closed_; }
 
-  void write_delta(Encoding encoding, SnapshotCache& snapshots, TickWriter& out) const;
-  void write_snapshot(SnapshotCache& snapshots, TickWriter& out) const;
+  /// Each begins the tick in `out`, and adds its state.
+  void write_delta(std::uint64_t tick, SectionCache& cache, TickWriter& out) const;
+  void write_snapshot(const SnapshotHead& head, SectionCache& cache, TickWriter& out) const;
 
  private:
   struct Held {
+    GroupId number;
+    Channel* channel;
+    /// These three find out whether it is still open.
+    const Channels* owner;
     GroupId id;
-    std::uint64_t serial;
+    Serial serial;
+    /// In this tick.
+    bool added;
+  };
+  /// A group that it lets go, and from which it must still hear who was destroyed.
+  struct Farewell {
+    GroupId number;
+    const Channel* channel;
+    std::vector<Occupant> destroyed;
   };
 
-  Viewer viewer_;
+  /// Returns whether the channels may have changed.
+  bool begin_tick(std::uint64_t version, const Viewer& viewer, std::span<const Member> granted);
+  void let_go(const Held& held);
+  void take(std::vector<Channel*> channels);
+  void write_state(bool snapshot, SectionCache& cache, TickWriter& out) const;
+
   std::uint64_t version_ = ~std::uint64_t{0};
-  std::vector<Channel*> channels_;
-  // The same channels, in a form that outlasts them.
+  Viewer viewer_;
+  std::vector<Member> granted_;
+  // Set if it numbers the groups itself.
+  std::optional<GroupNumbers> numbers_;
   std::vector<Held> held_;
+  // Those of `held_`, in order.
+  std::vector<Serial> serials_;
+
+  // Set in a tick in which the channels may have changed, to the serials before it.
+  std::optional<std::vector<Serial>> before_;
   std::vector<GroupId> dropped_;
-  std::vector<GroupId> added_;
   std::vector<GroupId> closed_;
-  // Those of the added channels that need a snapshot, since they had entities before this tick.
-  std::vector<Channel*> joined_;
+  std::vector<Farewell> farewells_;
 };
 
 }  // namespace tickwire::detail

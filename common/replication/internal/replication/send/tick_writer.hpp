@@ -1,18 +1,15 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
+#include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "replication/codec/section_writer.hpp"
 
 namespace tickwire::detail {
-
-/// Runs a job, now or on another thread.
-using Executor = std::function<void(std::function<void()> job)>;
 
 /// The number of a snapshot's tick, and the flags of v1::Snapshot.
 struct SnapshotHead {
@@ -21,56 +18,48 @@ struct SnapshotHead {
   bool keyframe = false;
 };
 
-/// Puts one client's tick together from shared sections. Reuse one, and it allocates nothing.
+/// Puts one reader's tick together from shared sections. Reuse one, and it allocates nothing.
 class TickWriter {
  public:
-  /// Where the ticks that follow go.
-  void write_to(SendQueue& out) { out_ = &out; }
-  /// `dropped` are the groups that the client no longer receives.
+  /// Where the ticks that follow go, and in which format.
+  void write_to(SendQueue& out, Format format) {
+    out_ = &out;
+    format_ = format;
+  }
+  Format format() const { return format_; }
+  /// `dropped` are the groups that the reader no longer receives.
   void begin_delta(std::uint64_t tick, std::span<const GroupId> dropped = {});
   void begin_snapshot(const SnapshotHead& head);
 
-  void add(const Sections& sections);
+  /// `number` is the reader's for the group of these sections.
+  void add(GroupId number, const Sections& sections);
+  /// Adds whole pieces, each with `more`.
+  void add_pieces(std::shared_ptr<const SharedFrames> pieces);
   /// Adds encoded fields of v1::Tick.
   void add_fields(std::string_view fields);
+  /// Sends what it has, as a piece with `more`.
+  void flush();
   /// Sends the last piece.
   void finish();
 
  private:
+  void select(GroupId number);
+  void end_section();
   void send(bool more);
+  void send_shared(GroupId number, const std::shared_ptr<const SharedFrames>& part);
+  void push_head(unsigned field, std::size_t size);
 
   SendQueue* out_ = nullptr;
+  Format format_ = Format::compact;
+  // The group of the open section, or that which compact instructions now act on, if that is known.
+  std::optional<GroupId> group_;
+  std::string section_;
+  BitString compact_;
   std::string fields_;
   std::string head_;
 };
 
 /// Appends an event, as a field of v1::Tick.
 void put_event(std::string& out, TypeNumber type, std::string_view value);
-
-/// Encodes the snapshots of these groups, as pieces that each have `more`.
-void encode_groups(std::span<const Group* const> groups, const FrameSink& sink);
-
-/// Encodes a whole snapshot. `tail` is encoded fields of v1::Tick, for the last piece.
-void encode_snapshot(std::span<const Group* const> groups, const SnapshotHead& head,
-                     std::string_view tail, const FrameSink& sink);
-
-/// Copies the groups now, and encodes their snapshot through `executor`.
-Sections encode_later(std::span<const Group* const> groups, const Executor& executor);
-
-/// A whole snapshot that is copied when this is made, and can be encoded on any thread.
-class FrozenSnapshot {
- public:
-  FrozenSnapshot(std::span<const Group* const> groups, const SnapshotHead& head,
-                 std::string tail = {});
-
-  std::size_t weight() const { return weight_; }
-  void encode(const FrameSink& sink) const;
-
- private:
-  std::vector<Group> groups_;
-  std::size_t weight_ = 0;
-  SnapshotHead head_;
-  std::string tail_;
-};
 
 }  // namespace tickwire::detail

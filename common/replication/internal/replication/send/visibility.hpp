@@ -10,12 +10,21 @@
 
 namespace tickwire::detail {
 
+/// What a room has set up, besides the audiences of its entities.
+struct VisibilityRules {
+  std::optional<Grid> grid;
+  /// The tags of the relations that lead from a child to its parent.
+  std::vector<Key> follows;
+};
+
 /// Who may see an entity, and where it is.
 struct Exposure {
   /// It has no cell.
   GroupKey key;
   /// Nothing if it is in sight from anywhere.
   std::optional<Point> position;
+  /// The entity whose position that is: itself or an ancestor.
+  EntityId anchor;
   /// It is a prefab, and goes to the viewers of its heirs as well as to this audience.
   bool follows_heirs = false;
 };
@@ -24,12 +33,15 @@ struct Exposure {
 class Visibility {
  public:
   /// `schema` is of the client form. Without a grid, no entity has a position.
-  Visibility(const Registry& registry, const LocalSchema& schema, bool has_grid);
+  Visibility(const Registry& registry, const LocalSchema& schema, const VisibilityRules& rules);
 
-  /// As clients see it. Nothing if the entity is dead, or has no position of its own.
+  /// From where a viewpoint looks. Nothing if the entity is dead, or has no position.
   std::optional<Point> position(EntityId id) const;
-  /// Of a living entity.
+  /// These are of a living entity.
   Exposure exposure(EntityId id) const;
+  GroupKey audience(EntityId id) const { return audience(lineage(id)); }
+  /// The one that it follows, or the null id.
+  EntityId parent(EntityId id) const;
 
  private:
   struct PositionType {
@@ -37,9 +49,22 @@ class Visibility {
     const WireType* wire;
     Encoder encoder;
   };
+  /// An entity, its parent, and so on.
+  struct Lineage {
+    boost::container::small_vector<EntityId, 4> ids;
+    /// The parent of the last is one of them.
+    bool circular = false;
+  };
+
+  Lineage lineage(EntityId id) const;
+  GroupKey audience(const Lineage& lineage) const;
+  void find_anchor(const Lineage& lineage, Exposure& exposure) const;
+  std::optional<Point> own_position(EntityId id) const;
+  bool is_prefab(EntityId id) const;
 
   const Registry& registry_;
   LocalSchema schema_;
+  std::vector<Key> follows_;
   std::vector<PositionType> position_types_;
   // If so, a prefab goes wherever one of its instances may.
   bool instances_need_prefabs_;

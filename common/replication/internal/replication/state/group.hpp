@@ -43,12 +43,17 @@ class Group {
   std::size_t size() const { return size_; }
   /// About how many bytes its snapshot takes.
   std::size_t weight() const;
+  /// The same for one entity, and for one part, which need not be there.
+  std::size_t weight_of(Slot slot) const;
+  std::size_t weight_of(Slot slot, const Part& part) const;
   /// About how many bytes of memory it holds.
   std::size_t footprint() const;
   /// How much of that it took, since the last call, for arrays that reach as far as some slot.
   std::size_t take_growth() { return std::exchange(growth_, 0); }
   /// The entity in each slot; null in a free one.
   std::span<const EntityId> ids() const { return ids_; }
+  /// The slots that are not free, among the `count` from `first` on.
+  std::vector<Slot> occupied(Slot first = 0, Slot count = Table::no_slot) const;
   /// In the order of their parts. Valid until a part is added or `prune` is called.
   std::span<Table> tables() { return tables_; }
   std::span<const Table> tables() const { return tables_; }
@@ -59,6 +64,8 @@ class Group {
 
   /// Puts an entity without parts in a free slot.
   void enter(Slot slot, EntityId id, Key uid);
+  /// Puts a copy of another group's entity in a free slot, with its steps or with steps of 0.
+  void enter_copy(Slot slot, const Group& from, Slot from_slot, bool with_steps);
   /// Frees a slot, with all its parts.
   void leave(Slot slot);
 
@@ -70,12 +77,24 @@ class Group {
   bool remove(Slot slot, const Part& part);
 
   bool has(Slot slot, const Part& part) const;
+  /// Of a part that is there: a component's rest, or the value of any other.
+  std::string_view kept_bytes(Slot slot, const Part& part) const;
   /// Appends the plain value of a part that is there.
   void append_value(Slot slot, const Part& part, std::string& out) const;
   void append_value(Slot slot, const Table& table, std::string& out) const;
   /// Null if the entity has none.
   const Extras* extras(Slot slot) const;
-  /// All of an entity's parts, in order.
+  /// Calls `visit(part)` for each of an entity's parts, in order.
+  template <class Visit>
+  void for_each_part(Slot slot, const Visit& visit) const {
+    for (const Table& table : tables_) {
+      if (table.contains(slot)) visit(table.part());
+    }
+    if (const Extras* found = extras(slot)) {
+      for (const auto& entry : found->parts) visit(entry.first);
+    }
+  }
+  /// The same with their values.
   std::vector<PartValue> parts(Slot slot) const;
 
   /// Costs in proportion to what changed since the last call.

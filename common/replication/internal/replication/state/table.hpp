@@ -88,6 +88,8 @@ class Table {
 
   /// Adds or overwrites a row, with steps of 0.
   void set(Slot slot, const std::int64_t* values, std::string_view rest);
+  /// Of a row that exists.
+  void set_rest(Slot slot, std::string_view rest);
   /// Returns whether there was a row.
   bool erase(Slot slot);
 

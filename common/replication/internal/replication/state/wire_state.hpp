@@ -39,8 +39,11 @@ class WireState {
   /// The plain value of a part, whether or not it shows.
   std::optional<std::string> value(EntityId id, const Part& part) const;
 
+  /// The group and slot of an entity in one layer. The group is null if it is not there.
+  std::pair<const Group*, Slot> locate(EntityId id, Layer layer) const;
+
  private:
-  friend class WireMirror;
+  friend class StateEditor;
 
   struct Location {
     Group* group;

@@ -6,6 +6,7 @@
 
 #include "tickwire/schema.hpp"
 
+#include "schema/typed/blend.hpp"
 #include "schema/wire/wire_schema.hpp"
 
 namespace tickwire::detail {
@@ -28,6 +29,7 @@ struct LocalType {
   TypeKind kind = TypeKind::component;
   TypeNumber number = 0;
   bool transient = false;
+  std::vector<FieldMotion> motions;
 };
 
 /// One form of a Schema: its WireSchema, and the C++ type behind each type number. Immutable, and

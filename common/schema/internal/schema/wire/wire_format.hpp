@@ -67,6 +67,7 @@ class FieldWriter {
  public:
   FieldWriter(const WireField& field, std::string& out);
 
+  std::string& out() const { return *out_; }
   void scalar(std::int64_t lane);
   void text(std::string_view text);
   /// `write_body` appends the message's fields to the same string.
@@ -77,6 +78,8 @@ class FieldWriter {
     write_body();
     close(start, body, field_->shape != FieldShape::single);
   }
+  /// A copy of an item of the same field.
+  void item(const WireItem& item);
   /// Returns false if a map has a key twice.
   bool finish(const WireSchema& schema);
 
@@ -90,6 +93,12 @@ class FieldWriter {
   std::size_t start_;
   std::size_t packed_body_ = 0;
 };
+
+/// One item of a field that has `item_lanes`, to and from those lanes.
+void split_item(const WireSchema& schema, const WireField& field, const WireItem& item,
+                std::int64_t* lanes);
+void join_item(const WireSchema& schema, const WireField& field, const std::int64_t* lanes,
+               FieldWriter& writer);
 
 /// Whether JSON shows a wrapper as `{"value": ...}` where a bare `null` would be ambiguous: as a
 /// component, which `null` removes, and inside another optional.

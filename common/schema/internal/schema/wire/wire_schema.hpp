@@ -31,6 +31,8 @@ namespace tickwire::detail {
 using TypeNumber = std::uint32_t;
 
 inline constexpr std::size_t max_lanes = 256;
+/// The items of a container are packed as lanes if they have no more than this.
+inline constexpr std::size_t max_item_lanes = 32;
 /// How deep messages can lie inside one another. It is also stock protobuf's limit.
 inline constexpr int max_nesting = 100;
 
@@ -51,6 +53,8 @@ struct WireField : WireName, Scalar {
   std::uint32_t length = 0;
   /// Derived: its position plus one.
   std::uint32_t number = 0;
+  /// Derived: the lanes of one item, or 0 if it is not flat or has more than `max_item_lanes`.
+  std::uint32_t item_lanes = 0;
 
   bool repeated() const { return shape >= FieldShape::array; }
 };
@@ -78,6 +82,14 @@ struct WireEnum {
   }
 };
 
+/// As v1::Motion.
+struct Motion {
+  MotionKind kind = MotionKind::angle;
+  std::uint32_t first_lane = 0;
+  std::uint32_t lanes = 0;
+  double amount = 0;
+};
+
 /// A component, command, event, join data or input.
 struct WireType : WireName {
   TypeKind kind = TypeKind::component;
@@ -85,6 +97,7 @@ struct WireType : WireName {
   bool owner_only = false;
   /// The lanes of x and y. `lanes[i].to_double(value)` scales one.
   std::optional<std::array<std::uint32_t, 2>> position;
+  std::vector<Motion> motions;
 
   /// Derived, as are the rest.
   std::vector<Lane> lanes;

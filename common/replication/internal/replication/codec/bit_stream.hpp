@@ -84,6 +84,13 @@ class BitWriter {
     fill_ %= 8;
   }
 
+  /// The low `count` bits of `value`, up to 64.
+  void wide_bits(std::uint64_t value, unsigned count) {
+    const unsigned first = std::min(count, 32U);
+    bits(low_bits(value, first), first);
+    bits(low_bits(value >> 32U, count - first), count - first);
+  }
+
   void flag(bool value) { bits(value ? 1 : 0, 1); }
 
   void code(std::uint64_t value, unsigned order) {
@@ -118,12 +125,6 @@ class BitWriter {
   }
 
  private:
-  void wide_bits(std::uint64_t value, unsigned count) {
-    const unsigned first = std::min(count, 32U);
-    bits(low_bits(value, first), first);
-    bits(low_bits(value >> 32U, count - first), count - first);
-  }
-
   // By value, so that a writer in a hot loop can stay in registers.
   static BitWriter long_code(BitWriter out, std::uint64_t value, unsigned order) {
     const std::uint64_t quotient = (value >> order) + 1;
@@ -149,11 +150,33 @@ class BitReader {
 
   std::size_t position() const { return position_; }
   bool overrun() const { return position_ > size_ * 8; }
+  std::size_t bits_left() const { return overrun() ? 0 : size_ * 8 - position_; }
+  /// Whether all that is left is the zeros that fill the last byte.
+  bool at_padding() const { return bits_left() < 8 && peek() == 0; }
 
   std::uint64_t bits(unsigned count) {
     const std::uint64_t value = low_bits(peek(), count);
     position_ += count;
     return value;
+  }
+
+  /// Up to 64.
+  std::uint64_t wide_bits(unsigned count) {
+    const unsigned first = std::min(count, 32U);
+    const std::uint64_t low = bits(first);
+    return low | (bits(count - first) << 32U);
+  }
+
+  /// Passes over the rest of a byte.
+  void align() { position_ = (position_ + 7) / 8 * 8; }
+
+  /// As BitString::text wrote it. Throws if it is cut short.
+  std::string_view text(std::uint64_t size) {
+    if (size == 0) return {};
+    align();
+    if (size > bits_left() / 8) throw Error("packed text is cut short");
+    position_ += 8 * size;
+    return {reinterpret_cast<const char*>(data_) + position_ / 8 - size, size};
   }
 
   bool flag() { return bits(1) != 0; }
@@ -200,17 +223,11 @@ class BitReader {
     return boost::endian::load_little_u64(padded.data());
   }
 
-  std::uint64_t wide_bits(unsigned count) {
-    const unsigned first = std::min(count, 32U);
-    const std::uint64_t low = bits(first);
-    return low | (bits(count - first) << 32U);
-  }
-
   std::uint64_t long_code(unsigned order) {
     auto zeros = static_cast<unsigned>(std::countr_zero(peek() | (std::uint64_t{1} << word_bits)));
     position_ += zeros;
     while (zeros + order <= 64 && !flag()) ++zeros;
-    if (zeros + order > 64) throw Error("a packed column is cut short, or a number is too long");
+    if (zeros + order > 64) throw Error("packed bits are cut short, or a number is too long");
     const std::uint64_t low = wide_bits(order);
     const std::uint64_t top = zeros == 64 ? 0 : std::uint64_t{1} << zeros;
     return ((top + wide_bits(zeros) - 1) << order) | low;

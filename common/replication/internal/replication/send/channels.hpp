@@ -1,0 +1,67 @@
+#pragma once
+
+#include <boost/container_hash/hash.hpp>
+#include <boost/unordered/unordered_flat_map.hpp>
+#include <boost/unordered/unordered_flat_set.hpp>
+#include <cstdint>
+#include <memory>
+#include <tuple>
+#include <vector>
+
+#include "replication/send/channel.hpp"
+#include "replication/send/departures.hpp"
+
+namespace tickwire::detail {
+
+/// Open channels, by number, by key and by who receives them.
+class Channels {
+ public:
+  /// `departures` is told who leaves them. Channels that share it have distinct serials.
+  Channels(WireSchema schema, Departures& departures)
+      : schema_(std::move(schema)), departures_(departures) {}
+  Channels(const Channels&) = delete;
+  Channels& operator=(const Channels&) = delete;
+
+  /// Finds or opens the channel with this key.
+  Channel& open(const GroupKey& key);
+  /// Null if no open channel has this number.
+  Channel* find(GroupId id) const { return id < by_id_.size() ? by_id_[id].get() : nullptr; }
+  Channel& operator[](GroupId id) const { return *by_id_[id]; }
+  /// By number, with nulls between them.
+  const std::vector<std::unique_ptr<Channel>>& all() const { return by_id_; }
+  /// Those with a team or a player in their audience, in no order.
+  std::vector<Channel*> of_member(Member member) const;
+  /// Changes whenever a channel opens or closes.
+  std::uint64_t version() const { return version_; }
+  /// Appends the channels that `viewer` sees.
+  void seen_by(const Viewer& viewer, std::vector<Channel*>& out) const;
+
+  /// Takes a free slot for an entity, which the caller then puts there.
+  Slot admit(Channel& channel);
+  void release(Channel& channel, Slot slot, bool destroyed);
+
+  /// Notes that a channel has work, or bytes to forget, in this tick.
+  void activate(Channel& channel) {
+    if (!std::exchange(channel.active, true)) active_.push_back(&channel);
+  }
+  const std::vector<Channel*>& active() const { return active_; }
+  /// Forgets the last tick's bytes, and closes the channels that it emptied or abandoned.
+  void begin_tick();
+
+ private:
+  using Listing = std::tuple<Member, std::int32_t, std::int32_t>;
+
+  void close(Channel& channel);
+
+  WireSchema schema_;
+  Departures& departures_;
+  std::vector<std::unique_ptr<Channel>> by_id_;
+  boost::unordered_flat_map<GroupKey, Channel*> by_key_;
+  boost::unordered_flat_map<Listing, std::vector<Channel*>> by_member_and_cell_;
+  boost::unordered_flat_map<Member, boost::unordered_flat_set<Channel*>> by_member_;
+  GroupNumbers numbers_;
+  std::vector<Channel*> active_;
+  std::uint64_t version_ = 0;
+};
+
+}  // namespace tickwire::detail

@@ -1,0 +1,71 @@
+// An excerpt is a copy of some of the entities of other groups, in channels of its own. Its slots
+// and steps, and so its bytes, depend only on what happens to the entities that it has.
+#pragma once
+
+#include <array>
+#include <boost/unordered/unordered_flat_map.hpp>
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "replication/send/channels.hpp"
+#include "replication/send/delta_encoder.hpp"
+
+namespace tickwire::detail {
+
+/// In each tick: tell it of entities, `settle` it, `mark` rows, and encode its channels from
+/// OriginalRows.
+class Excerpt {
+ public:
+  struct Original {
+    Channel::Source source;
+    /// Where the copy goes.
+    Cell cell;
+  };
+  /// Gives nothing for an entity that the excerpt should not have.
+  using Locate = std::function<std::optional<Original>(EntityId, Layer)>;
+
+  /// Its channels are those whose audience is `member`.
+  Excerpt(Channels& channels, Member member) : channels_(channels), member_(member) {}
+
+  Member member() const { return member_; }
+  bool empty() const { return locations_[0].empty() && locations_[1].empty(); }
+
+  /// `from` is for Channel::destroyed_from, and may be null if it always is.
+  void destroy(EntityId id, Layer layer, const GroupKey* from);
+  /// The original may have come, gone or moved, or its parts may have changed.
+  void note(EntityId id, Layer layer) { noted_.emplace_back(id, layer); }
+  void note_all(const Group& group);
+  void settle(const Locate& locate);
+  /// The value of a component may have changed.
+  void mark(EntityId id, Layer layer, const Part& part);
+
+ private:
+  struct Location {
+    Channel* channel;
+    Slot slot;
+  };
+  using Locations = boost::unordered_flat_map<EntityId, Location, std::hash<EntityId>>;
+
+  Locations& locations(Layer layer) { return locations_[static_cast<int>(layer)]; }
+  void place(EntityId id, Layer layer, const std::optional<Original>& original);
+  void catch_up(Channel& channel, Slot slot);
+
+  Channels& channels_;
+  Member member_;
+  std::array<Locations, 2> locations_;
+  std::vector<std::pair<EntityId, Layer>> noted_;
+};
+
+/// Reads the rows of an excerpt's channel from their originals.
+class OriginalRows final : public RowSource {
+ public:
+  void read(const Channel& channel, const Table& table, std::span<const Slot> slots,
+            std::int64_t* lanes) override;
+  std::string_view rest(std::size_t row) override { return rests_[row]; }
+
+ private:
+  std::array<std::string_view, batch_rows> rests_;
+};
+
+}  // namespace tickwire::detail

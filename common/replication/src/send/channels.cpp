@@ -1,0 +1,97 @@
+#include "replication/send/channels.hpp"
+
+#include <algorithm>
+
+namespace tickwire::detail {
+
+Channel& Channels::open(const GroupKey& key) {
+  if (const auto found = by_key_.find(key); found != by_key_.end()) return *found->second;
+  const GroupId id = numbers_.take(key.layer);
+  if (id >= by_id_.size()) by_id_.resize(id + 1);
+  by_id_[id] =
+      std::make_unique<Channel>(Channel{Group(id, schema_), key, this, departures_.next_serial()});
+  Channel* channel = by_id_[id].get();
+  by_key_.emplace(key, channel);
+  for (const Member member : key.audience) {
+    by_member_and_cell_[{member, key.cell.x, key.cell.y}].push_back(channel);
+    by_member_[member].insert(channel);
+  }
+  ++version_;
+  return *channel;
+}
+
+void Channels::close(Channel& channel) {
+  for (const Member member : channel.key.audience) {
+    const auto listed = by_member_and_cell_.find({member, channel.key.cell.x, channel.key.cell.y});
+    std::erase(listed->second, &channel);
+    if (listed->second.empty()) by_member_and_cell_.erase(listed);
+    const auto all = by_member_.find(member);
+    all->second.erase(&channel);
+    if (all->second.empty()) by_member_.erase(all);
+  }
+  by_key_.erase(channel.key);
+  const GroupId id = channel.group.id();
+  numbers_.give_back(id);
+  by_id_[id].reset();
+  ++version_;
+}
+
+std::vector<Channel*> Channels::of_member(Member member) const {
+  const auto found = by_member_.find(member);
+  if (found == by_member_.end()) return {};
+  return {found->second.begin(), found->second.end()};
+}
+
+void Channels::seen_by(const Viewer& viewer, std::vector<Channel*>& out) const {
+  double cells = 1;
+  for (const CellRange& range : viewer.ranges) cells += range.area();
+  if (viewer.sees_all || viewer.everywhere || cells >= static_cast<double>(by_id_.size())) {
+    for (const auto& channel : by_id_) {
+      if (channel && viewer.sees(channel->key)) out.push_back(channel.get());
+    }
+    return;
+  }
+  const auto first = static_cast<std::ptrdiff_t>(out.size());
+  const auto add_cell = [&](Cell cell) {
+    for (const Member member : viewer.members) {
+      const auto listed = by_member_and_cell_.find({member, cell.x, cell.y});
+      if (listed == by_member_and_cell_.end()) continue;
+      out.insert(out.end(), listed->second.begin(), listed->second.end());
+    }
+  };
+  add_cell({});
+  for (const CellRange& range : viewer.ranges) {
+    for (std::int32_t y = range.low.y; y <= range.high.y; ++y) {
+      for (std::int32_t x = range.low.x; x <= range.high.x; ++x) add_cell({x, y});
+    }
+  }
+  std::ranges::sort(out.begin() + first, out.end());
+  out.erase(std::unique(out.begin() + first, out.end()), out.end());
+}
+
+Slot Channels::admit(Channel& channel) {
+  activate(channel);
+  return channel.entered.emplace_back(channel.slots.take());
+}
+
+void Channels::release(Channel& channel, Slot slot, bool destroyed) {
+  activate(channel);
+  (destroyed ? channel.destroyed : channel.departed).push_back({slot, channel.group.ids()[slot]});
+  if (!destroyed) departures_.remember(channel, slot);
+  channel.group.leave(slot);
+  channel.slots.give_back(slot);
+}
+
+void Channels::begin_tick() {
+  std::erase_if(active_, [this](Channel* channel) {
+    if (channel->group.size() == 0 || channel->abandoned) {
+      close(*channel);
+      return true;
+    }
+    channel->begin_tick();
+    channel->active = channel->unchecked;
+    return !channel->active;
+  });
+}
+
+}  // namespace tickwire::detail

@@ -1,0 +1,100 @@
+#include "replication/send/excerpt.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+namespace tickwire::detail {
+
+void Excerpt::destroy(EntityId id, Layer layer, const GroupKey* from) {
+  const auto found = locations(layer).find(id);
+  if (found == locations(layer).end()) return;
+  const auto [channel, slot] = found->second;
+  locations(layer).erase(found);
+  channels_.release(*channel, slot, true);
+  if (from != nullptr) channel->destroyed_from.push_back(from);
+}
+
+void Excerpt::note_all(const Group& group) {
+  for (const EntityId id : group.ids()) {
+    if (id) note(id, layer_of(group.id()));
+  }
+}
+
+// In an order of its own, since that of the notes depends on how the originals are grouped.
+void Excerpt::settle(const Locate& locate) {
+  std::ranges::sort(noted_, {}, [](const auto& noted) {
+    return std::tuple(noted.first.index(), noted.first.generation(), noted.second);
+  });
+  noted_.erase(std::unique(noted_.begin(), noted_.end()), noted_.end());
+  for (const auto& [id, layer] : std::exchange(noted_, {})) place(id, layer, locate(id, layer));
+}
+
+void Excerpt::place(EntityId id, Layer layer, const std::optional<Original>& original) {
+  const auto found = locations(layer).find(id);
+  const Location old = found != locations(layer).end() ? found->second : Location{};
+  if (!original) {
+    if (old.channel == nullptr) return;
+    locations(layer).erase(found);
+    return channels_.release(*old.channel, old.slot, false);
+  }
+  if (old.channel != nullptr && old.channel->key.cell == original->cell) {
+    old.channel->sources[old.slot] = original->source;
+    return catch_up(*old.channel, old.slot);
+  }
+  Channel& channel = channels_.open({layer, original->cell, {member_}});
+  const Slot slot = channels_.admit(channel);
+  channel.group.enter_copy(slot, *original->source.group, original->source.slot, false);
+  if (slot >= channel.sources.size()) channel.sources.resize(slot + 1);
+  channel.sources[slot] = original->source;
+  locations(layer)[id] = {&channel, slot};
+  if (old.channel == nullptr) return;
+  channel.carry_steps(slot, old.channel->group, old.slot);
+  channels_.release(*old.channel, old.slot, false);
+}
+
+// Rows that both have are only marked, so they are encoded as if the entity had not been noted.
+void Excerpt::catch_up(Channel& channel, Slot slot) {
+  const Group& original = *channel.sources[slot].group;
+  const Slot from = channel.sources[slot].slot;
+  channels_.activate(channel);
+  std::vector<Part> gone;
+  channel.group.for_each_part(slot, [&](const Part& part) {
+    if (!original.has(from, part)) gone.push_back(part);
+  });
+  for (const Part& part : gone) channel.remove(slot, part);
+  original.for_each_part(from, [&](const Part& part) {
+    if (part.kind() != Part::Kind::component) {
+      channel.set_extra(slot, part, original.kept_bytes(from, part));
+    } else if (Table* own = channel.group.find_table(part); own != nullptr && own->contains(slot)) {
+      own->mark(slot);
+    } else {
+      const Table& table = *original.find_table(part);
+      channel.add_component(slot, part, table.row(from), table.rest(from));
+    }
+  });
+}
+
+void Excerpt::mark(EntityId id, Layer layer, const Part& part) {
+  const auto found = locations(layer).find(id);
+  if (found == locations(layer).end()) return;
+  const auto [channel, slot] = found->second;
+  Table* table = channel->group.find_table(part);
+  if (table == nullptr || !table->contains(slot)) return;
+  table->mark(slot);
+  channels_.activate(*channel);
+}
+
+void OriginalRows::read(const Channel& channel, const Table& table, std::span<const Slot> slots,
+                        std::int64_t* lanes) {
+  const Group* last = nullptr;
+  const Table* original = nullptr;
+  for (std::size_t i = 0; i < slots.size(); ++i) {
+    const auto [group, slot] = channel.sources[slots[i]];
+    if (original == nullptr || group != last) original = group->find_table(table.part());
+    last = group;
+    lanes = std::copy_n(original->row(slot), table.lanes(), lanes);
+    rests_[i] = original->rest(slot);
+  }
+}
+
+}  // namespace tickwire::detail
