@@ -94,6 +94,31 @@ TEST_F(HostileRecording, AHugeCountOfRecordsIsRefused) {
   EXPECT_THAT(refusal(), HasSubstr("records" + over_the_limit));
 }
 
+// The player misses a snapshot of an earlier tick, and is then there for the tick after its last.
+TEST_F(HostileRecording, APlayerThatMissedASnapshotIsShownTheWorldAsItNowIs) {
+  add_part(add_entity(*snapshot.mutable_tick(), 1, 0), int_type, "\x08\x02");
+  v1::Record views;
+  v1::View& view = *views.mutable_views()->add_views();
+  view.set_player(1);
+  view.set_name("ann");
+  view.add_added(0);
+  add(v1::FrameMarker::KIND_SNAPSHOT, detail::frame_of(views) + detail::frame_of(snapshot));
+  v1::Record other;
+  *other.mutable_tick() = empty_snapshot();
+  add_part(add_entity(*other.mutable_tick(), 2, 0), int_type, "\x08\x04");
+  add(v1::FrameMarker::KIND_SNAPSHOT, detail::frame_of(other));
+  other.mutable_tick()->Clear();
+  const std::string last = detail::frame_of(views) + detail::frame_of(other);
+  file.add_frame(v1::FrameMarker::KIND_TICKS, 1, {&last, 1});
+  file.add_index();
+
+  Replay replay(slab_schema(), folder.write("odd.rec", file.bytes()), {.player = "ann"});
+  while (replay.step()) continue;
+  EXPECT_EQ(replay.tick(), 1);
+  EXPECT_FALSE(replay.registry().find(EntityId(1)));
+  EXPECT_EQ(replay.registry().get(EntityId(2)).get<int>(), 2);
+}
+
 TEST_F(HostileRecording, AHugeCountOfPlayersIsRefused) {
   v1::Record views;
   for (std::uint32_t i = 1; i < 9000; ++i) views.mutable_views()->add_views()->set_player(i);

@@ -5,7 +5,11 @@ import { setImmediate } from "node:timers/promises";
 import { Client, stateJson, type LinkEvents } from "tickwire";
 import { Checksummer } from "tickwire-internals/checksum.js";
 import { frame, FrameReader } from "tickwire-internals/framing.js";
-import { FieldType_Kind, Schema } from "tickwire-internals/generated/tickwire/v1/schema.js";
+import {
+  FieldType_Kind,
+  FieldType_Shape,
+  Schema,
+} from "tickwire-internals/generated/tickwire/v1/schema.js";
 import {
   ClientMessage,
   ServerMessage,
@@ -31,7 +35,7 @@ const threePairs = {
 };
 
 /** A client whose server is the test, which has welcomed it. */
-async function scripted(t: TestContext) {
+async function scripted(t: TestContext, types = schema) {
   const sent: string[] = [];
   const frames = new FrameReader();
   let opened: (events: LinkEvents) => void;
@@ -61,7 +65,7 @@ async function scripted(t: TestContext) {
   client.onDesync((reason) => desyncs.push(reason));
   const welcome = (run: bigint) => {
     link.opened();
-    say({ $case: "welcome", value: Welcome.create({ version: 1, schema, run }) });
+    say({ $case: "welcome", value: Welcome.create({ version: 1, schema: types, run }) });
   };
   welcome(1n);
   const reconnect = async (run: bigint) => {
@@ -71,7 +75,7 @@ async function scripted(t: TestContext) {
     await setImmediate();
     welcome(run);
   };
-  return { client, link, tick, sent, desyncs, reconnect };
+  return { client, link, say, tick, sent, desyncs, reconnect };
 }
 
 type Loose<T> = T extends Uint8Array | bigint
@@ -106,6 +110,52 @@ test("the example of packed columns applies, also where the tick passes 2^32", a
     [...client.mirror.each("Pair")].map(([, { a }]) => a),
     [1n, 0n, -1n],
   );
+});
+
+const routeSchema = Schema.create({
+  types: [{ name: "Route", laneFields: [1] }],
+  messages: [
+    {
+      fields: [
+        { name: "fuel", kind: FieldType_Kind.KIND_INT32 },
+        { name: "stops", kind: FieldType_Kind.KIND_INT32, shape: FieldType_Shape.SHAPE_LIST },
+        { name: "name", kind: FieldType_Kind.KIND_STRING },
+      ],
+    },
+  ],
+});
+const routeVectors = [
+  "6c2257b990a90061622ee09478b26b01",
+  "7453e14b616263c3e5a10bb601",
+  "986a000a026f6ed31e0d6730f54a0d",
+  "7c3800000000",
+].map(hex);
+
+test("the test vectors of the compact format apply", async (t) => {
+  const { client, say, tick, desyncs } = await scripted(t, routeSchema);
+  tick({ snapshot: {} });
+  const seen = routeVectors.map((value) => {
+    say({ $case: "compact", value });
+    const bus = client.mirror.find(1);
+    return [client.mirror.tick, bus?.components()[0]?.value, bus?.tags()];
+  });
+  assert.deepEqual(seen, [
+    [1, { fuel: 9, stops: [4, 5, 7], name: "ab" }, []],
+    [2, { fuel: 9, stops: [4, 5], name: "abc" }, []],
+    [3, { fuel: 8, stops: [4, 5], name: "abc" }, ["on"]],
+    [4, undefined, undefined],
+  ]);
+  assert.deepEqual(desyncs, []);
+});
+
+test("an edit past the end of a list is a desync that names the field", async (t) => {
+  const { tick, desyncs } = await scripted(t, routeSchema);
+  tick({ snapshot: {} });
+  // The second one erases the third stop.
+  for (const index of [0, 1, 1]) tick({ compact: routeVectors[index]! });
+  assert.deepEqual(desyncs, [
+    'tick 3: field "stops": a delta names an item past the end of its 2 items',
+  ]);
 });
 
 test("nothing shows until a tick's last piece", async (t) => {

@@ -147,6 +147,22 @@ TEST_P(PairedGames, ThatDifferInWhoElseSeesGiveAPlayerTheSameBytes) {
 
 INSTANTIATE_TEST_SUITE_P(Seeds, PairedGames, testing::Range<std::uint64_t>(1, 7));
 
+TEST(Teleport, IntoViewDoesNotTellFromWhere) {
+  const auto bytes_after = [](float from) {
+    Harness game{rover_schema(), [](Room& room) { room.use_grid(10); }};
+    const TestClient& ann = game.join("ann");
+    game.room().players().at(0).entity().set(Rover{});
+    const Entity rover = game.room().registry().create(Rover{from, 0});
+    game.tick();
+    const std::size_t before = ann.received().size();
+    rover.set(Rover{1, 1});
+    game.tick();
+    EXPECT_TRUE(ann.registry().find(rover));
+    return ann.received().substr(before);
+  };
+  EXPECT_EQ(bytes_after(500), bytes_after(-900));
+}
+
 // An entity of 2 kB, which ann has had for a while.
 class MovingEntity : public testing::Test {
  protected:

@@ -91,6 +91,22 @@ TEST_F(FollowedParents, InACircleHideEachOther) {
   EXPECT_EQ(seen(), "x-x");
 }
 
+TEST_F(FollowedParents, LeadALongChainWhicheverEndWasMadeFirst) {
+  std::vector<Entity> links;
+  links.reserve(60);
+  for (int i = 0; i < 60; ++i) links.push_back(world.create(Mount{1, 0}));
+  for (std::size_t i = 0; i < links.size(); ++i) {
+    links[i].set_relation("ChildOf", i == 29 ? gun : links[i < 29 ? i + 1 : i - 1]);
+  }
+  EXPECT_EQ(seen(), "xxx");
+  EXPECT_TRUE(ann.registry().find(links.front()) && ann.registry().find(links.back()));
+  tank.remove<Mount>();
+  EXPECT_EQ(seen(), "x--");
+  turret.set(Mount{100, 100});
+  EXPECT_EQ(seen(), "xxx");
+  EXPECT_TRUE(ann.registry().find(links.front()) && ann.registry().find(links.back()));
+}
+
 TEST_F(FollowedParents, DecideWhoGetsAChildsEvents) {
   std::vector<int> heard;
   ann.on_event([&](const int& number) { heard.push_back(number); });

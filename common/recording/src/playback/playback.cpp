@@ -142,10 +142,13 @@ bool Playback::step() {
     take_inputs(recorded_.inputs);
     if (view_) {
       const auto player = players_.find(player_);
-      if (player == players_.end() || !player->second.receives()) continue;
+      if (player == players_.end() || !player->second.receives()) {
+        excerpt_.reset();
+        continue;
+      }
       const bool resumed = std::ranges::any_of(inputs_.inputs(), &v1::Input::has_presence);
       move_.replaced = !started();
-      show_view(!started() || resumed || recorded_.snapshot || recorded_.tick != tick() + 1);
+      show_view(!excerpt_ || resumed || recorded_.snapshot || recorded_.tick != tick() + 1);
     }
     if (started() && history_ != shown_history_) move_.rolled_back_from = tick_;
     // A snapshot can repeat rejections that the client had already reported.

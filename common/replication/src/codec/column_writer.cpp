@@ -43,14 +43,17 @@ void write_slots(BitWriter& out, const Table& table, std::span<const Slot> slots
 
 // `stepped` is empty if the lane must not be predicted.
 void write_lane(BitWriter& out, Residuals plain, Residuals stepped) {
-  const std::size_t plain_nonzero = count_nonzero(plain);
+  const Sample plain_sample(plain);
+  const Sample stepped_sample(stepped);
+  const std::size_t sampled = plain_sample.values().size();
+  // Where all moves and the steps predict it well, the zeros would not change the choice.
+  const bool is_steady = plain_sample.width() > 2 * (stepped_sample.width() + sampled);
+  const std::size_t plain_nonzero =
+      is_steady && !stepped.empty() ? plain.size() : count_nonzero(plain);
   out.flag(plain_nonzero != 0);
   if (plain_nonzero == 0) return;
 
   const std::size_t stepped_nonzero = count_nonzero(stepped);
-  const Sample plain_sample(plain);
-  const Sample stepped_sample(stepped);
-  const std::size_t sampled = plain_sample.values().size();
   const bool use_step =
       !stepped.empty() && stepped_sample.width() * plain.size() + stepped_nonzero * sampled <
                               plain_sample.width() * plain.size() + plain_nonzero * sampled;

@@ -188,12 +188,14 @@ class ValueWriter {
     };
     std::array<std::int64_t, max_item_lanes> base{};
     std::array<std::int64_t, max_item_lanes> item{};
+    // The position that follows that of `item`.
+    std::size_t next = 0;
     for_each_written(edits, [&](std::size_t at, std::optional<std::size_t> was) {
-      split_item(schema_, field,
-                 was      ? before[*was]
-                 : at > 0 ? after[at - 1]
-                          : WireItem(),
-                 base.data());
+      if (std::exchange(next, at + 1) == at && !was) {
+        base = item;
+      } else {
+        split_item(schema_, field, was ? before[*was] : after[at - 1], base.data());
+      }
       split_item(schema_, field, after[at], item.data());
       for (std::size_t lane = 0; lane < lanes; ++lane) {
         values[lane * height + rows] = item[lane];

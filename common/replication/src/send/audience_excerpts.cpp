@@ -40,6 +40,7 @@ void AudienceExcerpts::begin_tick() {
   }
   channels_.begin_tick();
   overlaps_.clear();
+  remembered_.clear();
   for (const Channel* original : replicator_.channels().active()) {
     if (!original->is_new) continue;
     std::size_t teams = 0;
@@ -71,7 +72,8 @@ AudienceExcerpts::Entry& AudienceExcerpts::entry_for(const Rule& rule) {
   std::list<Entry>& siblings = by_rule_member_[rule.member];
   const auto found = std::ranges::find(siblings, rule, &Entry::rule);
   if (found != siblings.end()) return *found;
-  Entry& entry = siblings.emplace_back(Entry{rule, Excerpt(channels_, ++last_member_)});
+  Entry& entry =
+      siblings.emplace_back(Entry{rule, Excerpt(channels_, ++last_member_, Excerpt::Layout::own)});
   by_excerpt_[last_member_] = &entry;
   const Channels& originals = replicator_.channels();
   const auto note = [&](const Channel* original) {
@@ -123,6 +125,7 @@ void AudienceExcerpts::regrant(Grants& grants, std::vector<Rule> rules) {
   for (const Member member : before) {
     if (--by_excerpt_.at(member)->readers == 0) idle_.push_back(member);
     if (grants.excerpts_.empty() || std::ranges::count(grants.excerpts_, member) != 0) continue;
+    if (!remembered_.insert(member).second) continue;
     // The reader may find these in another of its excerpts.
     for (const Channel* channel : channels_.of_member(member)) {
       for (const Slot slot : channel->group.occupied()) {
@@ -162,11 +165,13 @@ void AudienceExcerpts::note_changes(const Channel& original) {
 }
 
 void AudienceExcerpts::mark_rows(const Channel& original) {
-  if (original.changed_rows.empty()) return;
-  const Group& group = original.group;
+  if (original.changed_ids.empty()) return;
   for (Entry* entry : entries_of(original.key)) {
-    for (const auto& [table, slot] : original.changed_rows) {
-      entry->excerpt.mark(group.ids()[slot], original.key.layer, group.tables()[table].part());
+    std::size_t first = 0;
+    for (const auto& [table, end] : original.changed_rows) {
+      entry->excerpt.mark(std::span(original.changed_ids).subspan(first, end - first),
+                          original.key.layer, original.group.tables()[table].part());
+      first = end;
     }
   }
 }

@@ -1,6 +1,7 @@
 #include "replication/send/channel.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 
 #include "codec/column_format.hpp"
 
@@ -44,9 +45,11 @@ void Channel::remove(Slot slot, const Part& part) {
   group.remove(slot, changed.back().part);
 }
 
-void Channel::carry_steps(Slot slot, const Group& from, Slot from_slot) {
+void Channel::carry_steps(Slot slot, const Channel& from, Slot from_slot) {
+  const auto apart = [](std::int64_t a, std::int64_t b) { return std::abs(a - b) > 1; };
+  if (apart(key.cell.x, from.key.cell.x) || apart(key.cell.y, from.key.cell.y)) return;
   for (Table& table : group.tables()) {
-    const Table* old = table.contains(slot) ? from.find_table(table.part()) : nullptr;
+    const Table* old = table.contains(slot) ? from.group.find_table(table.part()) : nullptr;
     if (old == nullptr || !old->contains(from_slot)) continue;
     const std::size_t lanes = table.lanes();
     const std::int64_t* before = old->row(from_slot);
@@ -67,6 +70,7 @@ void Channel::begin_tick() {
   clear_list(entered);
   clear_list(changed);
   changed_rows.clear();
+  changed_ids.clear();
   for (Sections& sections : delta.values) sections.clear();
   delta_turnovers = {};
   whole_turnovers = {};

@@ -69,9 +69,10 @@ void Channels::seen_by(const Viewer& viewer, std::vector<Channel*>& out) const {
   out.erase(std::unique(out.begin() + first, out.end()), out.end());
 }
 
-Slot Channels::admit(Channel& channel) {
+Slot Channels::admit(Channel& channel, std::optional<Slot> given) {
   activate(channel);
-  return channel.entered.emplace_back(channel.slots.take());
+  if (given) channel.slots.reset();
+  return channel.entered.emplace_back(given ? *given : channel.slots.value().take());
 }
 
 void Channels::release(Channel& channel, Slot slot, bool destroyed) {
@@ -79,7 +80,7 @@ void Channels::release(Channel& channel, Slot slot, bool destroyed) {
   (destroyed ? channel.destroyed : channel.departed).push_back({slot, channel.group.ids()[slot]});
   if (!destroyed) departures_.remember(channel, slot);
   channel.group.leave(slot);
-  channel.slots.give_back(slot);
+  if (channel.slots) channel.slots->give_back(slot);
 }
 
 void Channels::begin_tick() {

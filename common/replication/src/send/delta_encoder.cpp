@@ -81,6 +81,7 @@ void DeltaEncoder::scan_table(Channel& channel, RowSource& source, std::size_t p
     if (block_size_ >= block_rows) write_block(channel, position);
   }
   if (block_size_ > 0) write_block(channel, position);
+  if (options_.lists_rows) channel.changed_rows.push_back({position, channel.changed_ids.size()});
 }
 
 void DeltaEncoder::scan_rows(Channel& channel, RowSource& source, std::size_t position,
@@ -100,7 +101,7 @@ void DeltaEncoder::scan_rows(Channel& channel, RowSource& source, std::size_t po
         {slots[i], table.part(),
          PartChange::Before{{rows[i], rows[i] + 2 * lanes}, std::string(table.rest(slots[i]))}});
     table.set(slots[i], kept + i * lanes, rest);
-    list_row(channel, position, slots[i]);
+    if (options_.lists_rows) channel.changed_ids.push_back(channel.group.ids()[slots[i]]);
   }
 
   block_size_ += with_lane_count(lanes, [&](auto count) {
@@ -114,12 +115,7 @@ void DeltaEncoder::write_block(Channel& channel, std::size_t position) {
   block_.take(channel.group, position, slots, block_lanes_.data());
   to_each_writer([&](SectionWriter& out) { out.columns(channel.group, block_); });
   if (!options_.lists_rows) return;
-  for (const Slot slot : slots) list_row(channel, position, slot);
-}
-
-void DeltaEncoder::list_row(Channel& channel, std::size_t position, Slot slot) const {
-  if (options_.lists_rows)
-    channel.changed_rows.push_back({static_cast<std::uint32_t>(position), slot});
+  for (const Slot slot : slots) channel.changed_ids.push_back(channel.group.ids()[slot]);
 }
 
 }  // namespace tickwire::detail

@@ -26,7 +26,20 @@ void Excerpt::settle(const Locate& locate) {
     return std::tuple(noted.first.index(), noted.first.generation(), noted.second);
   });
   noted_.erase(std::unique(noted_.begin(), noted_.end()), noted_.end());
+  if (layout_ == Layout::original) vacate_slots(locate);
   for (const auto& [id, layer] : std::exchange(noted_, {})) place(id, layer, locate(id, layer));
+}
+
+void Excerpt::vacate_slots(const Locate& locate) {
+  for (const auto& [id, layer] : noted_) {
+    const auto found = locations(layer).find(id);
+    if (found == locations(layer).end()) continue;
+    const std::optional<Original> original = locate(id, layer);
+    if (!original || original->cell != found->second.channel->key.cell ||
+        original->source.slot != found->second.slot) {
+      place(id, layer, std::nullopt);
+    }
+  }
 }
 
 void Excerpt::place(EntityId id, Layer layer, const std::optional<Original>& original) {
@@ -42,13 +55,15 @@ void Excerpt::place(EntityId id, Layer layer, const std::optional<Original>& ori
     return catch_up(*old.channel, old.slot);
   }
   Channel& channel = channels_.open({layer, original->cell, {member_}});
-  const Slot slot = channels_.admit(channel);
-  channel.group.enter_copy(slot, *original->source.group, original->source.slot, false);
+  const auto [group, from] = original->source;
+  const bool as_original = layout_ == Layout::original;
+  const Slot slot = channels_.admit(channel, as_original ? std::optional(from) : std::nullopt);
+  channel.group.enter_copy(slot, *group, from, as_original);
   if (slot >= channel.sources.size()) channel.sources.resize(slot + 1);
   channel.sources[slot] = original->source;
   locations(layer)[id] = {&channel, slot};
   if (old.channel == nullptr) return;
-  channel.carry_steps(slot, old.channel->group, old.slot);
+  channel.carry_steps(slot, *old.channel, old.slot);
   channels_.release(*old.channel, old.slot, false);
 }
 
@@ -74,14 +89,20 @@ void Excerpt::catch_up(Channel& channel, Slot slot) {
   });
 }
 
-void Excerpt::mark(EntityId id, Layer layer, const Part& part) {
-  const auto found = locations(layer).find(id);
-  if (found == locations(layer).end()) return;
-  const auto [channel, slot] = found->second;
-  Table* table = channel->group.find_table(part);
-  if (table == nullptr || !table->contains(slot)) return;
-  table->mark(slot);
-  channels_.activate(*channel);
+void Excerpt::mark(std::span<const EntityId> ids, Layer layer, const Part& part) {
+  const Locations& all = locations(layer);
+  const Channel* last = nullptr;
+  Table* table = nullptr;
+  for (const EntityId id : ids) {
+    const auto found = all.find(id);
+    if (found == all.end()) continue;
+    const auto [channel, slot] = found->second;
+    if (std::exchange(last, channel) != channel) {
+      table = channel->group.find_table(part);
+      channels_.activate(*channel);
+    }
+    if (table != nullptr && table->contains(slot)) table->mark(slot);
+  }
 }
 
 void OriginalRows::read(const Channel& channel, const Table& table, std::span<const Slot> slots,

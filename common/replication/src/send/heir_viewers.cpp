@@ -5,14 +5,14 @@
 namespace tickwire::detail {
 
 // An audience that an heir merely inherits is one that its prefab has too.
-HeirViewers::Request HeirViewers::request_of(EntityId id) const {
+HeirViewers::Request HeirViewers::request_of(EntityId id, Visibility::Ancestors& known) const {
   Request request{Access::parent(registry_, id), {}};
   if (!request.parent) return {};
   const bool prefab_follows = static_cast<bool>(visibility_.parent(request.parent));
   if (!prefab_follows && !registry_.get(request.parent).has<Audience>()) return {};
   const ConstEntity heir = registry_.get(id);
   if (prefab_follows || heir.owns<Audience>() || visibility_.parent(id)) {
-    request.members = visibility_.audience(id);
+    request.members = visibility_.exposure(id, &known).key;
   } else if (heir.owns<Owner>()) {
     request.members.add(heir.get<Owner>());
   }
@@ -21,8 +21,9 @@ HeirViewers::Request HeirViewers::request_of(EntityId id) const {
   return request;
 }
 
-void HeirViewers::refresh(EntityId id, std::vector<EntityId>& changed) {
-  const Request now = request_of(id);
+void HeirViewers::refresh(EntityId id, Visibility::Ancestors& known,
+                          std::vector<EntityId>& changed) {
+  const Request now = request_of(id, known);
   const auto found = requests_.find(id);
   if (found != requests_.end() ? now == found->second : !now.parent) return;
   const Request before = found != requests_.end() ? std::move(found->second) : Request();

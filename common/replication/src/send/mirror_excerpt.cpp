@@ -24,7 +24,7 @@ void MirrorExcerpt::settle(const WireState& state, Selection groups) {
   excerpt_.settle([&](EntityId id, Layer layer) -> std::optional<Excerpt::Original> {
     const auto [group, slot] = state.locate(id, layer);
     if (group == nullptr || !is_selected(groups, group->id())) return std::nullopt;
-    return {{{group, slot}, {}}};
+    return {{{group, slot}, {static_cast<std::int32_t>(group->id() / 2), 0}}};
   });
   reader_.update(channels_, {.sees_all = true});
 }
@@ -32,6 +32,7 @@ void MirrorExcerpt::settle(const WireState& state, Selection groups) {
 void MirrorExcerpt::follow(const WireState& state, const ChangeLog& log, Formats formats,
                            Selection groups, std::span<const GroupId> reselected) {
   channels_.begin_tick();
+  departures_.begin_tick(formats[Format::compact]);
   cache_.clear();
   for (const auto& [id, number, destroyed] : log.touched) {
     const Layer layer = layer_of(number);
@@ -46,9 +47,8 @@ void MirrorExcerpt::follow(const WireState& state, const ChangeLog& log, Formats
   }
   settle(state, groups);
   for (const ChangeLog::Column& column : log.columns) {
-    for (const EntityId id : std::span(log.column_ids).subspan(column.first, column.count)) {
-      excerpt_.mark(id, layer_of(column.group), column.part);
-    }
+    excerpt_.mark(std::span(log.column_ids).subspan(column.first, column.count),
+                  layer_of(column.group), column.part);
   }
   for (Channel* channel : channels_.active()) {
     encoder_.encode(*channel, rows_,

@@ -40,6 +40,7 @@ GroupKey Placement::owner_key(EntityId id, Cell cell) const {
 
 void Placement::find_movers(const Changes& changes, std::span<const Cell> cells,
                             std::vector<EntityId>& movers) {
+  if (!ancestors_.empty()) ancestors_ = {};
   const std::size_t first = movers.size();
   const auto written = [](const PoolChanges& change) {
     return change.all_written ? change.pool->entities() : change.written;
@@ -88,7 +89,8 @@ void Placement::add_followers(std::size_t first, bool heirs, std::vector<EntityI
 }
 
 void Placement::refresh_prefabs(std::size_t first, std::vector<EntityId>& movers) {
-  for (std::size_t i = first; i < movers.size(); ++i) heir_viewers_.refresh(movers[i], movers);
+  for (std::size_t i = first; i < movers.size(); ++i)
+    heir_viewers_.refresh(movers[i], ancestors_, movers);
 }
 
 void Placement::find_strays(const Positions& positions, std::span<const std::uint32_t> indices,
@@ -108,6 +110,7 @@ void Placement::find_strays(const Positions& positions, std::span<const std::uin
     routes_.encoder(positions.type).read_lanes(objects.data(), count, lanes_.data());
     for (std::size_t i = 0; i < count; ++i) {
       const Cell cell = indices[i] < cells.size() ? cells[indices[i]] : Cell();
+      if (cell == borrowed) continue;
       const std::int64_t* row = &lanes_[i * width];
       if (cell == Cell() ||
           !grid.keeps(cell, {x.to_double(row[x_lane]), y.to_double(row[y_lane])})) {

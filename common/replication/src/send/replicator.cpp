@@ -132,8 +132,13 @@ void Replicator::settle(EntityId id) {
     leave(id, Layer::owner, true);
     return;
   }
-  const GroupKey key = key_of(id, placement_.visibility().exposure(id));
+  const Exposure exposure = placement_.exposure(id);
+  const GroupKey key = key_of(id, exposure);
   move(id, Layer::main, key);
+  if (placement_.grid()) {
+    cells_.resize(main_locations_.size());
+    cells_[id.index()] = !exposure.anchor || exposure.anchor == id ? key.cell : Placement::borrowed;
+  }
   if (routes_.has_owner_only() && has_parts(id, Layer::owner)) {
     move(id, Layer::owner, placement_.owner_key(id, key.cell));
   } else {
@@ -149,16 +154,12 @@ void Replicator::move(EntityId id, Layer layer, const GroupKey& key) {
   enter(id, channel, location.slot);
   // The steps that a secret had would tell those who now see it what it was.
   if (old && channels_[old.group].key.is_public() == key.is_public()) {
-    channel.carry_steps(location.slot, channels_[old.group].group, old.slot);
+    channel.carry_steps(location.slot, channels_[old.group], old.slot);
   }
   leave(id, layer, false);
   if (layer == Layer::main) {
     if (id.index() >= main_locations_.size()) main_locations_.resize(id.index() + 1);
     main_locations_[id.index()] = location;
-    if (placement_.grid()) {
-      cells_.resize(main_locations_.size());
-      cells_[id.index()] = key.cell;
-    }
   } else {
     owner_locations_[id.index()] = location;
   }

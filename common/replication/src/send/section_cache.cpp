@@ -59,9 +59,9 @@ SectionCache::SectionCache(const Departures& departures, Executor executor,
   }
 }
 
-std::vector<Serial> SectionCache::origins_among(Channel& channel, Lack lack, Format format,
-                                                Held held) const {
+Serials SectionCache::origins_among(Channel& channel, Lack lack, Format format, Held held) const {
   if (format != Format::compact || held.empty() || departures_.empty()) return {};
+  if (lack == Lack::delta && channel.entered.empty()) return {};
   std::optional<std::vector<Serial>>& origins = turnovers_of(channel, lack).origins;
   if (!origins) {
     channel.owner->activate(channel);
@@ -74,14 +74,14 @@ std::vector<Serial> SectionCache::origins_among(Channel& channel, Lack lack, For
     std::ranges::sort(*origins);
     origins->erase(std::unique(origins->begin(), origins->end()), origins->end());
   }
-  std::vector<Serial> found;
+  Serials found;
   std::ranges::copy_if(*origins, std::back_inserter(found),
                        [&](Serial origin) { return std::ranges::binary_search(held, origin); });
   return found;
 }
 
 const Turnover& SectionCache::turnover(Channel& channel, Lack lack, Format format, Held held) {
-  std::vector<Serial> origins = origins_among(channel, lack, format, held);
+  Serials origins = origins_among(channel, lack, format, held);
   std::list<Turnover>& made = turnovers_of(channel, lack).made;
   for (const Turnover& turnover : made) {
     if (turnover.format == format && turnover.origins == origins) return turnover;

@@ -129,8 +129,8 @@ void Subscription::write_state(bool snapshot, SectionCache& cache, TickWriter& o
     return snapshot || (held.added && !held.channel->is_new) ? Lack::whole : Lack::delta;
   };
   std::size_t weight = 0;
-  for (const Held& held : held_) {
-    if (lack_of(held) == Lack::whole) weight += held.channel->group.weight();
+  for (auto held = held_.begin(); (snapshot || before_) && held != held_.end(); ++held) {
+    if (lack_of(*held) == Lack::whole) weight += held->channel->group.weight();
   }
 
   // A compact tick says first who comes and goes in all groups, and then what changes.

@@ -51,60 +51,60 @@ EntityId Visibility::parent(EntityId id) const {
   return found;
 }
 
-// A walk that is in a circle soon meets the entity that it passed halfway.
-Visibility::Lineage Visibility::lineage(EntityId id) const {
-  Lineage lineage;
-  for (; id && !lineage.circular; id = parent(id)) {
-    lineage.circular = !lineage.ids.empty() && id == lineage.ids[lineage.ids.size() / 2];
-    lineage.ids.push_back(id);
-  }
-  return lineage;
-}
-
-GroupKey Visibility::audience(const Lineage& lineage) const {
-  GroupKey key;
-  for (const EntityId& id : lineage.ids) {
-    const ConstEntity entity = registry_.get(id);
-    const bool is_root = &id == &lineage.ids.back() && !lineage.circular;
-    const Audience* audience =
-        is_root || entity.owns<Audience>() ? entity.try_get<Audience>() : nullptr;
-    if (is_root && audience == nullptr) return {.audience = {everyone}};
-    if (const auto* owner = entity.try_get<Owner>()) key.add(*owner);
-    if (audience == nullptr) continue;
-    key.add(*audience);
-    break;
-  }
+GroupKey Visibility::audience(ConstEntity entity, const GroupKey* above) const {
+  const bool follows = above != nullptr && !entity.owns<Audience>();
+  const Audience* own = follows ? nullptr : entity.try_get<Audience>();
+  if (follows ? above->is_public() : own == nullptr) return {.audience = {everyone}};
+  GroupKey key = follows ? *above : GroupKey();
+  if (own != nullptr) key.add(*own);
+  if (const auto* owner = entity.try_get<Owner>()) key.add(*owner);
   return key;
 }
 
-void Visibility::find_anchor(const Lineage& lineage, Exposure& exposure) const {
-  exposure.anchor = lineage.ids.front();
-  exposure.position = own_position(exposure.anchor);
-  for (std::size_t i = 1; i < lineage.ids.size() && !lineage.circular; ++i) {
-    const EntityId ancestor = lineage.ids[i];
-    if (is_prefab(ancestor)) return;
-    const std::optional<Point> at = own_position(ancestor);
-    if (!at || std::isnan(at->x) || std::isnan(at->y)) continue;
-    exposure.anchor = ancestor;
-    exposure.position = at;
+Exposure Visibility::follow(EntityId id, Ancestors* known) const {
+  // Up to a root, to an ancestor that is known, or once round a circle. A walk that is in a circle
+  // soon meets the entity that it passed halfway.
+  boost::container::small_vector<EntityId, 4> line{id};
+  std::optional<Exposure> above;
+  bool circular = false;
+  while (const EntityId next = above ? EntityId() : parent(line.back())) {
+    circular = next == line[line.size() / 2];
+    if (circular) {
+      above.emplace();
+    } else if (known != nullptr && known->contains(next)) {
+      above = known->at(next);
+    } else {
+      line.push_back(next);
+    }
+  }
+  for (;; line.pop_back()) {
+    const EntityId next = line.back();
+    Exposure own{audience(registry_.get(next), above ? &above->key : nullptr), {}, next};
+    if (above && above->position) {
+      own.position = above->position;
+      own.anchor = above->anchor;
+    } else {
+      own.position = own_position(next);
+    }
+    if (line.size() == 1) return own;
+    const std::optional<Point>& at = own.position;
+    if (circular || is_prefab(next) || (at && (std::isnan(at->x) || std::isnan(at->y)))) {
+      own.position.reset();
+    }
+    if (known != nullptr && !circular) known->emplace(next, own);
+    above = std::move(own);
   }
 }
 
 std::optional<Point> Visibility::position(EntityId id) const {
-  Exposure exposure;
-  if (registry_.find(id)) find_anchor(lineage(id), exposure);
-  return exposure.position;
+  if (!registry_.find(id)) return std::nullopt;
+  return parent(id) ? follow(id, nullptr).position : own_position(id);
 }
 
-Exposure Visibility::exposure(EntityId id) const {
-  const Lineage ancestors = lineage(id);
-  Exposure exposure{audience(ancestors)};
-  if (is_prefab(id)) {
-    exposure.follows_heirs = !exposure.key.is_public();
-  } else if (!position_types_.empty()) {
-    find_anchor(ancestors, exposure);
-  }
-  return exposure;
+Exposure Visibility::exposure(EntityId id, Ancestors* known) const {
+  Exposure exposure = follow(id, known);
+  if (!is_prefab(id)) return exposure;
+  return {exposure.key, {}, {}, !exposure.key.is_public()};
 }
 
 }  // namespace tickwire::detail

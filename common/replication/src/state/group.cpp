@@ -10,6 +10,12 @@ namespace {
 
 constexpr std::size_t extra_part_weight = 16;
 
+// The order of parts, for those that are components.
+bool table_precedes(const Table& table, const Part& part) {
+  const Part& own = table.part();
+  return own.type != part.type ? own.type < part.type : !part.key.empty() && own.key < part.key;
+}
+
 }  // namespace
 
 std::size_t Group::weight() const {
@@ -56,8 +62,10 @@ std::vector<Slot> Group::occupied(Slot first, Slot count) const {
 }
 
 const Table* Group::find_table(const Part& part) const {
-  const auto found = std::ranges::lower_bound(tables_, part, {}, &Table::part);
-  return found != tables_.end() && found->part() == part ? &*found : nullptr;
+  const auto found = std::lower_bound(tables_.begin(), tables_.end(), part, table_precedes);
+  if (found == tables_.end() || found->part().type != part.type || part.target) return nullptr;
+  const Key& key = found->part().key;
+  return (key.empty() && part.key.empty()) || key == part.key ? &*found : nullptr;
 }
 
 Table* Group::find_table(const Part& part) {
@@ -107,7 +115,7 @@ void Group::leave(Slot slot) {
 }
 
 bool Group::set_row(Slot slot, const Part& part, const std::int64_t* lanes, std::string_view rest) {
-  auto table = std::ranges::lower_bound(tables_, part, {}, &Table::part);
+  auto table = std::lower_bound(tables_.begin(), tables_.end(), part, table_precedes);
   if (table == tables_.end() || table->part() != part) {
     const WireType& type = schema_.types()[part.type];
     table = tables_.emplace(table, part, type.lanes.size(), type.has_rest);

@@ -102,7 +102,7 @@ class Playback {
   std::uint32_t player_ = 0;
   std::optional<Attendance> attendance_;
   std::unique_ptr<WireMirror> world_;
-  // Only for a player of a server's recording.
+  // Only for a player of a server's recording. The excerpt is null unless it has had every delta.
   std::unique_ptr<MirrorExcerpt> excerpt_;
   std::unique_ptr<WireMirror> view_;
 

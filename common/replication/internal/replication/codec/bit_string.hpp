@@ -30,19 +30,27 @@ class BitString {
   /// Calls `fn(BitWriter&)`, which may write up to `most_bytes`.
   template <class Fn>
   void write(std::size_t most_bytes, const Fn& fn) {
-    const std::size_t room = size_ / 8 + most_bytes + 16;
-    if (bytes_.size() < room) bytes_.resize(room);
+    make_room(most_bytes);
     BitWriter out(bytes_.data(), size_);
     fn(out);
     size_ = out.position();
   }
 
   void flag(bool value) { bits(value ? 1 : 0, 1); }
+  /// The low `count` bits of `value`, up to 64.
   void bits(std::uint64_t value, unsigned count) {
-    write(8, [&](BitWriter& out) { out.wide_bits(value, count); });
+    if (count > word_bits) [[unlikely]] {
+      short_bits(low_bits(value, 32), 32);
+      return short_bits(low_bits(value >> 32U, count - 32), count - 32);
+    }
+    short_bits(low_bits(value, count), count);
   }
   void code(std::uint64_t value, unsigned order) {
-    write(longest_code_bytes, [&](BitWriter& out) { out.code(value, order); });
+    if ((value >> 26U) != 0 || order > 26) [[unlikely]] {
+      return write(longest_code_bytes, [&](BitWriter& out) { out.code(value, order); });
+    }
+    const BitCode whole = short_code(value, order);
+    short_bits(whole.bits, whole.length);
   }
   /// The first `count` bits of `bytes`, which has zeros after them.
   void append(std::string_view bytes, std::size_t count);
@@ -52,6 +60,19 @@ class BitString {
   void text(std::string_view bytes);
 
  private:
+  void make_room(std::size_t bytes) {
+    if (bytes_.size() < size_ / 8 + bytes + 16) [[unlikely]]
+      grow(bytes);
+  }
+  void grow(std::size_t bytes);
+  void short_bits(std::uint64_t value, unsigned count) {
+    make_room(0);
+    unsigned char* const at = bytes_.data() + size_ / 8;
+    const auto fill = static_cast<unsigned>(size_ % 8);
+    boost::endian::store_little_u64(at, low_bits(*at, fill) | (value << fill));
+    size_ += count;
+  }
+
   std::vector<unsigned char> bytes_;
   std::size_t size_ = 0;
   bool has_text_ = false;

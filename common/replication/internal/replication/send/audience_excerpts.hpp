@@ -87,6 +87,8 @@ class AudienceExcerpts {
   std::vector<const Channel*> overlaps_;
   std::vector<Entry*> noted_;
   std::vector<Member> idle_;
+  // Those whose entities are among this tick's departures, because a reader has left them.
+  boost::unordered_flat_set<Member> remembered_;
   std::vector<Entry*> found_;
 };
 

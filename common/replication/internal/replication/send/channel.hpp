@@ -1,6 +1,7 @@
 // A channel is a group as a sender keeps it: with its key, this tick's changes and their bytes.
 #pragma once
 
+#include <boost/container/small_vector.hpp>
 #include <cstdint>
 #include <functional>
 #include <list>
@@ -50,11 +51,13 @@ class GroupNumbers {
 /// Tells a channel from all others, also from those that had its number before it.
 using Serial = std::uint64_t;
 
+using Serials = boost::container::small_vector<Serial, 4>;
+
 /// How some readers learn which entities a channel has.
 struct Turnover {
   Format format;
   /// These readers had those channels a tick ago, so the entities from there only move.
-  std::vector<Serial> origins;
+  Serials origins;
   /// Who leaves, moves in and enters.
   Sections entities;
   /// What has changed in the entities that moved, and any checksum.
@@ -74,17 +77,18 @@ struct Channel {
     const Group* group = nullptr;
     Slot slot = 0;
   };
-  /// A row, by its table's position in the group.
-  struct Row {
-    std::uint32_t table;
-    Slot slot;
+  /// Rows of the table at a position in the group. They end at this place in `changed_ids`.
+  struct Rows {
+    std::size_t table;
+    std::size_t end;
   };
 
   Group group;
   GroupKey key;
   Channels* owner = nullptr;
   Serial serial = 0;
-  NumberPool slots;
+  /// Absent if its entities bring their slots with them.
+  std::optional<NumberPool> slots = NumberPool();
   /// In an excerpt, by slot.
   std::vector<Source> sources;
 
@@ -105,7 +109,8 @@ struct Channel {
   std::vector<Slot> entered;
   std::vector<PartChange> changed;
   /// Only if excerpts follow it: the other rows that changed.
-  std::vector<Row> changed_rows;
+  std::vector<Rows> changed_rows;
+  std::vector<EntityId> changed_ids;
 
   /// The delta, but for its turnover.
   ByFormat<Sections> delta;
@@ -121,8 +126,9 @@ struct Channel {
   void add_component(Slot slot, const Part& part, const std::int64_t* lanes, std::string_view rest);
   void set_extra(Slot slot, const Part& part, std::string_view value);
   void remove(Slot slot, const Part& part);
-  /// An entity that has come from `from` goes on as it was moving there.
-  void carry_steps(Slot slot, const Group& from, Slot from_slot);
+  /// An entity that has come from a neighbouring cell goes on as it was moving there. The steps of
+  /// a longer jump would tell its new readers where it had been.
+  void carry_steps(Slot slot, const Channel& from, Slot from_slot);
   /// Forgets the last tick and its bytes.
   void begin_tick();
 };

@@ -36,8 +36,9 @@ class Channels {
   /// Appends the channels that `viewer` sees.
   void seen_by(const Viewer& viewer, std::vector<Channel*>& out) const;
 
-  /// Takes a free slot for an entity, which the caller then puts there.
-  Slot admit(Channel& channel);
+  /// Takes a slot for an entity, which the caller then puts there. For one channel a free slot is
+  /// `given` always or never.
+  Slot admit(Channel& channel, std::optional<Slot> given = {});
   void release(Channel& channel, Slot slot, bool destroyed);
 
   /// Notes that a channel has work, or bytes to forget, in this tick.

@@ -50,7 +50,6 @@ class DeltaEncoder {
   void scan_rows(Channel& channel, RowSource& source, std::size_t position,
                  std::span<const Slot> slots);
   void write_block(Channel& channel, std::size_t position);
-  void list_row(Channel& channel, std::size_t position, Slot slot) const;
 
   Options options_;
   std::vector<std::uint64_t> component_bits_;

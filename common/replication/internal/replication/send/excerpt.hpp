@@ -1,5 +1,4 @@
-// An excerpt is a copy of some of the entities of other groups, in channels of its own. Its slots
-// and steps, and so its bytes, depend only on what happens to the entities that it has.
+// An excerpt is a copy of some of the entities of other groups, in channels of its own.
 #pragma once
 
 #include <array>
@@ -25,8 +24,17 @@ class Excerpt {
   /// Gives nothing for an entity that the excerpt should not have.
   using Locate = std::function<std::optional<Original>(EntityId, Layer)>;
 
+  /// Where a copy gets its slot and its first steps.
+  enum class Layout : std::uint8_t {
+    /// They, and so the bytes, depend only on what happens to the entities that the excerpt has.
+    own,
+    /// Each of the original groups must have a cell of its own, and its copy takes no more memory.
+    original,
+  };
+
   /// Its channels are those whose audience is `member`.
-  Excerpt(Channels& channels, Member member) : channels_(channels), member_(member) {}
+  Excerpt(Channels& channels, Member member, Layout layout)
+      : channels_(channels), member_(member), layout_(layout) {}
 
   Member member() const { return member_; }
   bool empty() const { return locations_[0].empty() && locations_[1].empty(); }
@@ -37,8 +45,8 @@ class Excerpt {
   void note(EntityId id, Layer layer) { noted_.emplace_back(id, layer); }
   void note_all(const Group& group);
   void settle(const Locate& locate);
-  /// The value of a component may have changed.
-  void mark(EntityId id, Layer layer, const Part& part);
+  /// The values of a component of these entities may have changed.
+  void mark(std::span<const EntityId> ids, Layer layer, const Part& part);
 
  private:
   struct Location {
@@ -49,10 +57,12 @@ class Excerpt {
 
   Locations& locations(Layer layer) { return locations_[static_cast<int>(layer)]; }
   void place(EntityId id, Layer layer, const std::optional<Original>& original);
+  void vacate_slots(const Locate& locate);
   void catch_up(Channel& channel, Slot slot);
 
   Channels& channels_;
   Member member_;
+  Layout layout_;
   std::array<Locations, 2> locations_;
   std::vector<std::pair<EntityId, Layer>> noted_;
 };

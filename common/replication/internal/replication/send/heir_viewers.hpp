@@ -22,7 +22,7 @@ class HeirViewers {
 
   /// Call it for an entity, dead or alive, whose prefab, audience or owner may have changed. It
   /// appends the prefabs whose viewers that changes, for which it must then be called too.
-  void refresh(EntityId id, std::vector<EntityId>& changed);
+  void refresh(EntityId id, Visibility::Ancestors& known, std::vector<EntityId>& changed);
   void add_to(GroupKey& key, EntityId prefab) const;
 
  private:
@@ -35,7 +35,7 @@ class HeirViewers {
   template <class Value>
   using ByEntity = boost::unordered_flat_map<EntityId, Value, std::hash<EntityId>>;
 
-  Request request_of(EntityId id) const;
+  Request request_of(EntityId id, Visibility::Ancestors& known) const;
 
   const Registry& registry_;
   const Visibility& visibility_;

@@ -35,7 +35,7 @@ class MirrorExcerpt {
 
   Departures departures_;
   Channels channels_;
-  Excerpt excerpt_{channels_, everyone};
+  Excerpt excerpt_{channels_, everyone, Excerpt::Layout::original};
   OriginalRows rows_;
   DeltaEncoder encoder_;
   SectionCache cache_;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <optional>
 #include <span>
 #include <vector>
@@ -14,11 +15,16 @@ namespace tickwire::detail {
 /// Works out which groups an entity belongs in, from its audience, owner and position.
 class Placement {
  public:
+  /// In place of the cell of an entity that has an ancestor's, so its own position means nothing.
+  static constexpr Cell borrowed{std::numeric_limits<std::int32_t>::max(), 0};
+
   /// Throws if there is a grid but no replicated component has a position.
   Placement(Registry& registry, const Routes& routes, VisibilityRules rules);
 
   const std::optional<Grid>& grid() const { return rules_.grid; }
   const Visibility& visibility() const { return visibility_; }
+  /// Of a living entity, between `find_movers` and the next change of the registry.
+  Exposure exposure(EntityId id) { return visibility_.exposure(id, &ancestors_); }
   /// The key of an entity's main group, given the cell that its anchor is in.
   GroupKey main_key(EntityId id, Exposure exposure, Cell current) const;
   /// The key of the group of its owner-only components.
@@ -45,6 +51,7 @@ class Placement {
   const Routes& routes_;
   VisibilityRules rules_;
   Visibility visibility_;
+  Visibility::Ancestors ancestors_;
   HeirViewers heir_viewers_{registry_, visibility_};
   std::vector<Positions> positions_;
   const Pool* audiences_;

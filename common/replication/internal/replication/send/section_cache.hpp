@@ -38,7 +38,7 @@ class SectionCache {
   std::shared_ptr<const SharedFrames> large(Format format, NumberedGroups groups);
 
  private:
-  std::vector<Serial> origins_among(Channel& channel, Lack lack, Format format, Held held) const;
+  Serials origins_among(Channel& channel, Lack lack, Format format, Held held) const;
   void write_turnover(const Channel& channel, Lack lack, Turnover& turnover);
 
   const Departures& departures_;

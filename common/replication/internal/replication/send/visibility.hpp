@@ -1,5 +1,6 @@
 #pragma once
 
+#include <boost/unordered/unordered_flat_map.hpp>
 #include <optional>
 #include <vector>
 
@@ -32,14 +33,17 @@ struct Exposure {
 /// Reads that from a registry as it is now. It keeps no state, and knows nothing of clients.
 class Visibility {
  public:
+  /// What a child takes from its parent, of the ancestors that were looked at. It saves walking a
+  /// long chain again and again, and holds only while the registry stays as it is.
+  using Ancestors = boost::unordered_flat_map<EntityId, Exposure, std::hash<EntityId>>;
+
   /// `schema` is of the client form. Without a grid, no entity has a position.
   Visibility(const Registry& registry, const LocalSchema& schema, const VisibilityRules& rules);
 
   /// From where a viewpoint looks. Nothing if the entity is dead, or has no position.
   std::optional<Point> position(EntityId id) const;
   /// These are of a living entity.
-  Exposure exposure(EntityId id) const;
-  GroupKey audience(EntityId id) const { return audience(lineage(id)); }
+  Exposure exposure(EntityId id, Ancestors* known = nullptr) const;
   /// The one that it follows, or the null id.
   EntityId parent(EntityId id) const;
 
@@ -49,16 +53,11 @@ class Visibility {
     const WireType* wire;
     Encoder encoder;
   };
-  /// An entity, its parent, and so on.
-  struct Lineage {
-    boost::container::small_vector<EntityId, 4> ids;
-    /// The parent of the last is one of them.
-    bool circular = false;
-  };
 
-  Lineage lineage(EntityId id) const;
-  GroupKey audience(const Lineage& lineage) const;
-  void find_anchor(const Lineage& lineage, Exposure& exposure) const;
+  /// As if it were no prefab.
+  Exposure follow(EntityId id, Ancestors* known) const;
+  /// `above` is null for an entity without a parent.
+  GroupKey audience(ConstEntity entity, const GroupKey* above) const;
   std::optional<Point> own_position(EntityId id) const;
   bool is_prefab(EntityId id) const;
 
