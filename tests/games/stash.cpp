@@ -102,7 +102,7 @@ class Editor {
     using Value = typename T::value_type;
     const std::size_t size = items.size();
     const auto at = [&](std::size_t i) { return std::next(items.begin(), std::ptrdiff_t(i)); };
-    const auto edit_at = [&](auto place) {
+    const auto edit_at = [&](const auto& place) {
       Value item = *place;
       this->edit(item);
       *place = item;

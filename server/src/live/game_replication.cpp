@@ -28,6 +28,7 @@ void GameReplication::update(Demand demand, bool watched) {
   address_events(true);
   excerpts_.begin_tick();
   for (const Departure& departure : game_.last_step().departures) {
+    view_index_.erase(departure.player);
     if (auto gone = views_.extract(departure.player)) excerpts_.revoke(gone.mapped().grants);
   }
   if (spectators_ && !watched) {
@@ -40,7 +41,10 @@ void GameReplication::update(Demand demand, bool watched) {
 void GameReplication::update_views(Formats formats) {
   auto next = views_.begin();
   for (const auto& [id, player] : game_.players()) {
-    next = views_.try_emplace(next, id);
+    if (next == views_.end() || next->first != id) {
+      next = views_.try_emplace(next, id);
+      view_index_[id] = &next->second;
+    }
     look(id, player, (next++)->second);
   }
   excerpts_.update(formats);
@@ -80,8 +84,8 @@ void GameReplication::look(PlayerId id, const PlayerState& player, View& view) {
 }
 
 const GameReplication::View* GameReplication::view_of(PlayerId player) const {
-  const auto found = views_.find(player);
-  return found == views_.end() ? nullptr : &found->second;
+  const auto found = view_index_.find(player);
+  return found == view_index_.end() ? nullptr : found->second;
 }
 
 std::string GameReplication::delta_frames(const Subscription& groups, Format format,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <boost/unordered/unordered_flat_map.hpp>
 #include <map>
 #include <optional>
 #include <string>
@@ -78,6 +79,8 @@ class GameReplication {
   SectionCache sections_;
   std::optional<View> spectators_;
   std::map<PlayerId, View> views_;
+  // The same, for the look-up of each client in each tick.
+  boost::unordered_flat_map<PlayerId, const View*> view_index_;
   std::vector<Event> events_;
   TickWriter writer_;
   SendQueue frames_;

@@ -128,7 +128,7 @@ TEST_F(OneEdit, ManyTimesOverCostsAboutThatMany) {
   expect_cost(20 + 400 * 2, [](auto& all) {
     std::erase_if(all.sorted, [](int number) { return number / 100 % 5 == 0; });
   });
-  expect_cost(40 + 2000 / 4, [](auto& all) {
+  expect_cost(40 + 2000 * 0.25, [](auto& all) {
     for (auto& [key, place] : all.places) place.x += key % 20 == 0 ? 0.5 : 1;
     all.places[-1] = {};
   });

@@ -151,7 +151,7 @@ const std::vector<AudienceExcerpts::Entry*>& AudienceExcerpts::entries_of(const 
 }
 
 void AudienceExcerpts::note_changes(const Channel& original) {
-  if (!original.has_turnover() && original.changed.empty()) return;
+  if (!original.has_turnover && original.changed.empty()) return;
   const Layer layer = original.key.layer;
   const std::span<const EntityId> ids = original.group.ids();
   for (Entry* entry : entries_of(original.key)) {

@@ -63,7 +63,7 @@ void Channel::carry_steps(Slot slot, const Channel& from, Slot from_slot) {
 }
 
 void Channel::begin_tick() {
-  is_new = false;
+  is_new = has_turnover = false;
   clear_list(destroyed);
   clear_list(destroyed_from);
   clear_list(departed);

@@ -71,12 +71,14 @@ void Channels::seen_by(const Viewer& viewer, std::vector<Channel*>& out) const {
 
 Slot Channels::admit(Channel& channel, std::optional<Slot> given) {
   activate(channel);
+  channel.has_turnover = true;
   if (given) channel.slots.reset();
   return channel.entered.emplace_back(given ? *given : channel.slots.value().take());
 }
 
 void Channels::release(Channel& channel, Slot slot, bool destroyed) {
   activate(channel);
+  channel.has_turnover = true;
   (destroyed ? channel.destroyed : channel.departed).push_back({slot, channel.group.ids()[slot]});
   if (!destroyed) departures_.remember(channel, slot);
   channel.group.leave(slot);

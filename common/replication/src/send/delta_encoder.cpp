@@ -48,7 +48,7 @@ void DeltaEncoder::to_each_writer(const Write& write) {
 void DeltaEncoder::encode(Channel& channel, RowSource& source, const Options& options) {
   options_ = options;
   Group& group = channel.group;
-  if (channel.has_turnover() || !channel.changed.empty()) {
+  if (channel.has_turnover || !channel.changed.empty()) {
     channel.unchecked = true;
     group.prune();
     to_each_writer([&](SectionWriter& out) { out.changed(group, channel.changed); });

@@ -1,7 +1,6 @@
 #include "replication/send/section_cache.hpp"
 
 #include <algorithm>
-#include <iterator>
 
 #include "replication/send/channels.hpp"
 
@@ -75,8 +74,14 @@ Serials SectionCache::origins_among(Channel& channel, Lack lack, Format format, 
     origins->erase(std::unique(origins->begin(), origins->end()), origins->end());
   }
   Serials found;
-  std::ranges::copy_if(*origins, std::back_inserter(found),
-                       [&](Serial origin) { return std::ranges::binary_search(held, origin); });
+  for (const Serial origin : *origins) {
+    // Most readers hold a few channels, and a search's branches would cost more than a look at all.
+    constexpr std::size_t few = 32;
+    if (held.size() <= few ? std::ranges::count(held, origin) != 0
+                           : std::ranges::binary_search(held, origin)) {
+      found.push_back(origin);
+    }
+  }
   return found;
 }
 

@@ -148,7 +148,7 @@ void Subscription::write_state(bool snapshot, SectionCache& cache, TickWriter& o
       large.push_back({held.number, &channel.group});
       continue;
     }
-    if (lack == Lack::whole || channel.has_turnover()) {
+    if (lack == Lack::whole || channel.has_turnover) {
       const Turnover& turnover = cache.turnover(channel, lack, format, had);
       out.add(held.number, turnover.entities);
       add_values(held.number, turnover.values);

@@ -112,13 +112,14 @@ struct Channel {
   std::vector<Rows> changed_rows;
   std::vector<EntityId> changed_ids;
 
+  /// Whether any entity has entered or left in this tick.
+  bool has_turnover = false;
   /// The delta, but for its turnover.
   ByFormat<Sections> delta;
   /// For the readers that had the channel a tick ago, and for those that get it whole.
   Turnovers delta_turnovers;
   Turnovers whole_turnovers;
 
-  bool has_turnover() const { return !destroyed.empty() || !departed.empty() || !entered.empty(); }
   /// Groups take turns, so that their checksums do not all fall in one tick. The turn depends on
   /// nothing that a reader may not know.
   bool checksum_due(std::uint64_t tick, std::uint32_t interval) const;
