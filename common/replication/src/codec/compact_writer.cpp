@@ -126,8 +126,10 @@ void CompactWriter::write_entities(const Group& group, std::span<const Slot> slo
     if (extras == nullptr) continue;
     for (const auto& [part, value] : extras->parts) rows_.push_back({i, slots[i], &part});
   }
-  std::ranges::stable_sort(rows_, [](const Row& a, const Row& b) {
-    return std::is_lt(compare_names(*a.part, *b.part));
+  std::ranges::sort(rows_, [](const Row& a, const Row& b) {
+    const auto order = compare_names(*a.part, *b.part);
+    if (std::is_neq(order)) return std::is_lt(order);
+    return std::tie(a.place, a.part->target) < std::tie(b.place, b.part->target);
   });
   for_each_batch(
       Rows(rows_),
