@@ -1,19 +1,19 @@
-import { fromUtf8, noBytes, toUtf8 } from "./bytes.js";
-import { Checksummer } from "./checksum.js";
+import { fromUtf8, noBytes, toUtf8 } from "./codec/bytes.js";
+import { Checksummer } from "./codec/checksum.js";
 import { serverCloseCodes } from "./client_types.js";
 import type * as types from "./client_types.js";
-import { CommandQueue } from "./command_queue.js";
-import { Connection } from "./connection.js";
+import { CommandQueue } from "./session/command_queue.js";
+import { Connection } from "./session/connection.js";
 import type { AnyTypes, Entity } from "./entity.js";
 import { messageOf, TickwireError } from "./error.js";
-import { Follower } from "./follower.js";
+import { Follower } from "./session/follower.js";
 import type { Hello, ServerMessage, Welcome } from "./generated/tickwire/v1/session.js";
 import { Tick } from "./generated/tickwire/v1/tick.js";
-import { prepareHello, protocolVersion, secretText } from "./hello.js";
-import { Hooks, type Unsubscribe } from "./hooks.js";
+import { prepareHello, protocolVersion, secretText } from "./session/hello.js";
+import { Hooks, type Unsubscribe } from "./state/hooks.js";
 import type { Mirror } from "./mirror.js";
-import type { WholeTick } from "./tick_reader.js";
-import { webSocketTransport } from "./transport.js";
+import type { WholeTick } from "./codec/tick_reader.js";
+import { webSocketTransport } from "./session/transport.js";
 
 const passingCodes: readonly types.CloseCode[] = ["unreachable", "idle", "restarting", "busy"];
 const firstRetryMs = 100;

@@ -1,6 +1,6 @@
 // What a Client takes and tells.
 import type { Schema, Type, Value } from "./schema.js";
-import type { Transport } from "./transport.js";
+import type { Transport } from "./session/transport.js";
 
 export interface ClientOptions {
   /** With a name the client is a player, and without one a spectator. */

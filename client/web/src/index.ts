@@ -14,11 +14,11 @@ export type {
 } from "./client_types.js";
 export type { AnyTypes, Component, Entity, Relation } from "./entity.js";
 export { TickwireError } from "./error.js";
-export type { Unsubscribe } from "./hooks.js";
+export type { Unsubscribe } from "./state/hooks.js";
 export { interpolate } from "./interpolation.js";
 export { componentLabel, jsonText, stateJson, valueJson, type Json } from "./json.js";
 export type { Key } from "./key.js";
 export type { Change, HookOptions, Mirror, Removal } from "./mirror.js";
 export type { Field, FieldKind, Lane, Message, Motion, Schema, Type, Value } from "./schema.js";
-export { pageAddress, webSocketTransport } from "./transport.js";
-export type { Link, LinkEvents, Transport } from "./transport.js";
+export { pageAddress, webSocketTransport } from "./session/transport.js";
+export type { Link, LinkEvents, Transport } from "./session/transport.js";

@@ -1,6 +1,6 @@
 // A component's value between two ticks.
 import type { Field, Message, Motion, Type, Value } from "./schema.js";
-import { keepsWrapper } from "./value_reader.js";
+import { keepsWrapper } from "./codec/value_reader.js";
 
 type Struct = Readonly<Record<string, Value>>;
 /** Gives the value between two numbers of a field. It is called in the order of their lanes. */

@@ -3,7 +3,7 @@ import type { Component, Entity } from "./entity.js";
 import { narrowed, type Key } from "./key.js";
 import type { Mirror } from "./mirror.js";
 import type { Field, Message, Type, Value } from "./schema.js";
-import { keepsWrapper } from "./value_reader.js";
+import { keepsWrapper } from "./codec/value_reader.js";
 
 export type Json = boolean | number | string | null | Json[] | { [key: string]: Json };
 

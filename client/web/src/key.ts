@@ -1,4 +1,4 @@
-import { compareBytes, fromUtf8, toUtf8 } from "./bytes.js";
+import { compareBytes, fromUtf8, toUtf8 } from "./codec/bytes.js";
 import { TickwireError } from "./error.js";
 import { Key as WireKey } from "./generated/tickwire/v1/key.js";
 

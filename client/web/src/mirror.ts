@@ -1,5 +1,5 @@
 import type { AnyTypes, Entity, Relation } from "./entity.js";
-import type { Unsubscribe } from "./hooks.js";
+import type { Unsubscribe } from "./state/hooks.js";
 import type { Key } from "./key.js";
 
 /** "reset" means that the room has gone back to a save, or is another one altogether. */

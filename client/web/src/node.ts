@@ -1,7 +1,7 @@
 // What only Node can do: "tickwire/node".
 import { connect } from "node:net";
 import { TickwireError } from "./error.js";
-import type { Transport } from "./transport.js";
+import type { Transport } from "./session/transport.js";
 
 /** Connects to `tcp://host:port` and `host:port` addresses. */
 export const tcpTransport: Transport = (address, events) => {

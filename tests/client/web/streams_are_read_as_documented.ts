@@ -3,8 +3,8 @@ import assert from "node:assert/strict";
 import { test, type TestContext } from "node:test";
 import { setImmediate } from "node:timers/promises";
 import { Client, stateJson, type LinkEvents } from "tickwire";
-import { Checksummer } from "tickwire-internals/checksum.js";
-import { frame, FrameReader } from "tickwire-internals/framing.js";
+import { Checksummer } from "tickwire-internals/codec/checksum.js";
+import { frame, FrameReader } from "tickwire-internals/session/framing.js";
 import {
   FieldType_Kind,
   FieldType_Shape,
@@ -16,8 +16,8 @@ import {
   Welcome,
 } from "tickwire-internals/generated/tickwire/v1/session.js";
 import { Part as WirePart, Tick } from "tickwire-internals/generated/tickwire/v1/tick.js";
-import { Part, PartName } from "tickwire-internals/part.js";
-import { readSchema } from "tickwire-internals/schema_reader.js";
+import { Part, PartName } from "tickwire-internals/state/part.js";
+import { readSchema } from "tickwire-internals/codec/schema_reader.js";
 
 const hex = (text: string) => Uint8Array.from(Buffer.from(text, "hex"));
 const text = (value: string) => ({

@@ -3,14 +3,14 @@ import { BitReader } from "./bit_reader.js";
 import type { Checksummer } from "./checksum.js";
 import { applyColumns } from "./columns.js";
 import { CompactReader, type CompactObserver } from "./compact_reader.js";
-import type { EntityRecord } from "./entity_record.js";
-import { TickwireError } from "./error.js";
-import type * as wire from "./generated/tickwire/v1/tick.js";
-import type { Group, Table } from "./group.js";
-import type { Removal } from "./mirror.js";
-import { Part, PartNames } from "./part.js";
-import type { Schema } from "./schema.js";
-import type { World } from "./world.js";
+import type { EntityRecord } from "../state/entity_record.js";
+import { TickwireError } from "../error.js";
+import type * as wire from "../generated/tickwire/v1/tick.js";
+import type { Group, Table } from "../state/group.js";
+import type { Removal } from "../mirror.js";
+import { Part, PartNames } from "../state/part.js";
+import type { Schema } from "../schema.js";
+import type { World } from "../state/world.js";
 
 /** All the pieces of a tick, with its number. */
 export interface WholeTick extends Omit<wire.Tick, "compact"> {

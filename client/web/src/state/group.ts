@@ -1,8 +1,8 @@
 import type { EntityRecord } from "./entity_record.js";
-import { TickwireError } from "./error.js";
-import { compareKeys } from "./key.js";
+import { TickwireError } from "../error.js";
+import { compareKeys } from "../key.js";
 import type { Part, PartName } from "./part.js";
-import type { Type } from "./schema.js";
+import type { Type } from "../schema.js";
 
 const slotLimit = 2 ** 26;
 

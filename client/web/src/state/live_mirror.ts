@@ -1,15 +1,15 @@
 // The one implementation of Mirror: a World, and the hooks that tell of its ticks.
-import type { Entity, Relation } from "./entity.js";
+import type { Entity, Relation } from "../entity.js";
 import { componentOf, type EntityRecord } from "./entity_record.js";
-import { messageOf } from "./error.js";
+import { messageOf } from "../error.js";
 import { Hooks, type Unsubscribe } from "./hooks.js";
 import { InheritedParts } from "./inherited_parts.js";
 import type { Difference } from "./journal.js";
-import { keyId, type Key } from "./key.js";
-import type { Change, HookOptions, Mirror, Removal } from "./mirror.js";
+import { keyId, type Key } from "../key.js";
+import type { Change, HookOptions, Mirror, Removal } from "../mirror.js";
 import type { PartName } from "./part.js";
-import type { Value } from "./schema.js";
-import type { TickReader, WholeTick } from "./tick_reader.js";
+import type { Value } from "../schema.js";
+import type { TickReader, WholeTick } from "../codec/tick_reader.js";
 import { World } from "./world.js";
 
 export class LiveMirror implements Mirror {

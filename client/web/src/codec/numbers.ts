@@ -1,7 +1,7 @@
 // A field's number in its three forms: protobuf, a 64-bit lane, and a JavaScript value.
 import { WireType, type BinaryReader, type BinaryWriter } from "@bufbuild/protobuf/wire";
-import { narrowed } from "./key.js";
-import type { Field } from "./schema.js";
+import { narrowed } from "../key.js";
+import type { Field } from "../schema.js";
 
 const scratch = new DataView(new ArrayBuffer(8));
 const firstEscape = 2n ** 53n;

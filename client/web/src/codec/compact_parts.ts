@@ -1,12 +1,12 @@
 // The parts in compact instructions: their names, their rows and their values.
 import type { BitReader } from "./bit_reader.js";
 import { noBytes } from "./bytes.js";
-import { TickwireError } from "./error.js";
-import { Key as WireKey } from "./generated/tickwire/v1/key.js";
-import { Part as WirePart } from "./generated/tickwire/v1/tick.js";
+import { TickwireError } from "../error.js";
+import { Key as WireKey } from "../generated/tickwire/v1/key.js";
+import { Part as WirePart } from "../generated/tickwire/v1/tick.js";
 import { laneAt, setLane } from "./numbers.js";
 import { readCount, readNumbers, readRunningSeries } from "./packed_numbers.js";
-import { Part, type PartName, type PartNames } from "./part.js";
+import { Part, type PartName, type PartNames } from "../state/part.js";
 import { editValue } from "./value_edits.js";
 
 const mostPlaces = 1024;

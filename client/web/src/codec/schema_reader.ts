@@ -1,7 +1,7 @@
 // Links the handshake's tables into a Schema, and lays out each component's lanes.
-import { TickwireError } from "./error.js";
-import type * as wire from "./generated/tickwire/v1/schema.js";
-import type { Field, Lane, Message, Motion, Schema, Type } from "./schema.js";
+import { TickwireError } from "../error.js";
+import type * as wire from "../generated/tickwire/v1/schema.js";
+import type { Field, Lane, Message, Motion, Schema, Type } from "../schema.js";
 
 // In the order of their numbers in schema.proto.
 const typeKinds = ["component", "command", "event", "join", "input"] as const;

@@ -1,11 +1,11 @@
 // Applies packed columns. docs/protocol.md has the grammar.
 import type { BitReader } from "./bit_reader.js";
-import { TickwireError } from "./error.js";
-import type { Table } from "./group.js";
+import { TickwireError } from "../error.js";
+import type { Table } from "../state/group.js";
 import { laneAt, setLane } from "./numbers.js";
 import { readNumbers, readResiduals } from "./packed_numbers.js";
-import type { Part } from "./part.js";
-import type { Type } from "./schema.js";
+import type { Part } from "../state/part.js";
+import type { Type } from "../schema.js";
 
 const mostRows = 4096;
 

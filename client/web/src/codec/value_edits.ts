@@ -1,7 +1,7 @@
 // Applies the compact format's edits to a value. docs/protocol.md has the grammar.
 import type { BitReader } from "./bit_reader.js";
 import { joinBytes, noBytes } from "./bytes.js";
-import { TickwireError } from "./error.js";
+import { TickwireError } from "../error.js";
 import {
   fieldsOf,
   isNumeric,
@@ -12,7 +12,7 @@ import {
   lanesOf,
 } from "./message_items.js";
 import { readCount, readSeries, readSigned, wrapped } from "./packed_numbers.js";
-import type { Field, Type } from "./schema.js";
+import type { Field, Type } from "../schema.js";
 import { deepestValue } from "./schema_reader.js";
 
 const editKinds = ["change", "insert", "erase"] as const;

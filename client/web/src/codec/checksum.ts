@@ -1,10 +1,10 @@
 // The checksum of a group. docs/protocol.md has the formula and test vectors.
 import xxhash, { type XXHashAPI } from "xxhash-wasm";
 import { noBytes } from "./bytes.js";
-import { Key as WireKey } from "./generated/tickwire/v1/key.js";
-import { Part as WirePart } from "./generated/tickwire/v1/tick.js";
-import type { Group } from "./group.js";
-import type { Part, PartName } from "./part.js";
+import { Key as WireKey } from "../generated/tickwire/v1/key.js";
+import { Part as WirePart } from "../generated/tickwire/v1/tick.js";
+import type { Group } from "../state/group.js";
+import type { Part, PartName } from "../state/part.js";
 
 const noNumbers = new Int32Array(0);
 

@@ -1,10 +1,10 @@
 // The one implementation of Entity.
-import type { Component, Entity, Relation } from "./entity.js";
-import type { Key as WireKey } from "./generated/tickwire/v1/key.js";
+import type { Component, Entity, Relation } from "../entity.js";
+import type { Key as WireKey } from "../generated/tickwire/v1/key.js";
 import type { Group } from "./group.js";
-import { keyId, type Key } from "./key.js";
+import { keyId, type Key } from "../key.js";
 import { partId, type Part, type PartName } from "./part.js";
-import type { Value } from "./schema.js";
+import type { Value } from "../schema.js";
 
 /** How an entity finds others. */
 export interface Neighbours {

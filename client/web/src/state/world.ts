@@ -1,11 +1,11 @@
 // The replicated state: entities, their parts, and the groups that they arrive in.
-import { globalId } from "./entity.js";
+import { globalId } from "../entity.js";
 import { EntityRecord, type Neighbours } from "./entity_record.js";
-import { TickwireError } from "./error.js";
-import type { Key as WireKey } from "./generated/tickwire/v1/key.js";
+import { TickwireError } from "../error.js";
+import type { Key as WireKey } from "../generated/tickwire/v1/key.js";
 import { Group } from "./group.js";
 import { Journal } from "./journal.js";
-import { detachedKey, keyFromWire, wireKeyId } from "./key.js";
+import { detachedKey, keyFromWire, wireKeyId } from "../key.js";
 import type { Part, PartName } from "./part.js";
 
 export class World implements Neighbours {

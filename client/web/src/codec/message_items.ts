@@ -2,7 +2,7 @@
 import { BinaryReader, BinaryWriter, WireType } from "@bufbuild/protobuf/wire";
 import { joinBytes, noBytes } from "./bytes.js";
 import { readLane, wireTypeOf, writeLane } from "./numbers.js";
-import type { Field } from "./schema.js";
+import type { Field } from "../schema.js";
 import { deepestValue, itemCount } from "./schema_reader.js";
 
 const mostItemLanes = 32;

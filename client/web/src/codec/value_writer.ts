@@ -1,9 +1,9 @@
 // Turns a JavaScript value into a game's protobuf message, and names whatever does not fit.
 import { BinaryWriter, WireType } from "@bufbuild/protobuf/wire";
 import { toUtf8 } from "./bytes.js";
-import { TickwireError } from "./error.js";
+import { TickwireError } from "../error.js";
 import { quantized, wireTypeOf } from "./numbers.js";
-import type { Field, Message, Type } from "./schema.js";
+import type { Field, Message, Type } from "../schema.js";
 import { keepsWrapper } from "./value_reader.js";
 
 const integerBits: Partial<Record<Field["kind"], number>> = {

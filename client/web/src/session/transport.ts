@@ -1,4 +1,4 @@
-import { TickwireError } from "./error.js";
+import { TickwireError } from "../error.js";
 
 /** What a transport tells its client, never from within a call by the client. */
 export interface LinkEvents {

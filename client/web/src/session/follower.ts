@@ -1,15 +1,15 @@
 // Follows a room across connections: joins the pieces of ticks, and keeps the mirror in step.
-import { compareBytes, fromUtf8, noBytes } from "./bytes.js";
-import type { Checksummer } from "./checksum.js";
-import type { RoomInfo, TickInfo } from "./client_types.js";
-import { TickwireError } from "./error.js";
-import { Schema as WireSchema } from "./generated/tickwire/v1/schema.js";
-import type { Welcome } from "./generated/tickwire/v1/session.js";
-import type { Tick } from "./generated/tickwire/v1/tick.js";
-import { LiveMirror } from "./live_mirror.js";
-import { readSchema, typeAt } from "./schema_reader.js";
-import { TickReader, type WholeTick } from "./tick_reader.js";
-import { readValue } from "./value_reader.js";
+import { compareBytes, fromUtf8, noBytes } from "../codec/bytes.js";
+import type { Checksummer } from "../codec/checksum.js";
+import type { RoomInfo, TickInfo } from "../client_types.js";
+import { TickwireError } from "../error.js";
+import { Schema as WireSchema } from "../generated/tickwire/v1/schema.js";
+import type { Welcome } from "../generated/tickwire/v1/session.js";
+import type { Tick } from "../generated/tickwire/v1/tick.js";
+import { LiveMirror } from "../state/live_mirror.js";
+import { readSchema, typeAt } from "../codec/schema_reader.js";
+import { TickReader, type WholeTick } from "../codec/tick_reader.js";
+import { readValue } from "../codec/value_reader.js";
 
 export class Follower {
   readonly mirror = new LiveMirror();

@@ -2,12 +2,12 @@
 import { BitReader } from "./bit_reader.js";
 import { applyColumns, type ColumnObserver } from "./columns.js";
 import { emptyPart, readIds, readKey, readPlaces, readRows, readValues } from "./compact_parts.js";
-import type { EntityRecord } from "./entity_record.js";
-import { TickwireError } from "./error.js";
-import type { Key as WireKey } from "./generated/tickwire/v1/key.js";
-import type { Group } from "./group.js";
-import type { Part, PartNames } from "./part.js";
-import type { World } from "./world.js";
+import type { EntityRecord } from "../state/entity_record.js";
+import { TickwireError } from "../error.js";
+import type { Key as WireKey } from "../generated/tickwire/v1/key.js";
+import type { Group } from "../state/group.js";
+import type { Part, PartNames } from "../state/part.js";
+import type { World } from "../state/world.js";
 
 // In the order of their numbers.
 // prettier-ignore

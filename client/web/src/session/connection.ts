@@ -1,7 +1,7 @@
 // One connection: frames in both directions, and the heartbeat that finds a dead one.
-import { messageOf } from "./error.js";
+import { messageOf } from "../error.js";
 import { frame, FrameReader } from "./framing.js";
-import { ClientMessage, ServerMessage } from "./generated/tickwire/v1/session.js";
+import { ClientMessage, ServerMessage } from "../generated/tickwire/v1/session.js";
 import type { Link, Transport } from "./transport.js";
 
 const pingEveryMs = 2000;

@@ -1,4 +1,4 @@
-import { TickwireError } from "./error.js";
+import { TickwireError } from "../error.js";
 
 // Room for the widest read that can start inside the data.
 const padding = 32;

@@ -1,14 +1,14 @@
 // The things that an entity holds: components, tags and relations.
-import { compareBytes, noBytes } from "./bytes.js";
-import { TickwireError } from "./error.js";
-import type { Key as WireKey } from "./generated/tickwire/v1/key.js";
-import type { Part as WirePart } from "./generated/tickwire/v1/tick.js";
-import { detachedKey, keyFromWire, wireKeyId, type Key } from "./key.js";
-import { splitComponent } from "./lanes.js";
-import { laneNumber, setLane } from "./numbers.js";
-import type { Schema, Type, Value } from "./schema.js";
-import { typeAt } from "./schema_reader.js";
-import { componentValue, readValue } from "./value_reader.js";
+import { compareBytes, noBytes } from "../codec/bytes.js";
+import { TickwireError } from "../error.js";
+import type { Key as WireKey } from "../generated/tickwire/v1/key.js";
+import type { Part as WirePart } from "../generated/tickwire/v1/tick.js";
+import { detachedKey, keyFromWire, wireKeyId, type Key } from "../key.js";
+import { splitComponent } from "../codec/lanes.js";
+import { laneNumber, setLane } from "../codec/numbers.js";
+import type { Schema, Type, Value } from "../schema.js";
+import { typeAt } from "../codec/schema_reader.js";
+import { componentValue, readValue } from "../codec/value_reader.js";
 
 const noNumbers = new Int32Array(0);
 

@@ -1,6 +1,6 @@
 // The codes for one number and for a column of numbers. docs/protocol.md has the grammar.
 import type { BitReader } from "./bit_reader.js";
-import { TickwireError } from "./error.js";
+import { TickwireError } from "../error.js";
 
 export function wrapped(lane: bigint): bigint {
   return BigInt.asIntN(64, lane);

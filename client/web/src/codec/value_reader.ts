@@ -1,9 +1,9 @@
 // Turns a game's protobuf messages into JavaScript values.
 import { BinaryReader, WireType } from "@bufbuild/protobuf/wire";
 import { fromUtf8, noBytes } from "./bytes.js";
-import { TickwireError } from "./error.js";
+import { TickwireError } from "../error.js";
 import { highHalf, laneValue, lowHalf, readLane } from "./numbers.js";
-import type { Field, Message, Type, Value } from "./schema.js";
+import type { Field, Message, Type, Value } from "../schema.js";
 import { deepestValue } from "./schema_reader.js";
 
 /** The value of a whole message of `type`. */

@@ -1,9 +1,9 @@
 // Splits a component's message into lanes and rest, as schema.proto specifies.
 import { BinaryReader, type WireType } from "@bufbuild/protobuf/wire";
 import { joinBytes } from "./bytes.js";
-import { TickwireError } from "./error.js";
+import { TickwireError } from "../error.js";
 import { readLane, setLane } from "./numbers.js";
-import type { Field, Message, Type } from "./schema.js";
+import type { Field, Message, Type } from "../schema.js";
 import { itemCount } from "./schema_reader.js";
 import { eachNumber } from "./value_reader.js";
 

@@ -1,6 +1,6 @@
 import { BinaryWriter } from "@bufbuild/protobuf/wire";
-import { joinBytes, noBytes } from "./bytes.js";
-import { TickwireError } from "./error.js";
+import { joinBytes, noBytes } from "../codec/bytes.js";
+import { TickwireError } from "../error.js";
 
 const largestFrame = 256 * 1024 * 1024;
 const longestPrefix = 5;

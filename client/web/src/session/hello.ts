@@ -1,9 +1,9 @@
 // The address that a client dials, and what it says first.
-import { noBytes, toUtf8 } from "./bytes.js";
-import type { ClientOptions } from "./client_types.js";
-import { TickwireError } from "./error.js";
-import { Encoding, Feature, Hello, Role } from "./generated/tickwire/v1/session.js";
-import { jsonText } from "./json.js";
+import { noBytes, toUtf8 } from "../codec/bytes.js";
+import type { ClientOptions } from "../client_types.js";
+import { TickwireError } from "../error.js";
+import { Encoding, Feature, Hello, Role } from "../generated/tickwire/v1/session.js";
+import { jsonText } from "../json.js";
 
 export const protocolVersion = 1;
 

@@ -1,11 +1,11 @@
 // Numbers commands, keeps them until they are answered, and sends each again after a reconnection.
-import { fromUtf8 } from "./bytes.js";
-import type { Outcome, PendingCommand } from "./client_types.js";
-import { messageOf, TickwireError } from "./error.js";
-import type { Command } from "./generated/tickwire/v1/session.js";
-import type { Rejection, Value as WireValue } from "./generated/tickwire/v1/tick.js";
-import type { Schema } from "./schema.js";
-import { writeValue } from "./value_writer.js";
+import { fromUtf8 } from "../codec/bytes.js";
+import type { Outcome, PendingCommand } from "../client_types.js";
+import { messageOf, TickwireError } from "../error.js";
+import type { Command } from "../generated/tickwire/v1/session.js";
+import type { Rejection, Value as WireValue } from "../generated/tickwire/v1/tick.js";
+import type { Schema } from "../schema.js";
+import { writeValue } from "../codec/value_writer.js";
 
 const mostUnacknowledged = 1024;
 const mostWaiting = 16384;
