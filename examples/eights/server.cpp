@@ -3,6 +3,7 @@
 #include "rules.hpp"
 
 int main(int argc, char** argv) {
-  return tickwire::server_main(argc, argv, eights::simulation(),
-                               {.tick_rate = 10, .seed = std::nullopt});
+  return tickwire::server_main(
+      argc, argv, eights::simulation(),
+      {.tick_rate = 10, .seed = std::nullopt, .limits = {.lag = std::chrono::seconds{1}}});
 }

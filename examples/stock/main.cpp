@@ -10,6 +10,7 @@
 int main(int argc, char** argv) {
   tickwire::Simulation playable_arena = arena::simulation();
   playable_arena.page = arena_page();
+  playable_arena.lag = std::chrono::milliseconds{500};
   return tickwire::server_main(
       argc, argv,
       {archery::simulation(), playable_arena, orbits::simulation(), swarm::simulation()});

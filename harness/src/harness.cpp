@@ -50,7 +50,7 @@ struct Harness::State {
     if (ticks) {
       // On which ticks the room saves must not depend on the speed of the disk.
       server.feed->wait_for_disk();
-      server.feed->tick();
+      server.feed->tick(server.now);
     }
     const std::exception_ptr thrown = try_exchange(unpolled);
     if (ticks && server.feed->ended()) finish();

@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "replication/state/sampling.hpp"
 #include "replication/state/state_difference.hpp"
 #include "schema/typed/decoder.hpp"
 #include "schema/typed/erased_object.hpp"
@@ -98,6 +99,17 @@ std::vector<std::string> compare(const StateComparer& comparer, Listing left, Li
   return lines;
 }
 
+// Between two of its samples, a component need only be there.
+void excuse_old_values(LiveRoom& room, bool far, const WireState& received, EntityId id,
+                       ShownEntity& expected) {
+  for (auto& [part, value] : expected.parts) {
+    if (part.kind() != Part::Kind::component) continue;
+    const double rate = room.types().wire().types()[part.type].rate;
+    if (!far && room.room().tick() % sampling_period(rate, room.tick_rate()) == 0) continue;
+    if (received.contains(id)) value = received.value(id, part).value_or(value);
+  }
+}
+
 Listing list_room(LiveRoom& room, std::optional<PlayerId> player, const WireState& received) {
   const Registry& registry = room.room().registry();
   std::optional<SightRule> rule;
@@ -114,6 +126,8 @@ Listing list_room(LiveRoom& room, std::optional<PlayerId> player, const WireStat
     const Verdict verdict = rule ? rule->verdict(entity) : Verdict::shown;
     if (verdict == Verdict::shown || (verdict == Verdict::either && received.contains(id))) {
       listing[id] = writer.write(entity, true, !rule || rule->owns(entity));
+      excuse_old_values(room, rule && rule->may_be_old(entity, room.room().tick()), received, id,
+                        listing[id]);
     }
   }
   return listing;

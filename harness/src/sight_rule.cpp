@@ -110,6 +110,15 @@ SightRule::Verdict SightRule::by_distance(Place place) const {
   return verdict;
 }
 
+bool SightRule::may_be_old(ConstEntity entity, std::uint64_t tick) const {
+  if (tick % sight_.far_period == 0 || entity.id() == sight_.entity) return false;
+  const auto place = prefabs_.contains(entity.id()) ? std::nullopt : place_of(entity.id());
+  return place && std::ranges::none_of(viewpoints_, [&](const Place& from) {
+           return std::abs(place->x - from.x) <= sight_.near_radius &&
+                  std::abs(place->y - from.y) <= sight_.near_radius;
+         });
+}
+
 SightRule::Verdict SightRule::verdict(ConstEntity entity) const {
   if (!is_in_audience_of(entity) && !needed_prefabs_.contains(entity.id())) return Verdict::hidden;
   const auto place = prefabs_.contains(entity.id()) ? std::nullopt : place_of(entity.id());

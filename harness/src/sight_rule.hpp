@@ -25,6 +25,8 @@ class SightRule {
   SightRule(const Registry& registry, const LocalSchema& schema, PlayerId player, Sight sight);
 
   Verdict verdict(ConstEntity entity) const;
+  /// Whether the values of an entity that it has may be those of an earlier tick, for being far.
+  bool may_be_old(ConstEntity entity, std::uint64_t tick) const;
   /// Whether it gets the owner-only components of that entity.
   bool owns(ConstEntity entity) const;
 

@@ -7,6 +7,8 @@ namespace tickwire::detail {
 void VirtualTransport::connect(std::string hello) {
   session_.reset();
   to_server_.clear();
+  buffer_.clear();
+  hung_up_ = false;
   if (network_.offline || !server_.feed || !server_.listening) {
     return hang_up(to_client_, "connection refused", now());
   }
@@ -73,13 +75,15 @@ void VirtualTransport::pump() {
     session_->check_time(now());
     flush(now());
   }
-  if (!session_) to_server_.clear();
+  if (session_) return;
+  to_server_.clear();
+  drain_buffer(now());
 }
 
-void VirtualTransport::flush(TimePoint at) {
+std::string VirtualTransport::take_output(TimePoint at) {
   const std::chrono::duration<double> passed = std::max(at, flushed_at_) - flushed_at_;
   flushed_at_ = std::max(at, flushed_at_);
-  const auto rate = static_cast<double>(network_.bytes_per_second);
+  const auto rate = network_.buffered ? 0 : static_cast<double>(network_.bytes_per_second);
   allowed_bytes_ = std::min(allowed_bytes_ + passed.count() * rate, rate);
 
   std::string bytes;
@@ -91,22 +95,46 @@ void VirtualTransport::flush(TimePoint at) {
     bytes += view;
     session_->queue().consume(view.size());
   }
-  if (open_) transmit(to_client_, bytes, at);
-  if (!session_->done()) return;
-  session_.reset();
-  if (open_) hang_up(to_client_, "the server closed the connection", at);
+  return bytes;
+}
+
+void VirtualTransport::flush(TimePoint at) {
+  const std::string bytes = take_output(at);
+  if (network_.buffered || !buffer_.empty()) {
+    drain_buffer(at);
+    buffer_.add(bytes);
+  } else if (open_) {
+    transmit(to_client_, bytes, at);
+  }
+  if (session_->done()) {
+    session_.reset();
+    hung_up_ = true;
+  }
+  drain_buffer(at);
+}
+
+void VirtualTransport::drain_buffer(TimePoint at) {
+  if (!open_) return buffer_.clear();
+  buffer_.drain(network_.bytes_per_second, at, [this](const std::string& bytes, TimePoint sent_at) {
+    transmit(to_client_, bytes, sent_at);
+  });
+  if (buffer_.empty() && std::exchange(hung_up_, false)) {
+    hang_up(to_client_, "the server closed the connection", at);
+  }
 }
 
 void VirtualTransport::cut(std::string why) {
   session_.reset();
   to_server_.clear();
+  buffer_.clear();
+  hung_up_ = false;
   if (!open_) return;
   to_client_.clear();
   to_client_.push_back({true, std::move(why), now()});
 }
 
 bool VirtualTransport::busy() const {
-  return !to_client_.empty() ||
+  return !to_client_.empty() || (open_ && !buffer_.empty()) ||
          (session_ && (!to_server_.empty() || (!network_.stalled && !session_->queue().empty())));
 }
 

@@ -7,6 +7,7 @@
 #include <string>
 
 #include "client/transport/client_transport.hpp"
+#include "link_buffer.hpp"
 #include "server/live/live_room.hpp"
 #include "server/session/session.hpp"
 #include "tickwire/harness.hpp"
@@ -60,6 +61,8 @@ class VirtualTransport final : public ClientTransport {
   void hang_up(Queue& queue, std::string why, TimePoint at);
   TimePoint arrival(const Queue& queue, TimePoint sent_at);
   void flush(TimePoint at);
+  std::string take_output(TimePoint at);
+  void drain_buffer(TimePoint at);
 
   VirtualServer& server_;
   Network network_;
@@ -70,6 +73,9 @@ class VirtualTransport final : public ClientTransport {
   TimePoint heartbeat_at_;
   TimePoint flushed_at_;
   double allowed_bytes_ = 0;
+  LinkBuffer buffer_;
+  // The server has hung up, which the client learns after what is in the buffer.
+  bool hung_up_ = false;
   Queue to_server_;
   Queue to_client_;
   std::string received_;

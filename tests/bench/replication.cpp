@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdio>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -74,6 +75,41 @@ void measure_views() {
   print_row("views_bytes", 500, cost.bytes_per_client, "bytes per client-tick");
 }
 
+// Every fourth player gets every tick. The game steers the others to a stride of 2, 4 or 8 by their
+// budgets. What each sees keeps changing, so the time includes their changes of stride.
+void measure_strides() {
+  MeteredRoom even(swarm::simulation(), swarm_of(10'000, "all", "512"));
+  MeteredRoom mixed(swarm::simulation(), swarm_of(10'000, "all", "512"));
+  for (MeteredRoom* room : {&even, &mixed}) {
+    for (int i = 0; i < 500; ++i) room->add_reader(true, MeteredRoom::Speaks::thinned);
+    room->run(warm_up_ticks);
+  }
+  const std::vector<tickwire::Player> players = mixed.room().players();
+  std::vector<double> budgets(players.size(), 60 * 300);
+  std::map<std::uint32_t, int> on_stride;
+  constexpr int timed_seconds = 10;
+  double even_seconds = 0;
+  double mixed_seconds = 0;
+  for (int second = -30; second < timed_seconds; ++second) {
+    for (std::size_t i = 0; i < players.size(); ++i) {
+      const std::uint32_t wanted = 1U << (i % 4);
+      if (players[i].stride() != wanted) budgets[i] *= players[i].stride() < wanted ? 0.9 : 1.1;
+      if (wanted > 1) players[i].set_budget(static_cast<std::size_t>(budgets[i]));
+    }
+    const double even_took = even.run(60).server_seconds;
+    const double mixed_took = mixed.run(60).server_seconds;
+    if (second < 0) continue;
+    even_seconds += even_took / timed_seconds;
+    mixed_seconds += mixed_took / timed_seconds;
+    for (const tickwire::Player& player : players) ++on_stride[player.stride()];
+  }
+  for (const std::uint32_t stride : {1, 2, 4, 8}) {
+    if (on_stride[stride] >= 75 * timed_seconds) continue;
+    throw tickwire::Error("too few players are on the stride " + std::to_string(stride));
+  }
+  print_row("strides_time", 500, mixed_seconds * 1e3, "ms a tick", even_seconds * 1e3);
+}
+
 void measure_fog() {
   constexpr int units = workloads::fog_teams * workloads::fog_units_per_team;
   MeteredRoom room(workloads::fog_of_war(), {});
@@ -130,6 +166,7 @@ int main(int argc, char** argv) try {
   }
   if (wanted("encode") || wanted("decode")) measure_codec();
   if (wanted("views")) measure_views();
+  if (wanted("strides")) measure_strides();
   if (wanted("fog")) measure_fog();
   if (wanted("wide")) measure_wide();
   if (wanted("games")) measure_games();

@@ -179,7 +179,7 @@ inline tickwire::Simulation simulation(bool fog) {
   schema.component<Unit>("Unit");
   schema.component<Path>("Path").precision(0.01).owner_only();
   return {schema, [fog](tickwire::Room& room) {
-            raise_armies(room, fog);
+            room.on_start([&room, fog] { raise_armies(room, fog); });
             room.systems().add<give_order>("order").add<march>("march").add<fight>("fight");
             if (fog) room.systems().add<lift_fog>("fog");
             room.on_join([](tickwire::Player player) {

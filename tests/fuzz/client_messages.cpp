@@ -32,7 +32,7 @@ class Clients {
   void take(const Field& step) {
     if (step.number == client_message) send(test::framed(step.bytes));
     if (step.number == client_bytes) send(step.bytes);
-    if (step.number == client_tick && ++ticks_ <= most_ticks) room_.tick();
+    if (step.number == client_tick && ++ticks_ <= most_ticks) room_.tick(now_);
     if (step.number == client_switch) current_ = step.value % sessions_.size();
     if (step.number == client_drop) sessions_.at(current_).reset();
     if (step.number == client_wait) now_ += std::chrono::seconds(step.value % 64);
@@ -48,7 +48,7 @@ class Clients {
   }
 
   bool finish() {
-    room_.tick();
+    room_.tick(now_);
     return welcomed_ && !refused_;
   }
 
@@ -126,7 +126,15 @@ std::vector<std::string> client_messages_seeds() {
   std::string chatter;
   for (const v1::ClientMessage& message : others) chatter += sent(message);
 
+  v1::ClientMessage report;
+  report.mutable_report()->set_ticks(2);
+  report.mutable_report()->set_held(1000);
+  report.mutable_report()->set_round_trip(50'000);
+  const std::string slow_tick = field(client_wait, 2) + tick;
+
   return {sent(typed) + commands,
+          sent(thinned_hello("ann")) + tick + tick + slow_tick + slow_tick + commands + slow_tick +
+              sent(report) + tick + tick + slow_tick,
           sent(untyped) + commands,
           sent(sample_hello("ann")) + sent(slab),
           field(client_switch, keyed_connection) + sent(with_token),

@@ -34,7 +34,8 @@ std::string frames_of(Format format, const Write& write) {
 class SampleWorld {
  public:
   std::string snapshot() {
-    return frames_of(Format::compact, [&](auto& out) { all_.write_snapshot({}, cache_, out); });
+    return frames_of(Format::compact,
+                     [&](auto& out) { all_.held().write_snapshot({}, cache_, out); });
   }
 
   std::string compact_delta(const std::function<void(Registry&)>& change) {
@@ -44,7 +45,7 @@ class SampleWorld {
     replicator_.update(demand);
     all_.update(replicator_.channels(), {.sees_all = true});
     std::string frame =
-        frames_of(Format::compact, [&](auto& out) { all_.write_delta(1, cache_, out); });
+        frames_of(Format::compact, [&](auto& out) { all_.held().write_delta({1}, cache_, out); });
     std::string_view body = frame;
     detail::take_number(detail::TokenType::varint, body);
     return std::string(detail::take_field(body).payload());
@@ -108,7 +109,7 @@ bool run_compact_tick(std::string_view input) {
   relay.follow(mirror.state(), mirror.changes(), {{true, true, true}});
   const bool canonical = is_canonical(mirror.state());
   for (const Format format : detail::all_formats) {
-    const std::string delta = frames_of(format, [&](auto& out) { relay.write_delta(1, out); });
+    const std::string delta = frames_of(format, [&](auto& out) { relay.write_delta({1}, out); });
     if (!canonical) continue;
     WireMirror next(schema);
     next.receive_frames(relayed_start + delta);

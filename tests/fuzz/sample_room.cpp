@@ -22,6 +22,7 @@ detail::AdmissionControl& admission_for(bool needs_token) {
 RoomOptions with_fuzzing_limits(RoomOptions options) {
   options.load_memory_limit = memory_limit;
   options.checksum_interval = 1;
+  options.limits.lag = std::chrono::milliseconds{100};
   return options;
 }
 
@@ -51,8 +52,8 @@ std::unique_ptr<detail::Session> SampleRoom::connect(detail::TimePoint now, bool
                                            feed_.get());
 }
 
-void SampleRoom::tick() {
-  feed_->tick();
+void SampleRoom::tick(detail::TimePoint now) {
+  feed_->tick(now);
   follow();
 }
 
@@ -102,6 +103,12 @@ v1::ClientMessage compact_hello(const std::string& name) {
   return message;
 }
 
+v1::ClientMessage thinned_hello(const std::string& name) {
+  v1::ClientMessage message = compact_hello(name);
+  message.mutable_hello()->add_features(v1::FEATURE_THINNING);
+  return message;
+}
+
 std::vector<v1::ClientMessage> sample_commands() {
   std::vector<v1::ClientMessage> messages;
   add_command(messages, filled_kit());
@@ -118,9 +125,10 @@ std::vector<v1::ServerMessage> play_sample_match(const v1::ClientMessage& hello,
   client->receive(detail::frame_of(hello), {});
   room.feed().room().post(2);
   room.tick();
+  detail::TimePoint now;
   for (const v1::ClientMessage& command : sample_commands()) {
-    client->receive(detail::frame_of(command), {});
-    room.tick();
+    client->receive(detail::frame_of(command), now);
+    room.tick(now += std::chrono::seconds(2));
   }
   require(!room.feed().finish(), "the sample match failed");
   return take_messages(*client);

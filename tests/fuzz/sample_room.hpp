@@ -22,7 +22,7 @@ class SampleRoom {
   detail::LiveRoom& feed() { return *feed_; }
   std::unique_ptr<detail::Session> connect(detail::TimePoint now = {}, bool needs_token = false);
   /// It is a finding if the room fails, or the spectator's mirror does.
-  void tick();
+  void tick(detail::TimePoint now = {});
 
  private:
   void follow();
@@ -42,6 +42,8 @@ const detail::LocalSchema& sample_types();
 /// A spectator's without a name.
 v1::ClientMessage sample_hello(const std::string& name, v1::Encoding encoding = {});
 v1::ClientMessage compact_hello(const std::string& name);
+/// A client that says it, and then reports nothing, is soon thinned.
+v1::ClientMessage thinned_hello(const std::string& name);
 /// One of each type.
 std::vector<v1::ClientMessage> sample_commands();
 

@@ -75,7 +75,7 @@ bool resume_room(std::string_view bytes) {
   require(id != PlayerId() && std::ranges::find(saved, id, &Player::id) == saved.end(),
           "a new player was given a number that is not free");
   // Until the grace period is over.
-  for (int tick = 0; tick < 4; ++tick) room->tick();
+  for (int tick = 0; tick < 4; ++tick) room->tick({});
   require_invariants(room->feed().room().registry());
   return true;
 }

@@ -140,6 +140,7 @@ std::vector<std::string> server_stream_seeds() {
   const std::string player = stream_steps(sample_hello("ann"), false, false);
   const std::string plain = stream_steps(sample_hello("ann", v1::ENCODING_PLAIN), false, false);
   const std::string compact = stream_steps(compact_hello("ann"), false, true);
+  const std::string thinned = stream_steps(thinned_hello("ann"), false, true);
   const std::string spectator = stream_steps(sample_hello(""), true, false);
   const std::string checked = stream_steps(sample_hello(""), false, true) +
                               field(stream_message, pong.SerializeAsString()) +
@@ -147,7 +148,8 @@ std::vector<std::string> server_stream_seeds() {
   const std::string resumed = player + field(stream_reconnect, 0) + spectator;
   std::vector<std::string> seeds;
   for (const Reader reader : {Reader::typed, Reader::json, Reader::stateless}) {
-    for (const std::string& steps : {player, plain, compact, spectator, checked, resumed}) {
+    for (const std::string& steps :
+         {player, plain, compact, thinned, spectator, checked, resumed}) {
       seeds.push_back(field(stream_reader, static_cast<std::uint64_t>(reader)) + steps);
     }
   }

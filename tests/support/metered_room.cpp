@@ -84,6 +84,7 @@ struct MeteredRoom::State {
   std::unique_ptr<detail::LiveRoom> feed;
   std::deque<Connection> connections;
   double systems_ended = 0;
+  detail::TimePoint now;
 };
 
 MeteredRoom::MeteredRoom(const Simulation& simulation, const RoomOptions& options)
@@ -108,7 +109,8 @@ void MeteredRoom::add_reader(bool player, Speaks speaks) {
   hello.set_version(detail::protocol_version);
   hello.set_role(player ? v1::ROLE_PLAYER : v1::ROLE_SPECTATOR);
   if (speaks == Speaks::plain) hello.set_encoding(v1::ENCODING_PLAIN);
-  if (speaks == Speaks::compact) hello.add_features(v1::FEATURE_COMPACT);
+  if (speaks >= Speaks::compact) hello.add_features(v1::FEATURE_COMPACT);
+  if (speaks == Speaks::thinned) hello.add_features(v1::FEATURE_THINNING);
   state_->connections.emplace_back(*state_->feed, state_->admission)
       .session.receive(detail::frame_of(message), {});
 }
@@ -124,7 +126,9 @@ MeteredRoom::Cost MeteredRoom::run(std::size_t ticks) {
   const auto count = static_cast<double>(ticks);
   const auto clients = static_cast<double>(state_->connections.size());
   for (std::size_t tick = 0; tick < ticks; ++tick) {
-    state_->feed->tick();
+    state_->now +=
+        std::chrono::round<detail::TimePoint::duration>(detail::Seconds(room().time_step()));
+    state_->feed->tick(state_->now);
     std::size_t bytes = 0;
     for (Connection& connection : state_->connections) bytes += connection.drain();
     const double sent_at = thread_seconds();

@@ -21,8 +21,9 @@ class MeteredRoom {
     double bytes_per_client = 0;
   };
 
-  /// What a client says in its hello. `packed` is a client of version 1.0.
-  enum class Speaks { plain, packed, compact };
+  /// What a client says in its hello. `packed` is a client of version 1.0. `thinned` is compact,
+  /// and lets a budget thin it.
+  enum class Speaks { plain, packed, compact, thinned };
 
   MeteredRoom(const Simulation& simulation, const RoomOptions& options);
   ~MeteredRoom();

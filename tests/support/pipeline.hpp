@@ -36,7 +36,7 @@ class Source {
 
   v1::Tick snapshot(detail::Format format = detail::Format::packed) {
     writer_.write_to(out_, format);
-    all_.write_snapshot({tick_, true}, sections_, writer_);
+    all_.held().write_snapshot({tick_, true}, sections_, writer_);
     return finish();
   }
 
@@ -47,7 +47,7 @@ class Source {
     replicator_.update(demand);
     all_.update(replicator_.channels(), {.sees_all = true});
     writer_.write_to(out_, format);
-    all_.write_delta(++tick_, sections_, writer_);
+    all_.held().write_delta({++tick_}, sections_, writer_);
     return finish();
   }
 

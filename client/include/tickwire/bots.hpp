@@ -49,6 +49,8 @@ struct BotsOptions {
   std::function<void(std::size_t index, ClientOptions&)> configure;
   /// Runs on the caller's thread about ten times a second. False ends the play early.
   std::function<bool(std::chrono::milliseconds elapsed)> keep_going;
+  /// What each bot's link carries from the server; 0 is no limit. The rest waits, as in a proxy.
+  std::size_t bytes_per_second = 0;
 };
 
 /// What came of a run of bots. It is true if the run passed.
@@ -81,6 +83,10 @@ struct BotsReport {
 
   /// One line for each way in which the run failed. It can hold the server's text.
   std::vector<std::string> failures;
+  /// How far a bot is behind the room, taken once a second from each. Zero in a run too short for
+  /// that.
+  std::chrono::duration<double, std::milli> lag_p50{};
+  std::chrono::duration<double, std::milli> lag_p99{};
 
   explicit operator bool() const { return failures.empty(); }
   /// The figures, and then the failures, a line each.

@@ -77,7 +77,8 @@ class Client : public Mirror {
   /// An estimate of the server's clock now, in ticks and fractions of one.
   double server_time() const;
   /// A time, in ticks, that is far enough behind the newest tick to interpolate at. It advances
-  /// smoothly between ticks, and allows for the jitter that has been seen.
+  /// smoothly between ticks, and allows for the jitter that has been seen, for the stride and for
+  /// far cells.
   double render_time() const;
 
   /// The ticks of the recording, once the server has said that it replays one.

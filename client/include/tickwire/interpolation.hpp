@@ -34,7 +34,7 @@ class Interpolation {
   explicit Interpolation(Mirror& mirror, InterpolationOptions<T> options = {})
       : registry_(mirror.registry()),
         options_(std::move(options)),
-        timeline_(mirror, options_.history,
+        timeline_(mirror, detail::checked_type<T>(), options_.history,
                   [this](std::size_t count) {
                     for (; count > 0; --count) before_.pop_front();
                   }),
@@ -51,18 +51,20 @@ class Interpolation {
 
   /// The component at a time in ticks. Past the mirror's tick it is the mirror's value. Before the
   /// component appeared, the mirror jumped or the history begins, it is the first value since.
+  /// One with a `rate` is a sample later than that time, so that there is a next one to glide to.
   /// Throws if the entity is gone or lacks the component.
   T at(EntityId id, double time) const {
     ConstEntity holder = registry_.get(id);
     const T& now = options_.name.empty() ? holder.get<T>() : holder.get<T>(options_.name);
     while (!holder.owns<T>(options_.name)) holder = *holder.target(is_a);
-    const auto [from, to, fraction] = timeline_.locate(holder, time);
+    const detail::Timeline::Span span = timeline_.locate(holder, time);
+    const auto [from, to, fraction, ticks] = span;
     if (!from) return now;
     if (fraction == 0) return before_[*from];
     const T& next = to ? before_[*to] : now;
     if (options_.blend) return options_.blend(before_[*from], next, fraction);
     T result{};
-    timeline_.mix(detail::type_of<T>(), &before_[*from], &next, fraction, &result);
+    timeline_.mix(detail::type_of<T>(), &before_[*from], &next, span, &result);
     return result;
   }
 

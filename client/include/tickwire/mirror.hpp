@@ -29,6 +29,10 @@ class Mirror : public detail::MirrorHooks {
   const Registry& registry() const { return registry_; }
   /// The tick that the registry shows.
   std::uint64_t tick() const;
+  /// How many ticks the last delta covered. It is 1 unless the room thins this client's ticks.
+  std::uint32_t stride() const;
+  /// In an event's hook: the tick in which that was sent. With a stride, it can be before `tick`.
+  std::uint64_t event_tick() const;
   /// The room's ticks a second; 0 until that is known.
   double tick_rate() const;
 

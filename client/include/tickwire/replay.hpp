@@ -55,7 +55,8 @@ class Replay : public Mirror {
 
   /// The first and the last tick that it can show.
   TickRange recorded_ticks() const;
-  /// A time, in ticks, to interpolate at. It moves smoothly, up to one tick behind `tick`.
+  /// A time, in ticks, to interpolate at. It moves smoothly, up to one `stride` behind `tick`.
+  /// In a player's own recording of a room with far cells, it is also behind by their period.
   double render_time() const;
   /// How the recording ends, once the replay has come to its end. A file that was cut has none.
   std::optional<CloseReason> close_reason() const;

@@ -99,7 +99,8 @@ RecordingFacts gather_facts(Playback& playback) {
     facts.most_entities = std::max(facts.most_entities, facts.last_entities);
     facts.entity_ticks += facts.last_entities;
     facts.events += playback.changes().events.size();
-    add_to_roster(facts.players, playback.players(), playback.tick(), playback.file().limit());
+    add_to_roster(facts.players, playback.players(), playback.tick(), playback.changes().stride,
+                  playback.file().limit());
     count_commands(playback, facts);
     bytes.add(playback.recorded(), playback.changes());
   }

@@ -42,14 +42,20 @@ class TextTickPrinter : public TickPrinter {
     if (log.snapshot) motions_.clear();
     if (!started_ || tick_ < second_began_) second_began_ = tick_;
     for (const std::string& remark : remarks.lines) write_line('*', remark);
+    if (!log.snapshot && std::exchange(stride_, log.stride) != log.stride) {
+      write_line('*', stride_ > 1 ? fmt::format("thinned to one tick in {}", stride_)
+                                  : "every tick again");
+    }
     if (!started_) write_line('=', count_text(state.size(), "entity", "entities"));
     tell_departures(log);
     tell_arrivals(state, log);
     tell_changes(state, log);
     newcomers_ = log.created;
     tell_rests(state, false);
-    for (const auto& [type, value] : log.events) {
-      if (may_tell(event)) write_line('!', value_text(state.schema(), type, value));
+    for (const auto& [type, value, age] : log.events) {
+      if (!may_tell(event)) continue;
+      const std::string when = age > 0 ? fmt::format(" in tick {}", tick_ - age) : "";
+      write_line('!', value_text(state.schema(), type, value) + when);
     }
     tell_player(state, log);
     if (!std::exchange(started_, true) || tick_ - second_began_ >= second_) summarize(state, false);
@@ -220,6 +226,7 @@ class TextTickPrinter : public TickPrinter {
 
   bool started_ = false;
   std::uint64_t tick_ = 0;
+  std::uint32_t stride_ = 1;
   // An entity's uid is gone by the time that its departure is told.
   std::unordered_map<EntityId, std::string> names_;
   std::map<std::pair<EntityId, Part>, Motion> motions_;

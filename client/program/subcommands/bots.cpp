@@ -31,14 +31,15 @@ std::string bots_json(const BotsReport& report) {
       R"({{"connected": {}, "desyncs": {}, "disconnects": {}, "cuts": {}, "sent": {}, )"
       R"("accepted": {}, "rejected": {}, "lost": {}, "unanswered": {}, "ticks_per_second": {}, )"
       R"("bytes_per_client_tick": {}, "command_latency_ms": {{"p50": {}, "p99": {}}}, )"
-      R"("tick_gap_ms": {{"p50": {}, "p99": {}}}, "passed": {}}})"
+      R"("tick_gap_ms": {{"p50": {}, "p99": {}}}, "lag_ms": {{"p50": {}, "p99": {}}}, )"
+      R"("passed": {}}})"
       "\n",
       report.connected, report.desyncs, report.disconnects, report.cuts, report.sent,
       report.accepted, report.rejected, report.lost, report.unanswered,
       rounded(report.ticks_per_second), rounded(report.bytes_per_client_tick),
       rounded(report.command_latency_p50.count()), rounded(report.command_latency_p99.count()),
       rounded(report.tick_gap_p50.count()), rounded(report.tick_gap_p99.count()),
-      report.failures.empty());
+      rounded(report.lag_p50.count()), rounded(report.lag_p99.count()), report.failures.empty());
 }
 
 BotsReport play_bots(const BotsFlags& flags) {
@@ -100,6 +101,11 @@ void add_bots_subcommand(CommandLine& program) {
   command.whole("--latency", flags->latency_ms, "Milliseconds added to each round trip", 0, 60'000)
       .show_default()
       .type("MS");
+  command
+      .whole("--bandwidth", bots.bytes_per_second,
+             "Bytes a second that each bot's link carries from the server; 0 is no limit", 0,
+             std::uint64_t{1} << 40U)
+      .type("BYTES");
   command.seconds("--cut-every", bots.cut_every,
                   "Cut each bot's connection at random, this often on average; 0 is never", 0,
                   most_seconds);

@@ -28,8 +28,12 @@ class DiffSide {
     has_tick ? report.note_damage() : report.note_end();
   }
   const std::string& name() const { return playback.file().name(); }
-  std::vector<std::string> events() const {
-    return events_json(playback.file().schema(), playback.changes().events);
+  /// Those of its last few `ticks`.
+  std::vector<std::string> events(std::uint32_t ticks) const {
+    const auto& all = playback.changes().events;
+    const auto first =
+        std::ranges::find_if(all, [&](const auto& event) { return event.age < ticks; });
+    return events_json(playback.file().schema(), {first, all.end()});
   }
   std::vector<std::string> inputs() const {
     std::vector<std::string> texts;
@@ -111,8 +115,10 @@ class RecordingDiff {
           left_.inputs(), left_.name(), right_.inputs(), right_.name());
     }
     std::vector<std::string> lines = compare_states();
-    if (auto line = list_difference("event", left_.events(), left_.name(), right_.events(),
-                                    right_.name())) {
+    const std::uint32_t ticks =
+        std::min(left_.playback.changes().stride, right_.playback.changes().stride);
+    if (auto line = list_difference("event", left_.events(ticks), left_.name(),
+                                    right_.events(ticks), right_.name())) {
       lines.push_back(std::move(*line));
     }
     return lines;

@@ -42,7 +42,8 @@ BotLife::BotLife(std::size_t index, const TransportMaker& make_transport, const 
   if (options.configure) options.configure(index, client);
   if (options.auth_key) client.token = bot_token(*options.auth_key, client.name, room, options);
   client.timeout += options.latency;
-  auto bot_transport = std::make_unique<BotTransport>(make_transport(client), options.latency);
+  auto bot_transport = std::make_unique<BotTransport>(make_transport(client), options.latency,
+                                                      options.bytes_per_second);
   transport_ = bot_transport.get();
   seat.transport = std::move(bot_transport);
   name_ = client.name;
@@ -104,6 +105,10 @@ TimePoint::duration BotLife::until_next_cut() {
 
 void BotLife::count_ticks(TimePoint now) {
   const ClientCounters& counters = player_->session().counters();
+  if (std::exchange(counted_.pongs, counters.pongs) != counters.pongs && connected_) {
+    tally_.lags.add(
+        std::chrono::duration_cast<std::chrono::nanoseconds>(player_->session().clock().lag()));
+  }
   if (counters.ticks == counted_.ticks) return;
   if (std::exchange(connected_, true)) {
     tally_.ticks += counters.ticks - counted_.ticks;

@@ -48,6 +48,7 @@ void BotTally::add(const BotTally& other) {
   followed += other.followed;
   latencies.add(other.latencies);
   tick_gaps.add(other.tick_gaps);
+  lags.add(other.lags);
   keep_first(refusal, other.refusal);
   keep_first(desync, other.desync);
   keep_first(disconnect, other.disconnect);
@@ -65,6 +66,8 @@ BotsReport BotTally::report(const BotsOptions& options) const {
   report.command_latency_p99 = latencies.percentile(99);
   report.tick_gap_p50 = tick_gaps.percentile(50);
   report.tick_gap_p99 = tick_gaps.percentile(99);
+  report.lag_p50 = lags.percentile(50);
+  report.lag_p99 = lags.percentile(99);
 
   std::vector<std::string>& failures = report.failures;
   if (never_connected != 0) {

@@ -37,6 +37,7 @@ struct BotTally {
   std::chrono::duration<double> followed{};
   TimeHistogram latencies;
   TimeHistogram tick_gaps;
+  TimeHistogram lags;
 
   /// The first of each kind.
   std::string refusal;

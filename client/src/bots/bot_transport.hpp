@@ -1,7 +1,7 @@
 #pragma once
 
-#include <algorithm>
 #include <chrono>
+#include <cstddef>
 #include <memory>
 #include <optional>
 #include <string>
@@ -11,41 +11,38 @@
 
 namespace tickwire::detail {
 
-/// A transport that never blocks, since its thread has other bots to run, and that can add latency.
-/// All of that is added on the way in: a client cannot tell which way was the slow one.
+/// A transport that never blocks, since its thread has other bots to run, and that can be a slower
+/// link. All of the latency is added on the way in: a client cannot tell which way was the slow
+/// one.
 class BotTransport : public ClientTransport {
  public:
-  BotTransport(std::unique_ptr<ClientTransport> transport, std::chrono::milliseconds latency)
-      : transport_(std::move(transport)), latency_(latency) {}
+  /// With 0 `bytes_per_second` it has no limit.
+  BotTransport(std::unique_ptr<ClientTransport> transport, std::chrono::milliseconds latency,
+               std::size_t bytes_per_second)
+      : transport_(std::move(transport)), latency_(latency), bytes_per_second_(bytes_per_second) {}
 
-  void connect(std::string hello) override {
-    held_.reset();
-    transport_->connect(std::move(hello));
-  }
+  void connect(std::string hello) override;
   void send(std::string frames) override { transport_->send(std::move(frames)); }
-  void disconnect() override {
-    held_.reset();
-    transport_->disconnect();
-  }
+  void disconnect() override;
 
-  std::optional<TransportEvent> next() override {
-    if (!held_) {
-      held_ = transport_->next();
-      if (!held_) return std::nullopt;
-      held_->at += latency_;
-    }
-    if (latency_.count() != 0 && held_->at > now()) return std::nullopt;
-    return std::exchange(held_, std::nullopt);
-  }
+  std::optional<TransportEvent> next() override;
   /// Only notes when the wait would have ended.
-  void wait(TimePoint until) override { wakes_at_ = held_ ? std::min(until, held_->at) : until; }
+  void wait(TimePoint until) override;
   TimePoint now() const override { return transport_->now(); }
 
   TimePoint wakes_at() const { return wakes_at_; }
 
  private:
+  void forget();
+  std::optional<TransportEvent> take_packet();
+
   std::unique_ptr<ClientTransport> transport_;
   std::chrono::milliseconds latency_;
+  std::size_t bytes_per_second_;
+  // What waits for the link, how much of that has passed, and when the link will have done that.
+  std::optional<TransportEvent> queued_;
+  std::size_t passed_ = 0;
+  TimePoint free_at_;
   std::optional<TransportEvent> held_;
   TimePoint wakes_at_;
 };

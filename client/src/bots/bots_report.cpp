@@ -23,6 +23,10 @@ std::ostream& operator<<(std::ostream& out, const BotsReport& report) {
     out << fmt::format("latency      {:.1f} ms median, {:.1f} ms at the 99th percentile\n",
                        report.command_latency_p50.count(), report.command_latency_p99.count());
   }
+  if (report.lag_p99.count() > 0) {
+    out << fmt::format("lag          {:.1f} ms median, {:.1f} ms at the 99th percentile\n",
+                       report.lag_p50.count(), report.lag_p99.count());
+  }
   for (const std::string& failure : report.failures) {
     out << "failed       " << detail::printable(failure) << '\n';
   }

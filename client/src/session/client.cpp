@@ -78,7 +78,7 @@ bool Client::advance() {
 
 void Client::show(const detail::Arrival& arrival, std::exception_ptr& thrown) {
   const detail::WireState& wire = session().wire_state();
-  typed().set_tick_rate(session().welcome().tick_rate());
+  typed().set_timing(session().welcome().tick_rate(), session().welcome().far_period());
   try {
     if (arrival.replaced) typed().restart(wire.schema(), session().limit(), thrown);
     typed().show(wire, *arrival.log, arrival.missed_from, thrown);

@@ -66,6 +66,7 @@ void ClientSession::connect() {
   hello.set_name(options_.client.name);
   if (options_.client.encoding == Encoding::plain) hello.set_encoding(v1::ENCODING_PLAIN);
   hello.add_features(v1::FEATURE_COMPACT);
+  hello.add_features(v1::FEATURE_THINNING);
   if (options_.schema) {
     options_.schema->to_proto(*hello.mutable_schema());
     hello.mutable_schema()->clear_descriptors();
@@ -85,6 +86,7 @@ void ClientSession::connect() {
 const Arrival* ClientSession::next() {
   ticks_.forget_previous();
   answer();
+  report_if_past(progress_.overdue_at());
   try {
     if (read_frames()) return &arrival_;
   } catch (const OverMemoryLimit& error) {
@@ -94,6 +96,7 @@ const Arrival* ClientSession::next() {
                                                             : "the peer is not a Tickwire server: ";
     fail(CloseCode::protocol, std::string(lead) + error.what());
   }
+  report_if_past(progress_.due_at());
   if (state_ == ClientState::closed || now() < connection_.deadline()) return nullptr;
   if (connection_.reached(Phase::connecting)) {
     const char* lead = connection_.reached(Phase::welcomed) ? "the server was silent for "
@@ -128,7 +131,8 @@ bool ClientSession::read_frames() {
 }
 
 void ClientSession::wait(TimePoint until) {
-  if (state_ != ClientState::closed) transport().wait(std::min(until, connection_.deadline()));
+  if (state_ == ClientState::closed) return;
+  transport().wait(std::min({until, connection_.deadline(), progress_.due_at()}));
 }
 
 bool ClientSession::handle(std::string_view frame) {
@@ -156,7 +160,10 @@ bool ClientSession::handle(std::string_view frame) {
     using std::chrono::microseconds;
     const auto at = std::chrono::duration_cast<microseconds>(arrived_at().time_since_epoch());
     const std::uint64_t elapsed = static_cast<std::uint64_t>(at.count()) - message.pong().stamp();
-    if (elapsed < 3'600'000'000) clock_.pong_arrived(microseconds(elapsed));
+    if (elapsed >= 3'600'000'000) return false;
+    ++counters_.pongs;
+    clock_.pong_arrived(microseconds(elapsed));
+    progress_.note_pong(microseconds(elapsed), now());
   }
   return false;
 }
@@ -183,7 +190,10 @@ void ClientSession::handle_welcome(const v1::Welcome& welcome) {
                              : std::optional(WireSchema::from_proto(welcome.schema())));
   *welcome_ = welcome;
   clock_.set_tick_rate(welcome.tick_rate());
+  clock_.set_far_period(welcome.far_period());
+  progress_ = ProgressReporter(std::chrono::milliseconds(welcome.report_interval()), arrived_at());
   connection_.advance(Phase::welcomed);
+  report_if_past(progress_.due_at());
   send_steering();
 }
 
@@ -205,6 +215,7 @@ bool ClientSession::handle_tick(const TickPiece& piece, std::string_view frame) 
     throw Error(*log->desync);
   }
   if (recorder_ && !ticks_.skipping()) recorder_->add_piece(frame);
+  if (!piece.more()) progress_.note_tick(arrived_at(), now());
   if (!piece.more() && lockstep()) unanswered_ = ticks_.incoming_tick();
   log != nullptr ? arrive(*log) : answer();
   return log != nullptr;
@@ -217,12 +228,12 @@ void ClientSession::arrive(ChangeLog& log) {
     rollback_->to_tick = log.tick;
     if (recorder_) recorder_->add_rollback(*rollback_);
     arrival_.rollback = std::exchange(rollback_, std::nullopt);
-  } else if (tick_ && log.tick > *tick_ + 1) {
+  } else if (tick_ && log.tick > *tick_ + log.stride) {
     arrival_.missed_from = *tick_ + 1;
   } else if (tick_ == log.tick) {
     log.events.clear();
   }
-  clock_.tick_arrived(log.tick, arrived_at(), log.snapshot);
+  clock_.tick_arrived(log.tick, log.stride, arrived_at(), log.snapshot);
   ++counters_.ticks;
   tick_ = log.tick;
   me_ = log.me.value_or(me_);
@@ -251,6 +262,13 @@ void ClientSession::answer() {
   if (!unanswered_ || holds_answer_) return;
   v1::ClientMessage message;
   message.set_answered(*std::exchange(unanswered_, std::nullopt));
+  send(message);
+}
+
+void ClientSession::report_if_past(TimePoint time) {
+  if (time == TimePoint::max() || now() < time) return;
+  v1::ClientMessage message;
+  progress_.write(*message.mutable_report(), now());
   send(message);
 }
 

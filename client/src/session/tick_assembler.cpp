@@ -18,11 +18,14 @@ void TickAssembler::restart(std::optional<WireSchema> schema) {
 
 TickAssembler::Result TickAssembler::add(const TickPiece& piece) {
   if (!std::exchange(mid_tick_, piece.more())) {
-    incoming_tick_ = piece.is_snapshot() || piece.tick() != 0 ? piece.tick() : incoming_tick_ + 1;
+    const std::uint32_t stride = piece.is_snapshot() ? 1 : checked_stride(piece.stride());
+    incoming_tick_ =
+        piece.is_snapshot() || piece.tick() != 0 ? piece.tick() : incoming_tick_ + stride;
     incoming_bytes_ = 0;
     in_snapshot_ = piece.is_snapshot();
     skipping_ = awaits_snapshot_ && !in_snapshot_;
     if (!keeps_state_) log_.clear();
+    log_.stride = stride;
   }
   incoming_bytes_ += piece.weight();
   limit_.require(incoming_bytes_ <= limit_.tick_bytes(), "a tick");

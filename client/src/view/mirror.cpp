@@ -10,6 +10,8 @@ Mirror::Mirror(const Schema& schema)
 Mirror::~Mirror() = default;
 
 std::uint64_t Mirror::tick() const { return typed_->tick(); }
+std::uint32_t Mirror::stride() const { return typed_->stride(); }
+std::uint64_t Mirror::event_tick() const { return typed_->event_tick(); }
 double Mirror::tick_rate() const { return typed_->tick_rate(); }
 
 void Mirror::require_replicated(const detail::ComponentType& type, const Key& name) const {

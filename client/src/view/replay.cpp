@@ -37,7 +37,8 @@ struct Replay::State {
 
   bool paused = false;
   double speed = 1;
-  // The ticks, and the part of one, that have come due and are not yet applied.
+  // The ticks, and the part of one, that have come due and are not yet applied. A thinned tick
+  // is applied ahead of its time, which takes this below 0.
   double due = 0;
   std::optional<std::chrono::steady_clock::time_point> polled_at;
 };
@@ -56,7 +57,7 @@ Replay::Replay(const Schema& schema, const std::filesystem::path& file,
     }
     std::exception_ptr no_hook_has_run;
     typed().restart(recording.schema(), recording.limit(), no_hook_has_run);
-    typed().set_tick_rate(state_->playback.tick_rate());
+    typed().set_timing(state_->playback.tick_rate(), recording.welcome().far_period());
   } catch (const Error& error) {
     throw Error(recording.name() + ": " + error.what());
   }
@@ -70,7 +71,7 @@ void Replay::show() {
   state_->me = log.me.value_or(EntityId());
   std::exception_ptr thrown;
   state_->showing = true;
-  typed().set_tick_rate(playback.tick_rate());
+  typed().set_timing(playback.tick_rate(), playback.file().welcome().far_period());
   // The registry then holds part of a tick, so it can never be shown another.
   const auto give_up = [&](const char* lead) {
     state_->showing = false;
@@ -118,7 +119,9 @@ bool Replay::advance(std::chrono::duration<double> elapsed) {
   if (!(elapsed.count() >= 0)) throw Error("a replay advances by no less than 0; seek goes back");
   if (!state_->playback.started()) step();
   if (!state_->paused) state_->due += elapsed.count() * tick_rate() * state_->speed;
-  while (!state_->paused && !state_->ended && detail::take_due_tick(state_->due)) step();
+  while (!state_->paused && !state_->ended && detail::take_due_tick(state_->due)) {
+    if (step()) state_->due -= stride() - 1;
+  }
   // A hook that paused it has stopped the clock at its own tick.
   if (state_->due > 1 || state_->ended) state_->due = 1;
   return !state_->ended;
@@ -138,7 +141,9 @@ TickRange Replay::recorded_ticks() const { return state_->range; }
 const std::vector<std::string>& Replay::problems() const { return state_->problems; }
 
 double Replay::render_time() const {
-  return std::max(0.0, static_cast<double>(tick()) - 1 + std::clamp(state_->due, 0.0, 1.0));
+  const double far_delay = state_->ended ? 0 : static_cast<double>(typed().far_period() - 1);
+  const double due = std::clamp(state_->due, 1.0 - stride(), 1.0);
+  return std::max(0.0, static_cast<double>(tick()) - 1 + due - far_delay);
 }
 
 std::optional<CloseReason> Replay::close_reason() const {

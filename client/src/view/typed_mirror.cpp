@@ -1,6 +1,10 @@
 #include "view/typed_mirror.hpp"
 
+#include <array>
 #include <functional>
+#include <memory>
+
+#include "replication/state/sampling.hpp"
 
 namespace tickwire::detail {
 namespace {
@@ -24,20 +28,48 @@ void TypedMirror::restart(const WireSchema& remote, MemoryLimit limit, std::exce
   Access::explain_absence(registry_, std::bind_front(why_not_sent, local_));
   keep_first(thrown, fresh.clear());
   projection_.emplace(std::move(fresh));
+  rates_.assign(local_.types().size(), 0);
+  for (TypeNumber number = 0; number < remote.types().size(); ++number) {
+    if (const auto own = local_.wire().match(remote, number))
+      rates_[*own] = remote.types()[number].rate;
+  }
+}
+
+std::uint64_t TypedMirror::period_of(const ComponentType& type) const {
+  const LocalType* known = rates_.empty() ? nullptr : local_.find(TypeKind::component, type);
+  return known != nullptr ? sampling_period(rates_[known->number], tick_rate_) : 1;
+}
+
+bool TypedMirror::is_far(EntityId id) const {
+  if (log_ == nullptr || log_->far_groups.empty()) return false;
+  return std::ranges::any_of(std::array{Layer::main, Layer::owner}, [&](Layer layer) {
+    const Group* group = state_->locate(id, layer).first;
+    return group != nullptr && log_->is_far(group->id());
+  });
 }
 
 void TypedMirror::show(const WireState& state, const ChangeLog& log,
                        std::optional<std::uint64_t> missed_from, std::exception_ptr& thrown) {
+  const auto end_show = [](TypedMirror* mirror) {
+    mirror->log_ = nullptr;
+    mirror->event_age_ = 0;
+  };
+  const std::unique_ptr<TypedMirror, decltype(end_show)> showing(this, end_show);
+  state_ = &state;
+  log_ = &log;
   keep_first(thrown, projection_->remove(log));
   tick_ = log.tick;
+  stride_ = log.stride;
   keep_first(thrown, projection_->apply(state, log));
   if (missed_from) skip_hooks_.run(thrown, *missed_from, log.tick - 1);
-  for (const auto& [type, value] : log.events) {
+  for (const auto& [type, value, age] : log.events) {
+    event_age_ = age;
     Projection::Reading* reading = projection_->reading(type);
     if (reading == nullptr || event_hooks_[reading->type->number].empty()) continue;
     reading->decoder.decode(value, reading->scratch.get());
     event_hooks_[reading->type->number].run(thrown, reading->scratch.get());
   }
+  event_age_ = 0;
   tick_hooks_.run(thrown);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <exception>
 #include <optional>
@@ -23,7 +24,20 @@ class TypedMirror {
   const LocalSchema& local() const { return local_; }
   std::uint64_t tick() const { return tick_; }
   double tick_rate() const { return tick_rate_; }
-  void set_tick_rate(double rate) { tick_rate_ = rate; }
+  /// `far_period` is as in Welcome.
+  void set_timing(double tick_rate, std::uint64_t far_period) {
+    tick_rate_ = tick_rate;
+    far_period_ = std::max<std::uint64_t>(far_period, 1);
+  }
+  /// How many ticks the last delta covered.
+  std::uint32_t stride() const { return stride_; }
+  std::uint64_t event_tick() const { return tick_ - event_age_; }
+
+  /// The ticks between two samples of a far cell, and of a component wherever it is.
+  std::uint64_t far_period() const { return far_period_; }
+  std::uint64_t period_of(const ComponentType& type) const;
+  /// Only in a hook: whether the tick says that this entity is in a far cell.
+  bool is_far(EntityId id) const;
 
   /// Empties the registry, for a stream that starts from nothing. Throws, and changes nothing, if
   /// the schemas clash.
@@ -42,8 +56,15 @@ class TypedMirror {
   LocalSchema local_;
   std::optional<Projection> projection_;
   std::uint64_t tick_ = 0;
+  std::uint32_t stride_ = 1;
+  std::uint32_t event_age_ = 0;
   double tick_rate_ = 0;
-  // By local type.
+  std::uint64_t far_period_ = 1;
+  // Set while it shows a tick.
+  const WireState* state_ = nullptr;
+  const ChangeLog* log_ = nullptr;
+  // These two are by local type. The rates are the server's.
+  std::vector<double> rates_;
   std::vector<HookList<const void*>> event_hooks_;
   HookList<> tick_hooks_;
   HookList<std::uint64_t, std::uint64_t> skip_hooks_;

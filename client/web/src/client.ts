@@ -160,13 +160,13 @@ export class Client<Types = AnyTypes> {
     return this.#tickHooks.add(listener);
   }
 
-  /** Events run after the state of their tick is in the mirror. */
+  /** Events run after the state of their tick is in the mirror. `tick` is as in `GameEvent`. */
   onEvent<Name extends keyof Types & string>(
     type: Name,
-    listener: (event: Types[Name]) => void,
+    listener: (event: Types[Name], tick: number) => void,
   ): Unsubscribe {
     return this.#eventHooks.add((event) => {
-      if (event.type.name === type) listener(event.value as Types[Name]);
+      if (event.type.name === type) listener(event.value as Types[Name], event.tick);
     });
   }
 

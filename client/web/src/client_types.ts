@@ -62,11 +62,15 @@ export interface RoomInfo {
 export interface GameEvent {
   readonly type: Type;
   readonly value: Value;
+  /** The tick in which it was sent. With a `stride`, that can be before the mirror's. */
+  readonly tick: number;
 }
 
 export interface TickInfo {
   readonly tick: number;
   readonly snapshot: boolean;
+  /** How many ticks it covers, with their events. It is 1 unless the room thins this client. */
+  readonly stride: number;
   /** How many ticks just before this one the client was skipped over. Their events are lost. */
   readonly skipped: number;
   readonly events: readonly GameEvent[];

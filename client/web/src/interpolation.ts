@@ -10,8 +10,9 @@ type Mix = (field: Field, from: number | bigint, to: number | bigint) => Value;
  * The value of a component a `fraction` of the way from one tick's to the next one's. Numbers move
  * in a straight line, or as the game's `angle`, `quaternion` and `snap_over` say, also inside
  * structs, arrays and optionals. All else keeps its old value until the fraction is 1.
+ * `ticks` lie between the two values, as in `Change`.
  */
-export function interpolate<T>(type: Type, from: T, to: T, fraction: number): T {
+export function interpolate<T>(type: Type, from: T, to: T, fraction: number, ticks = 1): T {
   if (fraction >= 1) return to;
   if (!(fraction > 0)) return from;
   const [a, b] = [from as Value, to as Value];
@@ -22,7 +23,7 @@ export function interpolate<T>(type: Type, from: T, to: T, fraction: number): T 
       const pairs: Pair[] = [];
       mixField(field, start, end, (_, x, y) => pairs.push([Number(x), Number(y)]));
       if (motion.kind === "snap") {
-        if (Math.hypot(...pairs.map(([x, y]) => y - x)) > motion.amount) return from;
+        if (Math.hypot(...pairs.map(([x, y]) => y - x)) > motion.amount * ticks) return from;
         continue;
       }
       const numbers = turn(motion, pairs, fraction);

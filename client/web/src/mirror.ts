@@ -13,6 +13,11 @@ export interface Change<T, Types = AnyTypes> {
   readonly value: T | undefined;
   /** Undefined if it came. */
   readonly previous: T | undefined;
+  /**
+   * How many ticks the change took, and so for how many to glide. It is over 1 if the room thins
+   * this client's ticks, or samples the component or the entity's cell.
+   */
+  readonly ticks: number;
 }
 
 export interface HookOptions {

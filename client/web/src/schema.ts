@@ -77,6 +77,8 @@ export interface Type {
   /** The lanes that the game declared as an entity's x and y. */
   readonly position: readonly [number, number] | undefined;
   readonly motions: readonly Motion[];
+  /** How many times a second the room samples it, or 0 for every tick. */
+  readonly rate: number;
   /** @internal */
   readonly number: number;
   /** @internal The first lane of each field that has lanes, in order. */

@@ -19,11 +19,11 @@ export class EventLog {
     const note = (title: string, text: string) => {
       this.#add([{ tick: client.mirror.tick ?? 0, what: { title, text } }]);
     };
-    client.onTick(({ tick, events, skipped }) => {
+    client.onTick(({ events, skipped }) => {
       if (skipped > 0 && !client.room?.recordedTicks) {
         note("Skipped", `${countText(skipped)} ticks and their events`);
       }
-      if (events.length > 0) this.#add(events.map((what) => ({ tick, what })));
+      if (events.length > 0) this.#add(events.map((what) => ({ tick: what.tick, what })));
     });
     client.onDesync((reason) => {
       note("Out of sync", reason);

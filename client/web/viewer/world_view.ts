@@ -28,6 +28,7 @@ export class WorldView {
   #schema: Schema | undefined;
   #arrived: "delta" | "snapshot" | undefined;
   #aimedAt = 0;
+  #stride = 1;
   #glideMs = 1;
   #changedAt = 0;
   #lastView = "";
@@ -40,7 +41,8 @@ export class WorldView {
     steerCamera(this.#canvas, this.#camera, (x, y) => {
       selection.choose(this.#nearest(x, y)?.id);
     });
-    client.onTick(({ snapshot }) => {
+    client.onTick(({ snapshot, stride }) => {
+      this.#stride = stride;
       this.#arrived = snapshot ? "snapshot" : (this.#arrived ?? "delta");
     });
     client.onRollback(() => {
@@ -112,7 +114,10 @@ export class WorldView {
     const { width, height, scale } = this.#camera;
     this.#sprites.aim(this.#arrived === "snapshot" ? 0 : Math.max(width, height) / scale / 4);
     // Half a tick longer than the gap between ticks, so that a late one causes no halt.
-    this.#glideMs = Math.min(1500 / (tickRate * this.client.playback.speed), longestGlideMs);
+    this.#glideMs = Math.min(
+      (1000 * (this.#stride + 0.5)) / (tickRate * this.client.playback.speed),
+      longestGlideMs,
+    );
     this.#aimedAt = now;
     this.#arrived = undefined;
     this.#touch();

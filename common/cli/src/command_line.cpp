@@ -98,6 +98,8 @@ Flag& Flag::variable(const std::string& name) {
   return *this;
 }
 
+bool Flag::given() const { return option_->count() > 0; }
+
 Flag& Flag::required() {
   option_->required();
   return *this;

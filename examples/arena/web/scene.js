@@ -31,6 +31,8 @@ export class Scene {
   #figures = new WeakMap();
   /** @type {{client: import("./game.js").Client, controls: {pointer: Point}} | undefined} */
   #player;
+  /** How many ticks the last delta covered. */
+  #stride = 1;
 
   /** @param {HTMLCanvasElement} canvas */
   constructor(canvas) {
@@ -44,6 +46,7 @@ export class Scene {
    */
   follow(client, controls) {
     this.#player = { client, controls };
+    client.onTick(({ stride }) => (this.#stride = stride));
     client.onEvent("Hit", ({ target }) => {
       const entity = client.mirror.find(target);
       const figure = entity && this.#figures.get(entity);
@@ -85,7 +88,7 @@ export class Scene {
   #moveFigures(/** @type {number} */ seconds) {
     if (!this.#player) return [];
     const { client, controls } = this.#player;
-    const ease = 1 - Math.exp(-seconds / smoothingSeconds);
+    const ease = 1 - Math.exp(-seconds / (smoothingSeconds * this.#stride));
     return [...client.mirror.each("Body")].map(([entity, body]) => {
       const mine = entity === client.me;
       const to = (mine ? predictedBody(client) : undefined) ?? body;
@@ -93,8 +96,9 @@ export class Scene {
       this.#figures.set(entity, figure);
       const [dx, dy] = [to.x - figure.x, to.y - figure.y];
       const distance = Math.hypot(dx, dy);
-      figure.x += dx * (mine || distance > 2 ? 1 : ease);
-      figure.y += dy * (mine || distance > 2 ? 1 : ease);
+      const part = mine || distance > 2 * this.#stride ? 1 : ease;
+      figure.x += dx * part;
+      figure.y += dy * part;
       if (distance > 0.05) figure.facing = Math.atan2(dy, dx);
       if (mine) figure.facing = this.angleTo((this.#focus = to), controls.pointer);
       return /** @type {const} */ ([entity, figure]);

@@ -35,6 +35,10 @@ struct Network {
   bool stalled = false;
   /// New connections are refused.
   bool offline = false;
+  /// What `bytes_per_second` holds back waits on the way, without limit, as in a proxy. Otherwise
+  /// it waits in the room's queue, and a link that has been idle lets a second's worth pass at
+  /// once.
+  bool buffered = false;
 };
 
 /// A client of a Harness, which polls it.

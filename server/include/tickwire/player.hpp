@@ -1,5 +1,8 @@
 #pragma once
 
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -44,6 +47,17 @@ class Player {
   void set_viewpoints(std::vector<EntityId> entities) const;
   /// On a grid, it sees at least this far, instead of the room's radius.
   void set_view_radius(double radius) const;
+
+  /// Thins its ticks until they take no more than this on average. 0 is no cap, as at first. It
+  /// has no effect on a client of version 1.0, or in a room that is `fast` or in `lockstep`.
+  void set_budget(std::size_t bytes_per_second) const;
+  /// How far its mirror is behind the room, and the round trip of its link without any queue. Both
+  /// are zero until it has said, without a connection, and for a client of version 1.0. A recording
+  /// keeps what the game was told, so a game that goes by them still verifies.
+  std::chrono::milliseconds lag() const;
+  std::chrono::milliseconds round_trip_time() const;
+  /// It gets one tick in so many: 1, 2, 4 ... 64.
+  std::uint32_t stride() const;
 
   /// Sends an event to this player, and to spectators.
   template <class Event>

@@ -79,6 +79,9 @@ class Room {
   /// Sends each player only the cells around its viewpoints: at least all that is within
   /// `view_radius` on both axes. A cell's side is the radius unless it is given. Set-up only.
   Room& use_grid(double view_radius, std::optional<double> cell_size = {});
+  /// After `use_grid`: in the cells that lie beyond `near_radius`, a player gets the changes of
+  /// components only about `per_second` times a second. All else comes at once. Set-up only.
+  Room& set_far_rate(double near_radius, double per_second);
   /// Gives an entity that has this relation the audience and the cell of the relation's target,
   /// so that a child comes and goes with its parent. An Audience of its own still wins. Set-up
   /// only.

@@ -22,6 +22,10 @@ struct RoomLimits {
   std::size_t command_nesting = 100;
   /// With this many players in their grace period, each new player makes the newest of them leave.
   std::size_t absent_players = 1024;
+  /// A client whose link is too thin gets fewer ticks, so that the link's queue keeps it no further
+  /// behind than about this. From 0.05 to 3,600 seconds, or zero to send every tick. A room that is
+  /// `fast` or in `lockstep` always does.
+  std::chrono::duration<double> lag{0};
 };
 
 /// How a room starts, ticks and ends. An empty file name means none. Among many rooms, `{room}` in

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <functional>
 #include <optional>
 #include <string>
@@ -23,6 +24,8 @@ struct Simulation {
   /// Returns a reason to refuse a client, or nothing. It runs for each connection, outside any room
   /// and for one client at a time, and new clients wait meanwhile.
   std::function<std::optional<std::string>(Applicant&)> admit;
+  /// For a `server_main` with several games: the default of `--max-lag` for this one.
+  std::optional<std::chrono::duration<double>> lag;
 };
 
 }  // namespace tickwire

@@ -52,8 +52,8 @@ Game::Game(const Simulation& simulation, const RoomOptions& options, const GameS
             : options.seed   ? *options.seed
                              : new_random_number()),
       settings_(options.settings, saved != nullptr ? saved->settings : Settings::Values()),
-      grace_ticks_(static_cast<std::uint64_t>(
-          std::ceil(default_grace_seconds * checked_tick_rate(options.tick_rate)))) {
+      tick_rate_(checked_tick_rate(options.tick_rate)),
+      grace_ticks_(static_cast<std::uint64_t>(std::ceil(default_grace_seconds * tick_rate_))) {
   room_.registry_ = &registry_;
   room_.random_ = Random(seed_);
   room_.time_step_ = 1 / options.tick_rate;
@@ -136,6 +136,15 @@ PlayerState& Game::player(PlayerId id) {
   return found->second;
 }
 
+// What is asked between two steps is no part of the history.
+LinkFigures Game::link_of(PlayerId id) {
+  player(id);
+  if (!measure_link_) return links_[id];
+  const LinkFigures link = measure_link_(id);
+  if (stepping_ && std::exchange(links_[id], link) != link) step_.links[id] = link;
+  return link;
+}
+
 std::optional<Exposure> Game::exposure_of(EntityId id) const {
   if (!visibility_ || !registry_.find(id)) return std::nullopt;
   return visibility_->exposure(id);
@@ -153,7 +162,9 @@ const StepResult& Game::step(std::span<const GameInput> inputs, bool saving) {
   ++room_.tick_;
   step_.outcomes.clear();
   step_.departures.clear();
+  step_.links.clear();
   step_.prepared_save = false;
+  stepping_ = true;
   for (const GameInput& input : inputs) step_.outcomes.push_back({input.refusal, {}});
   try {
     for (std::size_t i = 0; i < inputs.size(); ++i) apply(inputs[i], step_.outcomes[i]);
@@ -165,6 +176,7 @@ const StepResult& Game::step(std::span<const GameInput> inputs, bool saving) {
   } catch (...) {
     throw Error("tick " + std::to_string(room_.tick_) + ": " + thrown_text());
   }
+  stepping_ = false;
   step_.events.swap(new_events_);
   new_events_.clear();
   for (SentEvent& event : step_.events) {
@@ -261,6 +273,7 @@ void Game::remove_player(PlayerId id, CloseCode code, std::string reason) {
   }
   if (const auto entity = registry_.find(player(id).entity)) entity->destroy();
   players_.erase(id);
+  links_.erase(id);
   step_.departures.push_back({id, code, std::move(reason)});
 }
 

@@ -30,6 +30,8 @@ struct PlayerState {
   std::optional<double> view_radius;
   std::optional<std::uint64_t> dropped_at;
   std::optional<std::string> kicked;
+  /// In bytes a second, or 0.
+  std::size_t budget = 0;
 };
 
 /// All that a game needs in order to go on, besides its registry.
@@ -78,6 +80,10 @@ class Game {
   std::uint64_t seed() const { return seed_; }
   const VisibilityRules& visibility_rules() const { return visibility_rules_; }
   double view_radius(const PlayerState& player) const;
+  /// Beyond that radius, cells are sampled once in so many ticks.
+  double near_radius() const { return near_radius_; }
+  std::uint64_t far_period() const { return far_period_; }
+  double tick_rate() const { return tick_rate_; }
   const std::map<PlayerId, PlayerState>& players() const { return players_; }
   std::uint64_t grace_ticks() const { return grace_ticks_; }
   /// Set once the game has called `finish`.
@@ -87,6 +93,14 @@ class Game {
   PlayerId next_player_id() { return PlayerId{++last_player_}; }
   /// Moves what was posted since the last call to the end of `inputs`.
   void take_posted(std::vector<GameInput>& inputs);
+
+  /// Where it learns of a player's connection when the game's code asks. The answers are inputs,
+  /// and each step's result has those that a rerun needs.
+  void measure_links_by(std::function<LinkFigures(PlayerId)> measure) {
+    measure_link_ = std::move(measure);
+  }
+  /// In place of that, for a rerun.
+  void set_link(PlayerId id, const LinkFigures& link) { links_[id] = link; }
 
   /// Runs one tick. If the game throws, so does this, with the tick in the message; the game cannot
   /// go on, and `last_step` has the outcomes so far.
@@ -122,6 +136,7 @@ class Game {
   void begin(const std::deque<std::function<void()>>& handlers);
   void reset_world();
   PlayerState& player(PlayerId id);
+  LinkFigures link_of(PlayerId id);
   std::optional<Exposure> exposure_of(EntityId id) const;
   void apply(const GameInput& input, Outcome& outcome);
   void answer(PlayerId from, Outcome& outcome, const std::function<void()>& handler);
@@ -145,6 +160,9 @@ class Game {
 
   VisibilityRules visibility_rules_;
   double view_radius_ = 0;
+  double near_radius_ = 0;
+  std::uint64_t far_period_ = 1;
+  double tick_rate_;
   std::uint64_t grace_ticks_;
   std::map<PlayerId, PlayerState> players_;
   std::uint32_t last_player_ = 0;
@@ -165,6 +183,10 @@ class Game {
   // Set once the game has begun.
   std::optional<Visibility> visibility_;
   std::vector<SentEvent> new_events_;
+  std::function<LinkFigures(PlayerId)> measure_link_;
+  // The answers that the last step left, or that a rerun is to give.
+  std::map<PlayerId, LinkFigures> links_;
+  bool stepping_ = false;
   StepResult step_;
 
   std::mutex posted_mutex_;

@@ -2,11 +2,13 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "replication/send/visibility.hpp"
+#include "server/session/link_figures.hpp"
 #include "tickwire/audience.hpp"
 #include "tickwire/close_code.hpp"
 
@@ -63,6 +65,8 @@ struct StepResult {
   /// Those of the tick, after those that were sent since the one before.
   std::vector<SentEvent> events;
   std::vector<Departure> departures;
+  /// The connections that the game has asked about, if it got another answer than the last time.
+  std::map<PlayerId, LinkFigures> links;
   /// Whether `on_save` handlers ran, and what one of them threw.
   bool prepared_save = false;
   std::optional<std::string> save_error;

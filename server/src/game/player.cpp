@@ -1,6 +1,7 @@
 #include "tickwire/player.hpp"
 
 #include <algorithm>
+#include <limits>
 
 #include "game/game.hpp"
 #include "tickwire/detail/access.hpp"
@@ -40,6 +41,18 @@ void Player::set_view_radius(double radius) const {
   if (!(radius >= 0)) throw Error("a view radius must be 0 or more");
   game_->player(id_).view_radius = radius;
 }
+
+void Player::set_budget(std::size_t bytes_per_second) const {
+  // So that a negative number, which arrives here as a huge one, is not taken for no limit.
+  if (bytes_per_second > std::numeric_limits<std::size_t>::max() / 2) {
+    throw Error("a budget must be 0, for none, or a positive number of bytes a second");
+  }
+  game_->player(id_).budget = bytes_per_second;
+}
+
+std::chrono::milliseconds Player::lag() const { return game_->link_of(id_).lag; }
+std::chrono::milliseconds Player::round_trip_time() const { return game_->link_of(id_).round_trip; }
+std::uint32_t Player::stride() const { return game_->link_of(id_).stride; }
 
 void Player::send_erased(const detail::ComponentType& type, const void* event) const {
   game_->player(id_);

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "game/game.hpp"
+#include "replication/state/sampling.hpp"
 #include "schema/json/json_text.hpp"
 
 namespace tickwire {
@@ -54,6 +55,18 @@ Room& Room::use_grid(double view_radius, std::optional<double> cell_size) {
   }
   game_->visibility_rules_.grid.emplace(size);
   game_->view_radius_ = view_radius;
+  return *this;
+}
+
+Room& Room::set_far_rate(double near_radius, double per_second) {
+  if (game_->set_up_ || !game_->visibility_rules_.grid) {
+    throw Error("set_far_rate must be called in the set-up function, after use_grid");
+  }
+  if (!std::isfinite(near_radius + per_second) || near_radius < 0 || per_second <= 0) {
+    throw Error("set_far_rate needs a radius of 0 or more and a positive rate, both finite");
+  }
+  game_->near_radius_ = near_radius;
+  game_->far_period_ = detail::sampling_period(per_second, game_->tick_rate_);
   return *this;
 }
 

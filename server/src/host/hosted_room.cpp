@@ -206,7 +206,7 @@ void HostedRoom::turn() {
 void HostedRoom::tick() {
   const TimePoint begin = Clock::now();
   const Clock::duration lost = schedule_.begin_tick(begin);
-  feed_->tick();
+  feed_->tick(begin);
   connections_.flush();
   const TimePoint end = Clock::now();
   schedule_.end_tick(begin, end);
@@ -222,6 +222,7 @@ void HostedRoom::check_time() {
   if (now >= figures_at_) {
     figures_at_ = now + figures_interval;
     monitor_.note_figures(feed_->figures());
+    monitor_.note_links(connections_.links(now));
   }
   if (!idle_time_ || connections_.open() > 0 || phase_ == Phase::draining) return;
   if (then - connections_.last_occupied() <= *idle_time_) return;

@@ -49,6 +49,13 @@ struct Metrics::State {
                                      .Add({}, prometheus::Histogram::BucketBoundaries{
                                                   0.0001, 0.00025, 0.0005, 0.001, 0.0025, 0.005,
                                                   0.01, 0.0167, 0.0334, 0.05, 0.1, 0.25, 1, 5});
+  prometheus::Histogram& lags =
+      prometheus::BuildHistogram()
+          .Name("tickwire_client_lag_seconds")
+          .Help("How far each client is behind its room, taken once a second")
+          .Register(registry)
+          .Add({}, prometheus::Histogram::BucketBoundaries{0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5,
+                                                           10, 30});
   prometheus::Counter& lost =
       counter("tickwire_overload_seconds_total", "Time by which overloaded rooms slowed down");
   Counters& systems = counters("tickwire_system_seconds_total", "Time spent in each system");
@@ -69,6 +76,8 @@ struct Metrics::State {
   prometheus::Gauge& stalled = gauge("tickwire_stalled_rooms", "Rooms that have stopped ticking");
   prometheus::Gauge& entities = gauge("tickwire_entities", "Entities in the open rooms");
   prometheus::Gauge& clients = gauge("tickwire_clients", "Clients that have been let in");
+  prometheus::Gauge& thinned =
+      gauge("tickwire_thinned_clients", "Clients that get only some ticks");
   prometheus::Gauge& connections =
       gauge("tickwire_connections", "Open connections, with handshakes and HTTP requests");
 };
@@ -91,13 +100,20 @@ void Metrics::count_growth(const FeedFigures& before, const FeedFigures& after) 
   }
 }
 
+void Metrics::count_lag(std::chrono::duration<double> lag) { state_->lags.Observe(lag.count()); }
+
 void Metrics::count_room_failure() { state_->failures.Increment(); }
 
 std::string Metrics::text(std::span<const RoomStatus> rooms, const SessionCounters& sessions,
                           std::size_t connections) {
   State& state = *state_;
   std::size_t entities = 0;
-  for (const RoomStatus& room : rooms) entities += room.entities;
+  std::size_t thinned = 0;
+  for (const RoomStatus& room : rooms) {
+    entities += room.entities;
+    thinned += room.thinned_clients;
+  }
+  state.thinned.Set(static_cast<double>(thinned));
   state.rooms.Set(static_cast<double>(rooms.size()));
   state.stalled.Set(static_cast<double>(std::ranges::count(rooms, true, &RoomStatus::stalled)));
   state.entities.Set(static_cast<double>(entities));

@@ -25,6 +25,7 @@ class Metrics {
   void count_tick(std::chrono::duration<double> took, std::chrono::duration<double> lost);
   /// Adds what one feed's totals have grown by.
   void count_growth(const FeedFigures& before, const FeedFigures& after);
+  void count_lag(std::chrono::duration<double> lag);
   void count_room_failure();
 
   std::string text(std::span<const RoomStatus> rooms, const SessionCounters& sessions,

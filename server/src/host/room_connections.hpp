@@ -37,6 +37,13 @@ class RoomConnections {
     std::erase_if(connections_, [](const auto& connection) { return connection->closed(); });
     return then;
   }
+  std::vector<LinkFigures> links(TimePoint now) const {
+    std::vector<LinkFigures> links;
+    for (const auto& connection : connections_) {
+      if (const auto link = connection->link(now)) links.push_back(*link);
+    }
+    return links;
+  }
   void close() {
     for (const auto& connection : std::exchange(connections_, {})) connection->close();
   }

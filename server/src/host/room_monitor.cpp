@@ -2,6 +2,7 @@
 
 #include <spdlog/logger.h>
 
+#include <algorithm>
 #include <utility>
 
 namespace tickwire::detail {
@@ -58,6 +59,17 @@ void RoomMonitor::note_figures(FeedFigures figures) {
   status_.entities = figures_.entities;
   status_.save = figures_.save;
   status_.recording = figures_.recording;
+}
+
+void RoomMonitor::note_links(std::vector<LinkFigures> links) {
+  for (const LinkFigures& link : links) metrics_.count_lag(link.lag);
+  std::ranges::sort(links, {}, &LinkFigures::lag);
+  const auto thinned =
+      std::ranges::count_if(links, [](const auto& link) { return link.stride > 1; });
+  const std::scoped_lock lock{mutex_};
+  status_.thinned_clients = static_cast<std::size_t>(thinned);
+  status_.usual_lag = links.empty() ? Seconds() : links[links.size() / 2].lag;
+  status_.worst_lag = links.empty() ? Seconds() : links.back().lag;
 }
 
 RoomStatus RoomMonitor::status(bool with_tick_times) const {

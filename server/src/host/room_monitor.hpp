@@ -26,6 +26,8 @@ class RoomMonitor {
   /// The room's thread has come back to it.
   void note_life(TimePoint now);
   void note_figures(FeedFigures figures);
+  /// Those of all its clients, about once a second.
+  void note_links(std::vector<LinkFigures> links);
 
   RoomStatus status(bool with_tick_times) const;
 

@@ -80,6 +80,7 @@ v1::SavedRoom to_record(const GameState& state) {
     if (from.view_radius) to.set_view_radius(*from.view_radius);
     if (from.dropped_at) to.set_dropped_at(*from.dropped_at);
     if (from.kicked) to.set_kicked(*from.kicked);
+    to.set_budget(from.budget);
   }
   return out;
 }
@@ -103,6 +104,7 @@ GameState state_from_record(const v1::SavedRoom& saved, const std::string& sourc
     if (from.has_view_radius()) to.view_radius = from.view_radius();
     if (from.has_dropped_at()) to.dropped_at = from.dropped_at();
     if (from.has_kicked()) to.kicked = from.kicked();
+    to.budget = static_cast<std::size_t>(from.budget());
   }
   return state;
 }
@@ -119,7 +121,19 @@ v1::Inputs to_record(std::uint64_t tick, std::span<const GameInput> inputs,
     if (outcomes[i].rejection) record.set_rejection(*outcomes[i].rejection);
     if (outcomes[i].error) record.set_error(*outcomes[i].error);
   }
+  for (const auto& [player, figures] : step.links) {
+    v1::Inputs::Link& link = *out.add_links();
+    link.set_player(static_cast<std::uint32_t>(player));
+    link.set_lag(static_cast<std::uint32_t>(figures.lag.count()));
+    link.set_round_trip(static_cast<std::uint32_t>(figures.round_trip.count()));
+    link.set_stride(figures.stride);
+  }
   return out;
+}
+
+LinkFigures link_from_record(const v1::Inputs::Link& record) {
+  return {std::chrono::milliseconds(record.lag()), std::chrono::milliseconds(record.round_trip()),
+          std::max(record.stride(), 1U)};
 }
 
 GameInput input_from_record(const v1::Input& record) {

@@ -16,5 +16,6 @@ GameState state_from_record(const v1::SavedRoom& saved, const std::string& sourc
 
 v1::Inputs to_record(std::uint64_t tick, std::span<const GameInput> inputs, const StepResult& step);
 GameInput input_from_record(const v1::Input& record);
+LinkFigures link_from_record(const v1::Inputs::Link& record);
 
 }  // namespace tickwire::detail

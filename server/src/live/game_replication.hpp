@@ -10,6 +10,7 @@
 #include "game/game.hpp"
 #include "replication/send/audience_excerpts.hpp"
 #include "replication/send/subscription.hpp"
+#include "replication/thin/far_cells.hpp"
 #include "server/session/tick_source.hpp"
 
 namespace tickwire::detail {
@@ -25,6 +26,7 @@ class GameReplication {
     Subscription groups;
     /// A player's own entity, which is null if it is dead.
     std::optional<EntityId> me;
+    std::size_t budget = 0;
   };
   struct Event {
     /// An encoded field of v1::Tick.
@@ -37,10 +39,14 @@ class GameReplication {
    public:
     Tick(GameReplication& whole, const View& view) : whole_(whole), view_(view) {}
 
-    std::uint64_t tick() const override { return whole_.game_.room().tick(); }
+    std::uint64_t tick() const override { return whole_.replicator_.tick(); }
     std::optional<EntityId> me() const override { return view_.me; }
     void write_snapshot(TickWriter& out) override;
-    void write_delta(TickWriter& out) override;
+    void write_delta(TickWriter& out, bool take_strides) override;
+    std::chrono::duration<double> tick_time() const override { return whole_.tick_time_; }
+    const HeldGroups& groups() const override { return view_.groups.held(); }
+    Strides& strides() override { return whole_.strides_; }
+    void hold_events(HeldEvents& events) const override;
 
    private:
     void write_events(TickWriter& out) const;
@@ -50,7 +56,7 @@ class GameReplication {
   };
 
   /// The game has started, and must outlast it. `executor` encodes large snapshots.
-  GameReplication(Game& game, std::uint32_t checksum_interval, Executor executor);
+  GameReplication(Game& game, std::uint32_t checksum_interval, const Executor& executor);
 
   /// Call it after each step of the game. `watched` says whether a spectator will get the delta.
   void update(Demand demand, bool watched);
@@ -67,16 +73,24 @@ class GameReplication {
   /// The frames of a delta that has these groups and all events, after the bytes of `before`.
   std::string delta_frames(const Subscription& groups, Format format, std::string_view before = {});
   std::span<const std::uint64_t> component_bits() const { return replicator_.component_bits(); }
+  /// The ticks between two samples of a far cell, or 0 if the room has none.
+  std::uint64_t far_period() const { return far_cells_ ? far_cells_->period() : 0; }
+  const Strides& strides() const { return strides_; }
 
  private:
-  void update_views(Formats formats);
+  void update_views(const Demand& demand);
   void look(PlayerId id, const PlayerState& player, View& view);
+  void look_around(std::span<const EntityId> viewpoints, double radius,
+                   std::span<CellRange> ranges) const;
   void subscribe(View& view);
 
   Game& game_;
   Replicator replicator_;
   AudienceExcerpts excerpts_{replicator_};
+  std::optional<FarCells> far_cells_;
   SectionCache sections_;
+  Strides strides_;
+  std::chrono::duration<double> tick_time_;
   std::optional<View> spectators_;
   std::map<PlayerId, View> views_;
   // The same, for the look-up of each client in each tick.

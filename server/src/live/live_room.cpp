@@ -28,6 +28,8 @@ class RoomFeed final : public LiveRoom {
 
   Room& room() override { return game_->room(); }
   const LocalSchema& types() const override { return game_->client_types(); }
+  double tick_rate() const override { return options_.tick_rate; }
+  std::size_t copied_entities() const override { return replication_.strides().copied_entities(); }
   std::optional<Sight> sight_of(PlayerId player) const override;
   void wait_for_disk() const override {
     if (saver_) saver_->wait_for_disk();
@@ -39,7 +41,7 @@ class RoomFeed final : public LiveRoom {
   void release(Session& session) override;
   std::optional<double> pace() const override;
   bool ready() override;
-  void tick() override;
+  void tick(TimePoint now) override;
   bool ended() const override { return ending_ != nullptr; }
   std::shared_ptr<const RoomEnding> ending() const override { return ending_; }
   void stop() override;
@@ -58,7 +60,10 @@ class RoomFeed final : public LiveRoom {
   void admit_player(Session& session, const v1::Hello& hello, CommandReader reader);
   void welcome(Session& session, Seat* seat);
   void run_tick(bool saving);
+  const StepResult& step_game(bool saving);
+  void flush(Session& session, const Seat* seat);
   void replicate();
+  void send_tick();
   std::vector<std::uint64_t> runs() const;
   v1::SavedRoom saved_room() const;
   bool save_on_exit(CloseCode code);
@@ -75,6 +80,7 @@ class RoomFeed final : public LiveRoom {
   boost::unordered_flat_map<Session*, Seat*> clients_;
   v1::Welcome welcome_;
   TickWriter writer_;
+  TimePoint now_;
   // Those of the running tick, until they are recorded.
   std::vector<GameInput> inputs_;
 
@@ -105,6 +111,10 @@ RoomFeed::RoomFeed(RoomOptions options, Logger log, Executor executor, Publisher
     seats_.restore(*started.saved);
     *welcome_.mutable_continues() = started.saved->continues();
   }
+  game_->measure_links_by([this](PlayerId player) {
+    const Session* session = seats_.at(player).session;
+    return session != nullptr ? session->link(now_) : LinkFigures();
+  });
   welcome_.set_version(protocol_version);
   schema().to_proto(*welcome_.mutable_schema());
   welcome_.set_run(new_random_number());
@@ -134,7 +144,9 @@ std::optional<Sight> RoomFeed::sight_of(PlayerId player) const {
                grid ? std::optional(grid->cell_size()) : std::nullopt,
                state.viewpoints.value_or(std::vector{state.entity}),
                game_->view_radius(state),
-               game_->visibility_rules().follows};
+               game_->visibility_rules().follows,
+               game_->near_radius(),
+               game_->far_period()};
 }
 
 void RoomFeed::admit(Session& session, const v1::Hello& hello) {
@@ -151,7 +163,7 @@ void RoomFeed::admit(Session& session, const v1::Hello& hello) {
   session.inform("a spectator joined");
   welcome(session, nullptr);
   GameReplication::Tick tick(replication_, replication_.spectators());
-  session.sender().send(tick, writer_, Delivery::must_arrive);
+  session.sender().send(tick, writer_, Delivery::must_arrive, session.heard_at());
 }
 
 // Its first snapshot waits for the tick that lets it in.
@@ -180,13 +192,13 @@ void RoomFeed::admit_player(Session& session, const v1::Hello& hello, CommandRea
 
 void RoomFeed::welcome(Session& session, Seat* seat) {
   clients_[&session] = seat;
-  v1::ServerMessage message;
-  *message.mutable_welcome() = welcome_;
+  v1::Welcome welcome = welcome_;
   if (seat != nullptr) {
-    message.mutable_welcome()->set_player(static_cast<std::uint32_t>(seat->player));
-    message.mutable_welcome()->set_received(seat->received);
+    welcome.set_player(static_cast<std::uint32_t>(seat->player));
+    welcome.set_received(seat->received);
+    welcome.set_far_period(replication_.far_period());
   }
-  session.send(message);
+  session.welcome(welcome, skips_nobody() ? std::nullopt : checked_lag_limit(options_.limits.lag));
 }
 
 void RoomFeed::handle(Session& session, const v1::ClientMessage& message) {
@@ -215,7 +227,8 @@ bool RoomFeed::ready() {
   });
 }
 
-void RoomFeed::tick() {
+void RoomFeed::tick(TimePoint now) {
+  now_ = now;
   const auto at_last_tick = [&] {
     return options_.last_tick && room().tick() >= *options_.last_tick;
   };
@@ -239,7 +252,7 @@ void RoomFeed::tick() {
 void RoomFeed::run_tick(bool saving) {
   seats_.take_inputs(inputs_);
   game_->take_posted(inputs_);
-  const StepResult& step = game_->step(inputs_, saving);
+  const StepResult& step = step_game(saving);
   seats_.note_outcomes(inputs_, step.outcomes);
   advice_.review(inputs_);
 
@@ -248,19 +261,51 @@ void RoomFeed::run_tick(bool saving) {
   if (publisher_) publisher_->publish_tick();
   inputs_.clear();
 
-  for (const auto& [session, seat] : clients_) {
-    const GameReplication::View* view = view_of(seat);
-    if (view == nullptr) continue;
-    GameReplication::Tick tick(replication_, *view);
-    session->sender().send(tick, writer_,
-                           skips_nobody() ? Delivery::must_arrive : Delivery::may_skip);
-    if (seat != nullptr && seat->commands.has_waiting()) seats_.release_commands(*seat);
-  }
+  send_tick();
   for (const Departure& departure : step.departures) {
     departures_log_.inform(
         *log_, fmt::format("player {} is gone: {}", static_cast<std::uint32_t>(departure.player),
                            departure.reason));
     seats_.remove(departure);
+  }
+}
+
+// The groups still have the tick before, which is the last for those who get no more.
+const StepResult& RoomFeed::step_game(bool saving) {
+  try {
+    game_->step(inputs_, saving);
+  } catch (...) {
+    for (const auto& [session, seat] : clients_) flush(*session, seat);
+    throw;
+  }
+  for (const Departure& departure : game_->last_step().departures) {
+    const Seat& seat = seats_.at(departure.player);
+    if (seat.session != nullptr) flush(*seat.session, &seat);
+  }
+  return game_->last_step();
+}
+
+void RoomFeed::flush(Session& session, const Seat* seat) {
+  if (!session.sender().thinned()) return;
+  GameReplication::Tick tick(replication_, *view_of(seat));
+  session.sender().flush(tick, writer_);
+}
+
+void RoomFeed::send_tick() {
+  for (const auto& [session, seat] : clients_) {
+    const GameReplication::View* view = session->sender().thinned() ? view_of(seat) : nullptr;
+    if (view == nullptr) continue;
+    GameReplication::Tick tick(replication_, *view);
+    session->sender().prepare(tick);
+  }
+  for (const auto& [session, seat] : clients_) {
+    const GameReplication::View* view = view_of(seat);
+    if (view == nullptr) continue;
+    GameReplication::Tick tick(replication_, *view);
+    session->sender().set_budget(skips_nobody() ? 0 : view->budget);
+    session->sender().send(tick, writer_,
+                           skips_nobody() ? Delivery::must_arrive : Delivery::may_skip, now_);
+    if (seat != nullptr && seat->commands.has_waiting()) seats_.release_commands(*seat);
   }
 }
 

@@ -7,11 +7,13 @@
 #include "relay/relay_format.hpp"
 #include "schema/json/scene.hpp"
 #include "schema/wire/read_file.hpp"
+#include "server/pacing/link_pacer.hpp"
 
 namespace tickwire::detail {
 
 void check_room_options(const RoomOptions& options) {
   checked_tick_rate(options.tick_rate);
+  checked_lag_limit(options.limits.lag);
   if (!options.publish.empty()) {
     if (!nats_is_built()) throw OptionError(nats_is_missing);
     NatsUrl::parse(options.publish);

@@ -48,7 +48,7 @@ FrozenSnapshot RoomPublisher::freeze() const {
   std::string events;
   for (const auto& event : replication_.events()) events += event.field;
   return {format(),
-          replication_.spectators().groups.groups(),
+          replication_.spectators().groups.held().groups(),
           {game_.room().tick(), true},
           std::move(events)};
 }

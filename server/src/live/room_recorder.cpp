@@ -69,9 +69,10 @@ RoomRecorder::RoomRecorder(const RoomOptions& options, const Game& game,
 bool RoomRecorder::congested() const { return file_->backlog() > congested_bytes; }
 
 std::string RoomRecorder::inputs_record(std::span<const GameInput> inputs) const {
-  if (inputs.empty() && !game_.last_step().prepared_save) return {};
+  const StepResult& step = game_.last_step();
+  if (inputs.empty() && !step.prepared_save && step.links.empty()) return {};
   v1::Record record;
-  *record.mutable_inputs() = to_record(game_.room().tick(), inputs, game_.last_step());
+  *record.mutable_inputs() = to_record(game_.room().tick(), inputs, step);
   return frame_of(record);
 }
 
@@ -95,8 +96,8 @@ std::string RoomRecorder::changed_views() {
   for (const auto& [id, seen] : replication_.views()) {
     v1::View view;
     const auto [known, is_new] = known_.try_emplace(id);
-    Subscription& groups = known->second.groups;
-    groups.update(replication_.channels(), seen.viewer);
+    known->second.groups.update(replication_.channels(), seen.viewer);
+    const HeldGroups& groups = known->second.groups.held();
     if (is_new) view.set_name(game_.players().at(id).name);
     if (std::exchange(known->second.me, *seen.me) != *seen.me) view.set_me(seen.me->value());
     view.mutable_dropped()->Add(groups.dropped().begin(), groups.dropped().end());
@@ -128,11 +129,11 @@ void RoomRecorder::record_keyframe(KeyframeUse use) {
     view->set_me(known.me.value());
     view->set_acked(seats_.at(id).acks.acked);
     view->set_away(seats_.at(id).session == nullptr);
-    for (const NumberedGroup& group : known.groups.groups()) view->add_added(group.number);
+    for (const NumberedGroup& group : known.groups.held().groups()) view->add_added(group.number);
   }
   keyframe_tick_ = game_.room().tick();
   write_keyframe(*file_, keyframe_tick_, use, record.has_views() ? frame_of(record) : std::string(),
-                 FrozenSnapshot(Format::compact, whole_.groups(),
+                 FrozenSnapshot(Format::compact, whole_.held().groups(),
                                 {keyframe_tick_, true, use == KeyframeUse::skippable}));
 }
 

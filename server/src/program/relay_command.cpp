@@ -31,6 +31,7 @@ void add_relay_command(CommandLine& line, const ServerProgram& program) {
   relay.text("--room", feed->room, "The room to serve").type("NAME").show_default();
   relay.seconds("--delay", feed->delay, "Show each tick this long after it was published", 0,
                 86'400);
+  add_lag_flag(relay, feed->lag);
   relay.add_variables();
 }
 

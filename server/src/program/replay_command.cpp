@@ -29,6 +29,7 @@ void add_replay_command(CommandLine& line, const ServerProgram& program) {
       .type("X");
   replay.whole("--from", feed->from, "Where each client's playback starts").type("TICK");
   replay.toggle("--loop", feed->loop, "At the end, start again instead of closing");
+  add_lag_flag(replay, feed->lag);
   replay.add_variables();
 }
 

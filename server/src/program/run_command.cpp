@@ -18,6 +18,7 @@ struct RunArguments {
   std::string simulation;
   std::vector<std::string> settings;
   ServerOptions options;
+  std::optional<Flag> lag_flag;
 };
 
 // A progress line that makes way for each line of the log.
@@ -64,7 +65,8 @@ int run_simulation(const ServerProgram& program, RunArguments& arguments,
   Logger log = shared_log->clone(shared_log->name());
   read_settings(program, arguments, log);
   const Simulation& simulation = program.simulation(arguments.simulation);
-  const RoomOptions& options = arguments.options.room;
+  RoomOptions& options = arguments.options.room;
+  if (simulation.lag && !arguments.lag_flag.value().given()) options.limits.lag = *simulation.lag;
   if (arguments.options.listen == "off" && arguments.options.http == "off" &&
       options.wait_for > 0) {
     throw UsageError("--wait-for would wait for ever, with both --listen and --http off");
@@ -163,6 +165,7 @@ void add_run_command(CommandLine& line, const ServerProgram& program) {
   run.text("SIMULATION", arguments->simulation, list_simulations(program)).type("");
   add_listening_flags(run, arguments->options);
   add_tick_flags(run, arguments->options.room);
+  arguments->lag_flag = add_lag_flag(run, arguments->options.room.limits.lag);
   add_pool_flags(run, arguments->options.rooms);
   add_file_flags(run, arguments->options.room);
   add_player_limit_flags(run, arguments->options.room);

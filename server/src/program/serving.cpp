@@ -11,6 +11,7 @@
 #include "program/agones.hpp"
 #include "program/process_signals.hpp"
 #include "program/security_flags.hpp"
+#include "server/pacing/link_pacer.hpp"
 #include "web/web_site.hpp"
 
 namespace tickwire::detail {
@@ -65,6 +66,13 @@ void add_listening_flags(Command& command, ServerOptions& options) {
   command.seconds("--stall-time", options.stall_time,
                   "/healthz fails once no tick has been able to run for this long", 0.5, 1e6);
   add_security_flags(command, options);
+}
+
+Flag add_lag_flag(Command& command, std::chrono::duration<double>& lag) {
+  return command.seconds(
+      "--max-lag", lag,
+      "Send fewer ticks to a client that would fall further behind; 0 sends every tick", 0,
+      longest_lag_limit.count());
 }
 
 void serve(ServerOptions options, const Logger& log, RoomMaker make_room,

@@ -12,6 +12,9 @@ namespace tickwire::detail {
 /// Adds --listen, --http and the flags that go with it. `options` must outlast the command.
 void add_listening_flags(Command& command, ServerOptions& options);
 
+/// Adds --max-lag. `lag` must outlast the command.
+Flag add_lag_flag(Command& command, std::chrono::duration<double>& lag);
+
 /// Opens the ports and the one room, prints the addresses and serves until that room ends or a
 /// signal comes. Under Agones it returns only after a signal. Throws if anything fails.
 void serve(ServerOptions options, const Logger& log, RoomMaker make_room,

@@ -29,6 +29,7 @@ RelayFeed::RelayFeed(const RelayFeedOptions& options, Logger log, Executor execu
     : name_(options.room.empty() ? relay_default_room : options.room),
       log_(std::move(log)),
       executor_(std::move(executor)),
+      lag_limit_(checked_lag_limit(options.lag)),
       room_(log_),
       source_(usable_nats_url(options.url), RoomSubjects(name_),
               std::chrono::duration_cast<Clock::duration>(options.delay), log_,
@@ -69,7 +70,8 @@ bool RelayFeed::ready() {
       waiters_, [&](const auto& waiter) { return can_answer() || now >= waiter.second.deadline; });
 }
 
-void RelayFeed::tick() {
+void RelayFeed::tick(TimePoint now) {
+  now_ = now;
   for (std::size_t bytes = 0; bytes < relay_turn_bytes;) {
     const std::optional<RelaySource::Delivery> delivery = source_.take();
     if (!delivery) break;
@@ -111,12 +113,10 @@ void RelayFeed::welcome(Session& session, const Waiter& waiter) {
   } catch (const Refused& refused) {
     return session.refuse(refused);
   }
-  v1::ServerMessage message;
-  *message.mutable_welcome() = room_.welcome();
-  session.send(message);
+  session.welcome(room_.welcome(), lag_limit_);
   session.inform("a spectator joined");
   spectators_.insert(&session);
-  session.sender().send(*tick_, writer_, TickSender::Delivery::must_arrive);
+  session.sender().send(*tick_, writer_, TickSender::Delivery::must_arrive, now_);
   if (room_.ending()) close_with_ending(session);
 }
 
@@ -131,7 +131,8 @@ void RelayFeed::show(RelayedRoom::Change change) {
     log_->info("the room has ended: {}", room_.ending()->reason());
     while (!spectators_.empty()) {
       Session& session = **spectators_.begin();
-      if (mirror != nullptr) session.sender().send_last_state(*tick_, writer_);
+      TickSender& sender = session.sender();
+      mirror != nullptr ? sender.send_last_state(*tick_, writer_) : sender.flush(*tick_, writer_);
       close_with_ending(session);
     }
     return;
@@ -142,7 +143,8 @@ void RelayFeed::show(RelayedRoom::Change change) {
     for (Session* session : spectators_) formats[session->sender().format()] = true;
     tick_.value().follow(*mirror, formats);
   } else {
-    tick_.emplace(*mirror, true, executor_);
+    for (Session* session : spectators_) session->sender().flush(tick_.value(), writer_);
+    tick_.emplace(*mirror, true, executor_).set_pace(room_.welcome().tick_rate());
   }
   if (change == Change::run) {
     log_->info("following a run of {} from tick {}", room_.welcome().schema().game(),
@@ -153,7 +155,10 @@ void RelayFeed::show(RelayedRoom::Change change) {
   if (change == Change::jump) log_->info("skipped ahead to tick {}", mirror->tick());
   for (Session* session : spectators_) {
     if (change == Change::jump) session->sender().restart();
-    session->sender().send(*tick_, writer_, TickSender::Delivery::may_skip);
+    if (session->sender().thinned()) session->sender().prepare(*tick_);
+  }
+  for (Session* session : spectators_) {
+    session->sender().send(*tick_, writer_, TickSender::Delivery::may_skip, now_);
   }
 }
 
@@ -163,6 +168,7 @@ void RelayFeed::close_spectators(CloseCode code, const std::string& reason) {
 
 void RelayFeed::stop() {
   ended_ = true;
+  for (Session* session : spectators_) session->sender().flush(tick_.value(), writer_);
   close_spectators(CloseCode::stopped, stopped_relay);
   while (!waiters_.empty()) waiters_.begin()->first->close(CloseCode::stopped, stopped_relay);
 }

@@ -21,6 +21,8 @@ struct RelayFeedOptions {
   std::string url;
   std::string room = relay_default_room;
   std::chrono::duration<double> delay{};
+  /// As RoomLimits::lag.
+  Seconds lag{};
 };
 
 class RelayFeed final : public Feed {
@@ -33,7 +35,7 @@ class RelayFeed final : public Feed {
   void release(Session& session) override;
   std::optional<double> pace() const override { return std::nullopt; }
   bool ready() override;
-  void tick() override;
+  void tick(TimePoint now) override;
   bool ended() const override { return ended_; }
   void stop() override;
   std::optional<std::string> finish() override;
@@ -57,6 +59,8 @@ class RelayFeed final : public Feed {
   std::string name_;
   Logger log_;
   Executor executor_;
+  std::optional<Seconds> lag_limit_;
+  TimePoint now_;
   RelayedRoom room_;
   // Until then the state is older than a returning spectator's.
   bool caught_up_ = false;

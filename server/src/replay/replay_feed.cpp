@@ -23,7 +23,10 @@ bool has_room(Session& session) { return session.sender().unsent_bytes() < repla
 }  // namespace
 
 ReplayFeed::ReplayFeed(ReplayFeedOptions options, Logger log, Executor executor)
-    : options_(std::move(options)), log_(std::move(log)), executor_(std::move(executor)) {
+    : options_(std::move(options)),
+      log_(std::move(log)),
+      executor_(std::move(executor)),
+      lag_limit_(checked_lag_limit(options_.lag)) {
   Playback trial(options_.file);
   const auto [first, last] = trial.range();
   trial.seek(options_.from.value_or(first));
@@ -49,8 +52,7 @@ void ReplayFeed::admit(Session& session, const v1::Hello& hello) {
   spectator.seek = options_.from;
   steer(spectator, hello.playback());
 
-  v1::ServerMessage message;
-  v1::Welcome& welcome = *message.mutable_welcome() = file.welcome();
+  v1::Welcome welcome = file.welcome();
   welcome.clear_lockstep();
   welcome.clear_player();
   welcome.clear_received();
@@ -58,7 +60,7 @@ void ReplayFeed::admit(Session& session, const v1::Hello& hello) {
   welcome.mutable_playback()->set_first_tick(first);
   welcome.mutable_playback()->set_last_tick(last);
   welcome.mutable_playback()->set_speed(spectator.speed);
-  session.send(message);
+  session.welcome(welcome, lag_limit_);
   spectators_.emplace(&session, std::move(spectator));
   session.inform("a spectator joined");
 }
@@ -70,7 +72,9 @@ void ReplayFeed::steer(Spectator& spectator, const v1::PlaybackControl& control)
 }
 
 void ReplayFeed::handle(Session& session, const v1::ClientMessage& message) {
-  steer(spectators_.at(&session), message.playback());
+  Spectator& spectator = spectators_.at(&session);
+  steer(spectator, message.playback());
+  if (spectator.paused) flush(spectator);
   session.sender().reject_command(message,
                                   "this server replays a recording, which takes no commands");
 }
@@ -85,7 +89,8 @@ bool ReplayFeed::ready() {
   return std::ranges::any_of(spectators_, [](const auto& entry) { return has_work(entry.second); });
 }
 
-void ReplayFeed::tick() {
+void ReplayFeed::tick(TimePoint now) {
+  now_ = now;
   for (auto next = spectators_.begin(); next != spectators_.end();) {
     // Closing a session erases its entry.
     auto& [session, spectator] = *next++;
@@ -100,7 +105,9 @@ void ReplayFeed::tick() {
       reason = "the recording cannot be played there";
     }
     log_damage(spectator.playback);
-    if (reason) session->close(code, *reason);
+    if (!reason) continue;
+    flush(spectator);
+    session->close(code, *reason);
   }
 }
 
@@ -128,8 +135,8 @@ std::optional<std::string> ReplayFeed::serve(Spectator& spectator) {
              (ending ? ": " + ending->close.reason() : ", where it is cut or damaged");
     }
     if (!has_room(session) || std::chrono::steady_clock::now() >= until) {
-      // Rounding can leave it just under 0, and it must then stay there.
-      spectator.due = std::fmod(spectator.due, 1);
+      // Rounding or a thinned tick can leave it under 0, and it must then stay there.
+      if (spectator.due > 0) spectator.due = std::fmod(spectator.due, 1);
       break;
     }
   }
@@ -139,6 +146,7 @@ std::optional<std::string> ReplayFeed::serve(Spectator& spectator) {
 bool ReplayFeed::step(Spectator& spectator) {
   Playback& playback = spectator.playback;
   if (playback.step()) {
+    spectator.due -= playback.changes().stride - 1;
     send(spectator, true, playback.changes().snapshot);
     return true;
   }
@@ -153,6 +161,7 @@ void ReplayFeed::send(Spectator& spectator, bool moved, bool jumped) {
   TickSender& sender = spectator.session->sender();
   std::unique_ptr<MirroredTick>& tick = spectator.tick;
   if (jumped || !tick) {
+    flush(spectator);
     tick.reset();
     tick = std::make_unique<MirroredTick>(playback.mirror(), playback.complete(), executor_);
     sender.restart();
@@ -160,9 +169,15 @@ void ReplayFeed::send(Spectator& spectator, bool moved, bool jumped) {
     Formats formats;
     formats[sender.format()] = true;
     tick->follow(playback.mirror(), formats);
+    if (sender.thinned()) sender.prepare(*tick);
   }
+  tick->set_pace(playback.file().welcome().tick_rate() * spectator.speed);
   if (moved && playback.move().previous) tick->follow_rollback(playback.move().previous->tick());
-  sender.send(*tick, writer_, TickSender::Delivery::must_arrive);
+  sender.send(*tick, writer_, TickSender::Delivery::must_arrive, now_);
+}
+
+void ReplayFeed::flush(Spectator& spectator) {
+  if (spectator.tick) spectator.session->sender().flush(*spectator.tick, writer_);
 }
 
 void ReplayFeed::log_damage(Playback& playback) {

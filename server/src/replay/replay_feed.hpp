@@ -1,5 +1,6 @@
 // A recording as a feed. Each client has a playback of its own, which it can pause, seek and speed
-// up. One that reads slowly is waited for, so it is never skipped ahead.
+// up. One that reads slowly is thinned, if there is a limit on lag, or else waited for. It is never
+// skipped ahead.
 #pragma once
 
 #include <cstdint>
@@ -23,6 +24,8 @@ struct ReplayFeedOptions {
   double speed = 1;
   /// At the end, start again instead of closing.
   bool loop = false;
+  /// As RoomLimits::lag.
+  Seconds lag{};
 };
 
 class ReplayFeed final : public Feed {
@@ -35,7 +38,7 @@ class ReplayFeed final : public Feed {
   void release(Session& session) override;
   std::optional<double> pace() const override { return pace_; }
   bool ready() override;
-  void tick() override;
+  void tick(TimePoint now) override;
   bool ended() const override { return ended_; }
   void stop() override;
   std::optional<std::string> finish() override;
@@ -59,12 +62,15 @@ class ReplayFeed final : public Feed {
   std::optional<std::string> serve(Spectator& spectator);
   bool step(Spectator& spectator);
   void send(Spectator& spectator, bool moved, bool jumped);
+  void flush(Spectator& spectator);
   void log_damage(Playback& playback);
 
   ReplayFeedOptions options_;
   Logger log_;
   Executor executor_;
+  std::optional<Seconds> lag_limit_;
   double pace_ = 0;
+  TimePoint now_;
   std::map<Session*, Spectator> spectators_;
   TickWriter writer_;
   std::set<std::string> damage_;

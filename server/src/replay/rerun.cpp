@@ -108,6 +108,9 @@ void Rerun::step(const v1::Inputs& recorded) {
   for (const v1::Input& record : recorded.inputs()) {
     translate(inputs.emplace_back(input_from_record(record)));
   }
+  for (const v1::Inputs::Link& link : recorded.links()) {
+    game_->set_link(PlayerId{link.player()}, link_from_record(link));
+  }
   game_->step(inputs, recorded.saving());
   replication_.update({}, false);
 }
@@ -190,7 +193,7 @@ void Rerun::compare_players(const Playback& recorded, bool same, std::vector<std
                     std::to_string(seen->me->value())));
     }
     std::vector<const Group*> groups;
-    for (const NumberedGroup& each : seen->groups.groups()) groups.push_back(each.group);
+    for (const auto& held : seen->groups.held().all()) groups.push_back(&held.original->group);
     const std::vector<const Group*> before = groups_among(recorded.state(), player.groups);
     if (!same || !same_contents(before, groups)) {
       if (const auto line = view_difference(before, groups)) add(number, player.name, *line);

@@ -16,6 +16,8 @@ constexpr const char* foreign_client = "this is a Tickwire server, and the peer 
 
 // What handling a message costs, in bytes of the rate.
 constexpr std::size_t message_cost_bytes = 128;
+// The same for a report, with its read and its framing.
+constexpr double report_cost_bytes = 384;
 
 // Only a hello has lists, which cost far more to parse than their bytes suggest. It is found
 // beforehand, also where a later field of the message would replace it.
@@ -32,10 +34,13 @@ bool holds_hello(std::string_view frame) {
   }
 }
 
+bool understands(const v1::Hello& hello, v1::Feature feature) {
+  return std::ranges::count(hello.features(), feature) != 0;
+}
+
 Format format_for(const v1::Hello& hello) {
   if (hello.encoding() == v1::ENCODING_PLAIN) return Format::plain;
-  const bool compact = std::ranges::count(hello.features(), v1::FEATURE_COMPACT) != 0;
-  return compact ? Format::compact : Format::packed;
+  return understands(hello, v1::FEATURE_COMPACT) ? Format::compact : Format::packed;
 }
 
 }  // namespace
@@ -107,7 +112,7 @@ void Session::handle(std::string_view frame) {
   if (holds_hello(frame)) throw Error("the client said hello twice");
   v1::ClientMessage message;
   parse_frame(frame, message);
-  sender_.receive(message);
+  sender_.receive(message, heard_at_);
   if (message.has_ping()) {
     sends_heartbeats_ = true;
     v1::ServerMessage pong;
@@ -127,7 +132,8 @@ void Session::greet(std::string_view frame) {
   restrictions_ = admission_.check(*hello, peer_);
   counted_ = true;
   ++admission_.counters().clients;
-  sender_.set_format(format_for(*hello));
+  const Format format = format_for(*hello);
+  sender_.set_format(format, format != Format::packed && understands(*hello, v1::FEATURE_THINNING));
   frames_.set_limit(admission_.limits().message_bytes);
   hello_ = std::move(hello);
   if (feed_ != nullptr) admit(*feed_);
@@ -189,6 +195,17 @@ void Session::check_time(TimePoint now) {
     refuse({Refusal::idle_time,
             sends_heartbeats_ ? "the client's heartbeats stopped" : "the client stopped reading"});
   }
+}
+
+void Session::welcome(const v1::Welcome& welcome, std::optional<Seconds> lag_limit) {
+  v1::ServerMessage message;
+  *message.mutable_welcome() = welcome;
+  const std::chrono::milliseconds interval = sender_.takes_strides()
+                                                 ? sender_.start_pacing(lag_limit, heard_at_)
+                                                 : std::chrono::milliseconds();
+  message.mutable_welcome()->set_report_interval(static_cast<std::uint32_t>(interval.count()));
+  if (interval.count() > 0) meter_.allow_for(report_cost_bytes / Seconds(interval).count());
+  send(message);
 }
 
 void Session::send(const v1::ServerMessage& message) { queue().push(frame_of(message)); }

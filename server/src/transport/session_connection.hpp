@@ -22,6 +22,10 @@ class SessionConnection : public Connection {
   /// Writes what its session has waiting, if the socket has room.
   virtual void flush() = 0;
   void check_time(TimePoint now) final;
+  /// Nothing once its session is over.
+  std::optional<LinkFigures> link(TimePoint now) const {
+    return session_ && !session_->closed() ? std::optional(session_->link(now)) : std::nullopt;
+  }
 
  protected:
   virtual ClientStream& stream() = 0;

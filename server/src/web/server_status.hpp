@@ -24,6 +24,10 @@ struct RoomStatus {
   std::uint64_t ticks = 0;
   std::size_t entities = 0;
   std::size_t clients = 0;
+  std::size_t thinned_clients = 0;
+  /// The median and the largest among its clients.
+  Seconds usual_lag{};
+  Seconds worst_lag{};
   FileHealth save = FileHealth::off;
   FileHealth recording = FileHealth::off;
   /// The latest, oldest first. A list of rooms leaves them out.

@@ -31,9 +31,10 @@ std::string json_members(const RoomStatus& room) {
   append_json_string(room.name, name);
   return fmt::format(
       R"("name":{},"state":"{}","ticks":{},"tick_rate":{},"clients":{},"entities":{},)"
-      R"("save":"{}","recording":"{}")",
+      R"("save":"{}","recording":"{}","thinned_clients":{},"lag_ms":{{"p50":{:.0f},"max":{:.0f}}})",
       name, state_of(room), room.ticks, room.tick_rate ? fmt::to_string(*room.tick_rate) : "null",
-      room.clients, room.entities, health_name(room.save), health_name(room.recording));
+      room.clients, room.entities, health_name(room.save), health_name(room.recording),
+      room.thinned_clients, 1e3 * room.usual_lag.count(), 1e3 * room.worst_lag.count());
 }
 
 std::filesystem::path find_page_folder(const std::string& name) {

@@ -1,22 +1,14 @@
 """An SVG bar chart of each figure's ratio to its peer, on a logarithmic axis."""
 
 import math
-from html import escape
 
 from report import Report, ratio_text
+from svg import box, document, text
 
 WIDTH, LINE = 900, 20
 AXIS_LEFT, AXIS_RIGHT, AXIS_TOP = 480, 820, 66
 COLOURS = {True: "#2b7bba", False: "#d9541e", None: "#9aa4ad"}
 LEGEND = {"target met": True, "target missed": False, "no target": None}
-
-
-def _text(x: float, y: float, words: str, style: str = "") -> str:
-    return f'<text x="{x:.0f}" y="{y:.0f}" {style}>{escape(words)}</text>'
-
-
-def _box(x: float, y: float, width: float, height: float, colour: str) -> str:
-    return f'<rect x="{x:.1f}" y="{y}" width="{width:.1f}" height="{height}" fill="{colour}"/>'
 
 
 def chart_svg(report: Report) -> str:
@@ -32,35 +24,29 @@ def chart_svg(report: Report) -> str:
         return AXIS_LEFT + (AXIS_RIGHT - AXIS_LEFT) * (math.log10(ratio) - low) / (high - low)
 
     title = "Tickwire's cost divided by its peer's: further left is better"
-    parts = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {bottom + 10}" '
-        'font-family="sans-serif" font-size="12" fill="#1f2328">',
-        f"<title>{title}</title>",
-        _box(0, 0, WIDTH, bottom + 10, "#fff"),
-        _text(12, 24, title, 'font-size="15" font-weight="bold"'),
-    ]
+    parts = []
     for index, (meaning, met) in enumerate(LEGEND.items()):
         left = 12 + 115 * index
-        parts += [_box(left, 36, 12, 12, COLOURS[met]), _text(left + 17, 46, meaning)]
-    parts += [_box(357, 34, 2, 16, "#000"), _text(365, 46, "target")]
+        parts += [box(left, 36, 12, 12, COLOURS[met]), text(left + 17, 46, meaning)]
+    parts += [box(357, 34, 2, 16, "#000"), text(365, 46, "target")]
     for power in range(low, high + 1):
         x = place(10**power)
         label = f"1/{10**-power:,}" if power < 0 else f"{10**power:,}"
-        parts.append(_box(x, AXIS_TOP, 1, bottom - AXIS_TOP, "#ddd" if power else "#555"))
-        parts.append(_text(x, AXIS_TOP - 6, label, 'text-anchor="middle"'))
+        parts.append(box(x, AXIS_TOP, 1, bottom - AXIS_TOP, "#ddd" if power else "#555"))
+        parts.append(text(x, AXIS_TOP - 6, label, 'text-anchor="middle"'))
 
     y = AXIS_TOP
     for heading, rows in sections:
         y += LINE
-        parts.append(_text(12, y, heading, 'font-weight="bold"'))
+        parts.append(text(12, y, heading, 'font-weight="bold"'))
         for row in rows:
             y += LINE
             ratio = row.ratio or 1
             start, end = sorted((place(ratio), place(1)))
-            parts.append(_text(24, y, f"{row.label} / {row.peer_name}"))
-            parts.append(_box(start, y - 10, max(end - start, 1), 12, COLOURS[row.met]))
-            parts.append(_text(WIDTH - 12, y, ratio_text(ratio), 'text-anchor="end"'))
+            parts.append(text(24, y, f"{row.label} / {row.peer_name}"))
+            parts.append(box(start, y - 10, max(end - start, 1), 12, COLOURS[row.met]))
+            parts.append(text(WIDTH - 12, y, ratio_text(ratio), 'text-anchor="end"'))
             if row.target and row.peer:
                 limit = row.target if row.bound == "max_ratio" else row.target / row.peer
-                parts.append(_box(place(limit) - 1, y - 12, 2, 16, "#000"))
-    return "\n".join([*parts, "</svg>\n"])
+                parts.append(box(place(limit) - 1, y - 12, 2, 16, "#000"))
+    return document(WIDTH, bottom + 10, title, parts)

@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 
 import library
+import links
 import loopback
 import relays
 import rooms
@@ -14,6 +15,7 @@ from rows import Row
 SECTIONS = {
     "replication": "Replication",
     "server": "The whole server, on loopback",
+    "links": "Thin links",
     "recording": "Recordings",
     "ecs": "The ECS",
 }
@@ -59,6 +61,9 @@ JOBS = (
     Job("growth", "server", loopback.growth_rows, ("tickwire-server",)),
     Job("rooms", "server", rooms.room_rows, ("tickwire-server", "tickwire-client")),
     Job("relay", "server", relays.relay_rows, ("tickwire-server",)),
+    Job("links_war", "links", links.war_rows, ("bench_links",)),
+    Job("links_swarm", "links", links.swarm_rows, ("bench_links",)),
+    Job("links_strides", "links", library.strides_rows, ("bench_replication",)),
     Job("recording", "recording", library.recording_rows, ("bench_recording",)),
     _ecs(""),
 )

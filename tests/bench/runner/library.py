@@ -84,6 +84,11 @@ def views_rows(programs: Path) -> list[Row]:
     ]
 
 
+def strides_rows(programs: Path) -> list[Row]:
+    [row] = _replication(programs, "strides", {"strides_time": "10k, 500 views, 4 strides: time"})
+    return [replace(row, peer_name="every tick", target=2)]
+
+
 def fog_rows(programs: Path) -> list[Row]:
     labels = {"fog_time": "Fog of war: time", "fog_bytes": "Fog of war: size"}
     return _replication(programs, "fog", labels)

@@ -81,7 +81,7 @@ TEST(Clock, RenderTimeRunsEvenlyBehindJitteryTicks) {
     double last = 0;
     for (auto now = 0ms; now < 20s; now += 2ms) {
       for (; next_arrival.time_since_epoch() <= now; ++tick) {
-        clock.tick_arrived(tick, next_arrival, tick == 100);
+        clock.tick_arrived(tick, 1, next_arrival, tick == 100);
         const std::chrono::milliseconds late(random.integer<std::int64_t>(0, jitter.count()));
         next_arrival = std::max(next_arrival, detail::TimePoint(20ms * (tick - 99) + late));
       }
@@ -104,7 +104,7 @@ TEST(Clock, RenderTimeKeepsUpWithARoomThatRacesOrPauses) {
   double last = 0;
   for (std::uint64_t tick = 0; tick < 1500; ++tick) {
     now += tick < 500 ? 1ms : tick == 1000 ? 5000ms : tick < 1200 ? 20ms : 100ms;
-    clock.tick_arrived(tick, now, tick == 0);
+    clock.tick_arrived(tick, 1, now, tick == 0);
     ASSERT_GE(clock.render_time(now), last) << tick;
     last = clock.render_time(now);
     ASSERT_GT(last, static_cast<double>(tick) - 64) << "Interpolation remembers no more";

@@ -171,7 +171,7 @@ TEST_F(Limits, JoiningAndDroppingGrowsNeitherTheRoomNorTheLog) {
   open();
   for (int round = 0; round < 50; ++round) {
     for (int i = 0; i < 100; ++i) open();
-    feed->tick();
+    feed->tick({});
     ASSERT_EQ(feed->room().players().size(), 11U);
   }
   EXPECT_EQ(feed->room().players()[1].id(), PlayerId{2});

@@ -58,7 +58,7 @@ struct SilentlyHeldFeed final : detail::Feed {
     ++times_asked;
     return Pacer::Clock::now() >= held_until;
   }
-  void tick() override { ticked = true; }
+  void tick(detail::TimePoint) override { ticked = true; }
   bool ended() const override { return ticked; }
   void stop() override {}
   std::optional<std::string> finish() override { return {}; }

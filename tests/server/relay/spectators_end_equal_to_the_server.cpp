@@ -74,6 +74,34 @@ class RelayedQuarry : public testing::Test {
   std::list<Onlooker> onlookers_;
 };
 
+TEST_F(RelayedQuarry, ASlowSpectatorIsThinnedAndLosesNoEvent) {
+  start_origin({.checksum_interval = 1});
+  const Listening relay({"relay", nats_.url(), "--max-lag", "0.05"});
+  const Onlooker& direct = watch(origin());
+  all_go_on(1);
+  Onlooker slow(relay.address, {});
+  // It takes its ticks only twice a second.
+  for (int rounds = 0; rounds < 3;) {
+    all_go_on(20);
+    ASSERT_TRUE(slow.client.poll());
+    rounds += slow.client.stride() > 1 ? 1 : 0;
+  }
+  whistle_ = true;
+  all_end(CloseCode::finished, "the whistle blew");
+  poll_until([&] { return !slow.client.poll(); });
+
+  const auto& seen = slow.witness.ticks;
+  auto truth = std::ranges::find(direct.witness.ticks, seen.front().tick, &Witness::Seen::tick);
+  for (const Witness::Seen& tick : seen) {
+    std::vector<int> events;
+    for (; truth != direct.witness.ticks.end() && truth->tick <= tick.tick; ++truth) {
+      events.insert(events.end(), truth->events.begin(), truth->events.end());
+    }
+    ASSERT_EQ(tick, (Witness::Seen{tick.tick, std::prev(truth)->facts, events}));
+  }
+  EXPECT_EQ(seen.back().tick, direct.client.tick());
+}
+
 TEST_F(RelayedQuarry, ThroughARestartOfNatsAndOfARelay) {
   start_origin({.wait_for = 2, .checksum_interval = 1});
   const Listening steady({"relay", nats_.url()});

@@ -166,7 +166,7 @@ class FedSession : public ServedRecording {
   void send(const v1::ClientMessage& message) { session_->receive(detail::frame_of(message), {}); }
   // Lets that many seconds pass, and returns the last message.
   v1::ServerMessage last_after(double seconds) {
-    for (long turns = std::lround(seconds * *feed_->pace()); turns > 0; --turns) feed_->tick();
+    for (long turns = std::lround(seconds * *feed_->pace()); turns > 0; --turns) feed_->tick({});
     const std::string bytes = session_->queue().take();
     v1::ServerMessage message;
     if (!bytes.empty()) detail::parse_frame(detail::split_frames(bytes).back(), message);
@@ -207,7 +207,7 @@ TEST_F(FedSession, TurnsThatAreCutShortKeepTheSpeed) {
   v1::ServerMessage last;
   for (long turns = std::lround(5.1 * *feed_->pace()); turns > 0; --turns) {
     session_->queue().push(unread);
-    feed_->tick();
+    feed_->tick({});
     const std::string bytes = session_->queue().take().substr(unread.size());
     if (!bytes.empty()) detail::parse_frame(detail::split_frames(bytes).back(), last);
   }
@@ -219,7 +219,7 @@ TEST_F(FedSession, AClientThatStopsReadingIsWaitedForInBoundedMemory) {
   std::uint64_t queued = 0;
   do {
     queued = session_->queue().pushed();
-    feed_->tick();
+    feed_->tick({});
     ASSERT_LT(session_->queue().pushed(), 600'000);
   } while (session_->queue().pushed() != queued);
   EXPECT_GT(queued, 500'000);

@@ -62,7 +62,7 @@ TEST_F(SessionTest, ABadFirstMessageIsRefusedWithItsCause) {
       {hello() + std::string("\x04\x7b\x7c\x0a\x00", 5), "hello twice"}};
   for (const auto& [bytes, cause] : cases)
     EXPECT_THAT(close_reason(*open(bytes)), HasSubstr(cause));
-  feed.tick();
+  feed.tick({});
   EXPECT_EQ(feed.room().registry().size(), 0U);
 }
 
@@ -74,7 +74,7 @@ TEST_F(SessionTest, SilentPeersAreClosedButAQuietReaderIsNot) {
   const auto stuck = open(hello());
   const auto vanished = open(hello() + detail::frame_of(ping));
   for (auto now = start; now <= start + 31s; now += 1s) {
-    feed.tick();
+    feed.tick({});
     reader->queue().take();
     if (!vanished->closed()) vanished->queue().take();
     for (const auto* session : {&mute, &reader, &stuck, &vanished}) (*session)->check_time(now);
@@ -90,11 +90,11 @@ TEST_F(SessionTest, AHundredMegabyteSnapshotIsEncodedOnceElsewhereWhileOthersTic
   Registry& world = feed.room().registry();
   for (int i = 0; i < 1000; ++i) world.create(std::string(100'000, 'x'));
   const Entity runner = world.create(Spot{});
-  feed.tick();
+  feed.tick({});
   const auto early = open(hello());
   std::exchange(jobs, {}).at(0)();
   early->queue().take();
-  feed.tick();
+  feed.tick({});
 
   const auto late = open(hello());
   const auto later = open(hello());
@@ -102,7 +102,7 @@ TEST_F(SessionTest, AHundredMegabyteSnapshotIsEncodedOnceElsewhereWhileOthersTic
   early->queue().take();
   for (int tick = 0; tick < 5; ++tick) {
     runner.get<Spot>().x += 1;
-    feed.tick();
+    feed.tick({});
     EXPECT_EQ(messages_in(early->queue().take()).size(), 1U);
   }
   std::string bytes = late->queue().take();

@@ -21,40 +21,58 @@ class Timeline {
     std::optional<std::size_t> from;
     std::optional<std::size_t> to;
     double fraction = 0;
+    /// From the one to the other.
+    double ticks = 1;
   };
 
   /// Calls `on_expiry` with the number of changes that leave the front of the queue.
-  Timeline(Mirror& mirror, std::uint64_t history, std::function<void(std::size_t)> on_expiry);
+  Timeline(Mirror& mirror, const ComponentType& type, std::uint64_t history,
+           std::function<void(std::size_t)> on_expiry);
   Timeline(const Timeline&) = delete;
   Timeline& operator=(const Timeline&) = delete;
   ~Timeline();
 
   /// Queues a change at the mirror's tick.
   void add(EntityId id);
+  /// The component has come or gone.
   void forget(EntityId id);
   Span locate(EntityId id, double time) const;
 
   /// `type` is that of a component of the mirror's schema.
-  void mix(const TypeInfo& type, const void* from, const void* to, double fraction,
+  void mix(const TypeInfo& type, const void* from, const void* to, const Span& span,
            void* out) const;
 
  private:
   struct Change {
-    std::uint64_t tick;
+    /// The last tick at which the old value is known to have held, and the first for the new one.
+    std::uint64_t start;
+    std::uint64_t end;
     std::uint64_t previous;
   };
+  /// Of an entity's present value.
+  struct Newest {
+    std::uint64_t change = 0;
+    std::uint64_t since = 0;
+    bool far = false;
+  };
 
+  Newest& newest_of(EntityId id);
+  /// Which tick's value a mirror has that is at `tick`.
+  std::uint64_t sampled_at(std::uint64_t tick, bool far) const;
   void end_tick();
 
   const Mirror& mirror_;
+  ComponentType type_;
   std::uint64_t history_;
+  // The component's, as of the last tick.
+  std::uint64_t period_ = 1;
   std::function<void(std::size_t)> on_expiry_;
   std::uint64_t last_tick_;
   std::deque<Change> changes_;
   // Changes are numbered from 1. This is the number at the front; lower ones have expired.
   std::uint64_t first_ = 1;
   // By entity index.
-  std::vector<std::uint64_t> newest_;
+  std::vector<Newest> newest_;
   Hook hook_;
 };
 

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "client/session/command_window.hpp"
+#include "client/session/progress_reporter.hpp"
 #include "client/session/reconnector.hpp"
 #include "client/session/server_clock.hpp"
 #include "client/session/tick_assembler.hpp"
@@ -61,6 +62,7 @@ struct Steering {
 struct ClientCounters {
   std::uint64_t bytes = 0;
   std::uint64_t ticks = 0;
+  std::uint64_t pongs = 0;
   std::uint64_t desyncs = 0;
   /// Connections that were lost after they had been welcomed.
   std::uint64_t drops = 0;
@@ -137,6 +139,7 @@ class ClientSession {
   void arrive(ChangeLog& log);
   void resync(std::string why);
   void answer();
+  void report_if_past(TimePoint time);
   void send_commands();
   void send_steering();
 
@@ -146,6 +149,7 @@ class ClientSession {
   TickAssembler ticks_;
   CommandWindow commands_;
   ServerClock clock_;
+  ProgressReporter progress_;
   std::unique_ptr<ClientRecorder> recorder_;
   ClientState state_ = ClientState::connecting;
   std::optional<CloseReason> close_reason_;

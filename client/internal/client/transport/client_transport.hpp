@@ -11,7 +11,8 @@ struct Address;
 
 using TimePoint = std::chrono::steady_clock::time_point;
 
-inline constexpr std::chrono::milliseconds heartbeat_interval{1000};
+/// Out of step with the usual tick rates, so that some pings find a thin link idle.
+inline constexpr std::chrono::milliseconds heartbeat_interval{950};
 
 /// The frame of a ping that is sent at `now`.
 std::string heartbeat_frame(TimePoint now);

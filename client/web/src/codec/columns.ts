@@ -3,7 +3,7 @@ import type { BitReader } from "./bit_reader.js";
 import { TickwireError } from "../error.js";
 import type { Table } from "../state/group.js";
 import { laneAt, setLane } from "./numbers.js";
-import { readNumbers, readResiduals } from "./packed_numbers.js";
+import { readNumbers, readResiduals, readSigned } from "./packed_numbers.js";
 import type { Part } from "../state/part.js";
 import type { Type } from "../schema.js";
 
@@ -44,24 +44,47 @@ export function applyColumns(
   }
 }
 
+/** Changes the steps of some rows, and none of their values. */
+export function applyRestep(bits: BitReader, tables: readonly Table[]): void {
+  const shift = readSigned(bits);
+  const table = tables[bits.code(0)];
+  if (!table || shift < -63n || shift > 63n) {
+    throw new TickwireError("a restep names a table that is absent, or shifts by over 63 bits");
+  }
+  const rows: Part[] = [];
+  takeRun(table, bits.code(0), bits.code(0) + 1, rows);
+  const laneCount = table.type.lanes.length;
+  for (let step = laneCount; step < 2 * laneCount; step++) {
+    readNumbers(bits, rows.length).forEach((change, row) => {
+      const { numbers } = rows[row]!;
+      setLane(numbers, step, (laneAt(numbers, step) << shift) + change);
+    });
+  }
+}
+
+/** Appends the row in `slot` and the table's next ones. Returns the slot after the last. */
+function takeRun({ rows: bySlot }: Table, slot: number, length: number, rows: Part[]): number {
+  if (rows.length + length > mostRows) throw new TickwireError("a packed block is too long");
+  for (let taken = 0; taken < length; slot++) {
+    const row = bySlot[slot];
+    if (row) {
+      rows.push(row);
+      taken++;
+    } else if (taken === 0 || slot >= bySlot.length) {
+      throw new TickwireError(`packed columns name slot ${slot}, which has no such component`);
+    }
+  }
+  return slot;
+}
+
 /** Returns the slot after the last row. */
-function readRows(bits: BitReader, { rows: bySlot }: Table, slot: number, rows: Part[]): number {
+function readRows(bits: BitReader, table: Table, slot: number, rows: Part[]): number {
   const inRuns = bits.flag();
   const count = bits.code(0) + 1;
   const k = inRuns ? 0 : bits.code(0);
   for (let i = 0; i < count; i++) {
     slot += bits.code(k);
-    const length = inRuns ? bits.code(4) + 1 : 1;
-    if (rows.length + length > mostRows) throw new TickwireError("a packed block is too long");
-    for (let taken = 0; taken < length; slot++) {
-      const row = bySlot[slot];
-      if (row) {
-        rows.push(row);
-        taken++;
-      } else if (taken === 0 || slot >= bySlot.length) {
-        throw new TickwireError(`packed columns name slot ${slot}, which has no such component`);
-      }
-    }
+    slot = takeRun(table, slot, inRuns ? bits.code(4) + 1 : 1, rows);
   }
   return slot;
 }

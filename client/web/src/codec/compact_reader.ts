@@ -1,6 +1,6 @@
 // Carries out the instructions of `Tick.compact`. docs/protocol.md has the grammar.
 import { BitReader } from "./bit_reader.js";
-import { applyColumns, type ColumnObserver } from "./columns.js";
+import { applyColumns, applyRestep, type ColumnObserver } from "./columns.js";
 import { emptyPart, readIds, readKey, readPlaces, readRows, readValues } from "./compact_parts.js";
 import type { EntityRecord } from "../state/entity_record.js";
 import { TickwireError } from "../error.js";
@@ -13,7 +13,7 @@ import type { World } from "../state/world.js";
 // prettier-ignore
 const kinds = [
   "nextGroup", "columns", "group", "departed", "entered", "edited", "destroyed", "moved", "added",
-  "removed", "checksum", "align",
+  "removed", "checksum", "align", "restep",
 ] as const;
 
 interface Arrival {
@@ -28,7 +28,10 @@ type Instruction = { readonly group: number } & (
   | { readonly kind: "destroyed" | "departed"; readonly slots: readonly number[] }
   | { readonly kind: "moved" | "entered"; readonly arrivals: readonly Arrival[] }
   | { readonly kind: "checksum"; readonly sum: number }
-  | { readonly kind: "columns" | "added" | "removed" | "edited"; readonly bits: BitReader }
+  | {
+      readonly kind: "columns" | "added" | "removed" | "edited" | "restep";
+      readonly bits: BitReader;
+    }
 );
 
 export interface CompactObserver extends ColumnObserver {
@@ -138,6 +141,8 @@ export class CompactReader {
       this.observer.check(group, instruction.sum);
     } else if (instruction.kind === "columns") {
       applyColumns(instruction.bits, true, group.tables, this.observer);
+    } else if (instruction.kind === "restep") {
+      applyRestep(instruction.bits, group.tables);
     } else {
       this.#change(instruction.kind, instruction.bits, group);
     }

@@ -87,6 +87,7 @@ function readType(type: wire.Type, number: number, messages: readonly Message[])
     kind: (typeKinds as readonly Type["kind"][])[type.kind] ?? "unknown",
     message,
     ownerOnly: type.ownerOnly,
+    rate: type.rate,
     lanes,
     position: x === undefined || y === undefined ? undefined : [x, y],
     motions: type.motions.flatMap((motion) => {

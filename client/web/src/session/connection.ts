@@ -2,9 +2,11 @@
 import { messageOf } from "../error.js";
 import { frame, FrameReader } from "./framing.js";
 import { ClientMessage, ServerMessage } from "../generated/tickwire/v1/session.js";
+import { Reporter } from "./reporter.js";
 import type { Link, Transport } from "./transport.js";
 
-const pingEveryMs = 2000;
+/** Out of step with the usual tick rates, so that some pings find a thin link idle. */
+const pingEveryMs = 1900;
 
 export interface ConnectionEvents {
   opened(): void;
@@ -22,6 +24,7 @@ export class Connection {
   readonly #link: Link;
   readonly #frames = new FrameReader();
   readonly #timer: ReturnType<typeof setInterval>;
+  #reporter: Reporter | undefined;
   #open = true;
   #reached = false;
   #heard = false;
@@ -66,6 +69,7 @@ export class Connection {
     if (!this.#open) return false;
     this.#open = false;
     clearInterval(this.#timer);
+    this.#reporter?.stop();
     this.#link.close();
     return true;
   }
@@ -76,22 +80,35 @@ export class Connection {
     this.send({ $case: "ping", value: { stamp: BigInt(Math.round(this.#lastPingAt * 1000)) } });
   }
 
+  #measure({ kind }: ServerMessage, arrivedAt: number): void {
+    if (kind?.$case === "pong") {
+      this.roundTripMs = arrivedAt - Number(kind.value.stamp) / 1000;
+      this.#reporter?.notePong(this.roundTripMs);
+    } else if (kind?.$case === "compact" || (kind?.$case === "tick" && !kind.value.more)) {
+      this.#reporter?.noteTick(arrivedAt);
+    } else if (kind?.$case === "welcome" && kind.value.reportInterval > 0) {
+      this.#reporter = new Reporter(kind.value.reportInterval, arrivedAt, (value) => {
+        this.send({ $case: "report", value });
+      });
+    }
+  }
+
   #receive(bytes: Uint8Array): void {
     this.receivedBytes += bytes.length;
     this.#silentBeats = 0;
     this.#heard = true;
+    const arrivedAt = performance.now();
     try {
       for (const bytesOfMessage of this.#frames.read(bytes)) {
         const message = ServerMessage.decode(bytesOfMessage);
-        if (message.kind?.$case === "pong") {
-          this.roundTripMs = performance.now() - Number(message.kind.value.stamp) / 1000;
-        }
+        this.#measure(message, arrivedAt);
         this.events.message(message);
         if (!this.#open) return;
       }
     } catch (error) {
       if (this.close()) this.events.damaged(messageOf(error));
     }
+    this.#reporter?.flush();
     // A background tab's timers can run as seldom as once a minute, but its messages keep coming.
     if (performance.now() - this.#lastPingAt > 2 * pingEveryMs) this.#ping();
   }

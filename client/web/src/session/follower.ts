@@ -22,8 +22,8 @@ export class Follower {
   #pieces: Tick[] = [];
   /** The number of the last whole tick. A delta may leave out its own. */
   #joined = 0n;
-  /** The tick that the next delta must have; none while only a snapshot will do. */
-  #next: bigint | undefined;
+  /** The tick that the next delta must follow; none while only a snapshot will do. */
+  #base: bigint | undefined;
   /** The last tick whose events were handed out. A snapshot of that tick brings them again. */
   #told: bigint | undefined;
 
@@ -47,7 +47,8 @@ export class Follower {
     }
     this.#welcome = welcome;
     this.#pieces = [];
-    this.#next = undefined;
+    this.#base = undefined;
+    this.mirror.timing = { tickRate: welcome.tickRate, farPeriod: Number(welcome.farPeriod) };
     const { playback } = welcome;
     return {
       name: fromUtf8(welcome.room),
@@ -68,10 +69,13 @@ export class Follower {
     const pieces = this.#pieces;
     this.#pieces = [];
     const first = pieces[0]!;
-    this.#joined = first.snapshot || first.tick !== 0n ? first.tick : this.#joined + 1n;
+    const stride = first.snapshot ? 1 : Math.max(first.stride, 1);
+    this.#joined = first.snapshot || first.tick !== 0n ? first.tick : this.#joined + BigInt(stride);
     return {
       ...first,
       tick: this.#joined,
+      stride,
+      farGroups: pieces.flatMap(({ farGroups }) => farGroups),
       compact: pieces.map(({ compact }) => compact),
       sections: pieces.flatMap(({ sections }) => sections),
       events: pieces.flatMap(({ events }) => events),
@@ -83,15 +87,15 @@ export class Follower {
 
   /** False for the deltas that come before a snapshot that was asked for. */
   wants(tick: WholeTick): boolean {
-    return tick.snapshot !== undefined || this.#next !== undefined;
+    return tick.snapshot !== undefined || this.#base !== undefined;
   }
 
   /** Shows a tick as `LiveMirror.show` does. Returns what it was, or why the mirror is now wrong. */
   show(tick: WholeTick, applied: () => void): TickInfo | string {
     const reader = this.#reader;
     if (!reader || !this.#welcome) throw new TickwireError("a tick came before the welcome");
-    const due = this.#next;
-    this.#next = undefined;
+    const due = (this.#base ?? 0n) + BigInt(tick.stride);
+    this.#base = undefined;
     if (!tick.snapshot && tick.tick !== due) return `tick ${tick.tick} came in place of ${due}`;
 
     const last = this.rolledBack ? undefined : this.mirror.tick;
@@ -103,16 +107,19 @@ export class Follower {
     const fault = this.mirror.show(tick, reader, applied);
     if (fault !== undefined) return `tick ${tick.tick}: ${fault}`;
 
-    this.#next = tick.tick + 1n;
+    this.#base = tick.tick;
     const events = tick.tick === this.#told ? [] : tick.events;
     this.#told = tick.tick;
+    let age = 0;
     return {
       tick: Number(tick.tick),
       snapshot: tick.snapshot !== undefined,
-      skipped: last === undefined ? 0 : Math.max(0, Number(tick.tick) - last - 1),
+      stride: tick.stride,
+      skipped: last === undefined ? 0 : Math.max(0, Number(tick.tick) - last - tick.stride),
       events: events.map((event) => {
         const type = typeAt(reader.schema, event.type);
-        return { type, value: readValue(type, event.value) };
+        age = event.age ?? age;
+        return { type, value: readValue(type, event.value), tick: Number(tick.tick) - age };
       }),
     };
   }

@@ -21,7 +21,7 @@ export function prepareHello(address: string, options: ClientOptions): [URL, Hel
     room: toUtf8(room),
     role: options.name === undefined ? Role.ROLE_SPECTATOR : Role.ROLE_PLAYER,
     encoding: options.encoding === "plain" ? Encoding.ENCODING_PLAIN : Encoding.ENCODING_PACKED,
-    features: [Feature.FEATURE_COMPACT],
+    features: [Feature.FEATURE_COMPACT, Feature.FEATURE_THINNING],
     build: toUtf8(options.build ?? ""),
     name: toUtf8(options.name ?? ""),
     token: toUtf8(options.token ?? ""),

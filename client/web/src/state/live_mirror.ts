@@ -8,12 +8,15 @@ import type { Difference } from "./journal.js";
 import { keyId, type Key } from "../key.js";
 import type { Change, HookOptions, Mirror, Removal } from "../mirror.js";
 import type { PartName } from "./part.js";
+import { ticksOfChange, type Timing } from "./sampling.js";
 import type { Value } from "../schema.js";
 import type { TickReader, WholeTick } from "../codec/tick_reader.js";
 import { World } from "./world.js";
 
 export class LiveMirror implements Mirror {
   tick: number | undefined = undefined;
+  timing: Timing = { tickRate: 1, farPeriod: 1 };
+  #delta: Pick<WholeTick, "tick" | "stride" | "farGroups"> = { tick: 1n, stride: 1, farGroups: [] };
   readonly world = new World((name) => this.#watches(name));
   readonly #created = new Hooks<[Entity]>();
   readonly #removed = new Hooks<[Entity, Removal]>();
@@ -67,7 +70,7 @@ export class LiveMirror implements Mirror {
   ): Unsubscribe {
     if (options?.inherited) {
       return this.#onInherited(type, (difference) => {
-        listener(changeOf(difference));
+        listener(this.#changeOf(difference));
       });
     }
     const hooks = this.#changed.get(type) ?? new Hooks();
@@ -96,6 +99,7 @@ export class LiveMirror implements Mirror {
   show(tick: WholeTick, reader: TickReader, applied: () => void): string | undefined {
     const open = reader.open(tick);
     const { leavers } = open;
+    this.#delta = { tick: tick.tick, stride: tick.stride, farGroups: tick.farGroups };
     for (const [entity, cause] of leavers) this.#removed.fire(entity, cause);
     let fault;
     try {
@@ -158,13 +162,14 @@ export class LiveMirror implements Mirror {
       const component = componentOf((after ?? before)!);
       this.#related.fire({ origin: entity, target, tag: key, component }, after !== undefined);
     } else if (type) {
-      this.#changed.get(type.name)?.fire(changeOf(difference));
+      this.#changed.get(type.name)?.fire(this.#changeOf(difference));
     } else {
       this.#tagged.fire(entity, key!, after !== undefined);
     }
   }
-}
 
-function changeOf({ entity, name, before, after }: Difference): Change<Value> {
-  return { entity, name: name.key, value: after?.value, previous: before?.value };
+  #changeOf({ entity, name, before, after }: Difference): Change<Value> {
+    const ticks = ticksOfChange(this.timing, this.#delta, entity, name.type!);
+    return { entity, name: name.key, value: after?.value, previous: before?.value, ticks };
+  }
 }

@@ -52,6 +52,8 @@ class Flag {
   Flag& check(std::function<void(const std::string&)> check);
   /// An empty value is usually a shell variable that was not set.
   Flag& not_empty(const std::string& what = "the value");
+  /// Once the command runs: whether it, or its variable, was given.
+  bool given() const;
 
  private:
   CLI::Option* option_;

@@ -1,6 +1,7 @@
 #include "recording/playback/playback.hpp"
 
 #include <algorithm>
+#include <iterator>
 
 #include "replication/codec/framing.hpp"
 
@@ -226,7 +227,9 @@ void Playback::seek(std::uint64_t tick) {
   } else {
     if (!world_->started() || history_ != shown_history_) replace(world_);
     world_->receive_snapshot(scratch->state().groups(), scratch->tick(), complete_);
-    world_->changes().events = scratch->changes().events;
+    // A seek has only the events of the tick that it comes to.
+    std::ranges::copy_if(scratch->changes().events, std::back_inserter(world_->changes().events),
+                         [](const ChangeLog::Event& event) { return event.age == 0; });
     world_->changes().rejected = scratch->changes().rejected;
   }
   arrive();
@@ -255,7 +258,7 @@ void Playback::send_view(bool snapshot) {
     Formats formats;
     formats[Format::compact] = true;
     excerpt_->follow(world_->state(), world_->changes(), formats, &groups, reselected);
-    excerpt_->write_delta(recorded_.tick, out);
+    excerpt_->write_delta({recorded_.tick}, out);
   }
   out.finish();
   view_->receive_frames(frames.take());
@@ -282,7 +285,7 @@ void Playback::show_view(bool snapshot) {
 void Playback::arrive() {
   ChangeLog& log = shown().changes();
   if (started() && !move_.rolled_back_from) {
-    if (log.tick > tick() + 1) move_.missed_from = tick() + 1;
+    if (log.tick > tick() + log.stride) move_.missed_from = tick() + 1;
     if (log.tick == tick()) log.events.clear();
   }
   if (!view_ && file_.made_by_client() && !players_.empty()) player_ = players_.begin()->first;

@@ -61,7 +61,7 @@ std::uint64_t Attendance::nearest(std::uint64_t tick) const {
 }
 
 void add_to_roster(Roster& roster, const RecordedPlayers& players, std::uint64_t tick,
-                   MemoryLimit limit) {
+                   std::uint64_t stride, MemoryLimit limit) {
   for (const auto& [number, player] : players) {
     const auto [entry, is_new] = roster.try_emplace(number);
     if (is_new) entry->second.name = player.name.substr(0, recorded_player_bytes);
@@ -69,7 +69,7 @@ void add_to_roster(Roster& roster, const RecordedPlayers& players, std::uint64_t
                   "the list of players");
     if (!player.receives()) continue;
     std::vector<Attendance::Span>& spans = entry->second.spans;
-    if (spans.empty() || spans.back().last + 1 != tick) spans.push_back({tick, tick});
+    if (spans.empty() || spans.back().last + stride != tick) spans.push_back({tick, tick});
     spans.back().last = tick;
     limit.require(spans.size() <= limit.bytes() / sizeof spans[0] / roster.size(),
                   "the list of players");
@@ -80,9 +80,11 @@ Roster read_roster(const std::filesystem::path& path, MemoryLimit limit) {
   RecordingFile file(path, limit);
   RecordedPlayers players;
   Roster roster;
+  std::uint64_t before = 0;
   while (const std::optional<RecordedTick> tick = file.next()) {
     advance_players(players, *tick, limit);
-    add_to_roster(roster, players, tick->tick, limit);
+    const std::uint64_t passed = tick->tick - std::exchange(before, tick->tick);
+    add_to_roster(roster, players, tick->tick, tick->snapshot ? 1 : passed, limit);
   }
   return roster;
 }

@@ -24,7 +24,7 @@ bool same_contents(std::span<const Group* const> left, std::span<const Group* co
 std::vector<std::string> events_json(const WireSchema& schema,
                                      std::span<const ChangeLog::Event> events) {
   std::vector<std::string> texts;
-  for (const auto& [type, value] : events) {
+  for (const auto& [type, value, age] : events) {
     append_value_json(schema, type, value, texts.emplace_back());
   }
   return texts;

@@ -20,6 +20,7 @@ enum class Instruction : std::uint8_t {
   removed,
   checksum,
   align,
+  restep,
 };
 
 /// One list of slots has no more than this.

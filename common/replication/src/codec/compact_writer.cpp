@@ -290,6 +290,37 @@ void CompactWriter::columns(const Group&, const ColumnBlock& block) {
   count(block.table().part(), out_.size() - start);
 }
 
+void CompactWriter::restepped(const Group& from, const Group& to, int shift) {
+  std::vector<Slot> slots;
+  for (std::size_t position = 0; position < to.tables().size(); ++position) {
+    const Table& before = from.tables()[position];
+    const Table& after = to.tables()[position];
+    const std::size_t lanes = after.lanes();
+    Slot next = 0;
+    for (std::size_t left = after.size(); lanes > 0 && left > 0; left -= slots.size()) {
+      slots.resize(std::min(left, max_listed_slots));
+      after.list_from(after.first_from(next), slots);
+      next = slots.back() + 1;
+      const auto is_at_rest = [&](Slot slot) {
+        const auto is_zero = [](std::int64_t step) { return step == 0; };
+        return std::ranges::all_of(std::span(before.row(slot) + lanes, lanes), is_zero) &&
+               std::ranges::all_of(std::span(after.row(slot) + lanes, lanes), is_zero);
+      };
+      if (std::ranges::all_of(slots, is_at_rest)) continue;
+      begin(Instruction::restep);
+      write_signed(out_, shift);
+      for (const std::size_t number : {position, std::size_t{slots[0]}, slots.size() - 1})
+        out_.code(number, 0);
+      for (std::size_t lane = lanes; lane < 2 * lanes; ++lane) {
+        write_numbers(out_, column_of(slots, [&](Slot slot) {
+                        return wrapping_subtract(after.row(slot)[lane],
+                                                 shifted_step(before.row(slot)[lane], shift));
+                      }));
+      }
+    }
+  }
+}
+
 void CompactWriter::checksum(std::uint32_t sum) {
   begin(Instruction::checksum);
   out_.bits(sum, 32);

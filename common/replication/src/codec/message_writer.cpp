@@ -118,6 +118,10 @@ void MessageWriter::columns(const Group& group, const ColumnBlock& block) {
   count(block.table().part(), columns_.size() - before);
 }
 
+void MessageWriter::restepped(const Group&, const Group&, int) {
+  throw Error("only the compact format can change steps alone");
+}
+
 void MessageWriter::checksum(std::uint32_t sum) {
   put_fixed32(section_, v1::Section::kChecksumFieldNumber, sum);
 }

@@ -17,6 +17,7 @@ class MessageWriter final : public SectionWriter {
   void entered(const Group& group, std::span<const Slot> slots) override;
   void changed(const Group& group, std::span<const PartChange> changes) override;
   void columns(const Group& group, const ColumnBlock& block) override;
+  void restepped(const Group& from, const Group& to, int shift) override;
   void checksum(std::uint32_t sum) override;
 
  private:

@@ -10,6 +10,8 @@ TickPiece::TickPiece(std::string_view fields) : fields_(fields), size_(fields.si
   while (!fields.empty()) {
     const FieldToken field = take_field(fields);
     if (field.is(v1::Tick::kTickFieldNumber, varint)) tick_ = field.value;
+    if (field.is(v1::Tick::kStrideFieldNumber, varint))
+      stride_ = static_cast<std::uint32_t>(field.value);
     if (field.is(v1::Tick::kMoreFieldNumber, varint)) more_ = field.value != 0;
     if (field.is(v1::Tick::kSnapshotFieldNumber, bytes)) is_snapshot_ = true;
     if (field.is(v1::Tick::kDroppedFieldNumber, varint) ||

@@ -32,7 +32,7 @@ void CompactReader::read(std::string_view bytes) {
   in_ = BitReader(bytes);
   while (!in_.at_padding()) {
     const std::uint64_t number = in_.code(0);
-    if (number > static_cast<std::uint64_t>(Instruction::align)) {
+    if (number > static_cast<std::uint64_t>(Instruction::restep)) {
       refuse_instruction("has the unknown number " + std::to_string(number));
     }
     carry_out(static_cast<Instruction>(number));
@@ -60,6 +60,8 @@ void CompactReader::carry_out(Instruction instruction) {
       return read_moved();
     case Instruction::entered:
       return read_entered();
+    case Instruction::restep:
+      return read_restep();
     case Instruction::checksum:
       return editor_.check(*group_, static_cast<std::uint32_t>(in_.bits(32)));
     default:
@@ -207,6 +209,32 @@ void CompactReader::read_change(Instruction instruction) {
   }
   if (after) before ? read_edits(name) : read_values(name);
   editor_.note_bits(name, in_.position() - start);
+}
+
+void CompactReader::read_restep() {
+  group_->prune();
+  const std::int64_t shift = read_signed(in_);
+  const std::uint64_t position = in_.code(0);
+  const std::uint64_t first = in_.code(0);
+  const std::uint64_t last = in_.code(0);
+  if (shift < -63 || shift > 63) refuse_instruction("shifts steps by more than 63 bits");
+  if (last >= max_listed_slots) refuse_instruction("lists too many slots");
+  slots_.resize(last + 1);
+  Table* table = position < group_->tables().size() ? &group_->tables()[position] : nullptr;
+  if (table == nullptr || first >= group_->ids().size() ||
+      !table->contains(static_cast<Slot>(first)) ||
+      !table->list_from(static_cast<Slot>(first), slots_)) {
+    refuse_instruction("changes the steps of rows that the mirror does not have");
+  }
+  spend(slots_.size() * std::max<std::size_t>(table->lanes(), 1));
+  numbers_.resize(slots_.size());
+  for (std::size_t lane = table->lanes(); lane < 2 * table->lanes(); ++lane) {
+    read_numbers(in_, numbers_);
+    for (std::size_t i = 0; i < slots_.size(); ++i) {
+      std::int64_t& step = table->edit(slots_[i])[lane];
+      step = wrapping_add(shifted_step(step, static_cast<int>(shift)), numbers_[i]);
+    }
+  }
 }
 
 void CompactReader::read_values(Part name) {

@@ -24,6 +24,7 @@ class CompactReader {
   void read_moved();
   void read_entered();
   void read_change(Instruction instruction);
+  void read_restep();
 
   void read_places(std::vector<Slot>& places, bool may_repeat, std::size_t end);
   void read_ids(std::size_t count, std::vector<EntityId>& ids);

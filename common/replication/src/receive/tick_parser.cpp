@@ -1,6 +1,7 @@
 #include "replication/receive/tick_parser.hpp"
 
 #include "replication/codec/framing.hpp"
+#include "replication/state/sampling.hpp"
 #include "tickwire/v1/tick.pb.h"
 
 namespace tickwire::detail {
@@ -25,13 +26,31 @@ void TickParser::free_memory() {
   parsed_bytes_ = 0;
 }
 
+std::uint32_t checked_stride(std::uint32_t stride) {
+  if (stride > longest_stride) {
+    throw Error("a delta covers " + std::to_string(stride) + " ticks, and the limit is " +
+                std::to_string(longest_stride));
+  }
+  return std::max(stride, 1U);
+}
+
 void read_tick_extras(const v1::Tick& piece, const WireSchema& schema, ChangeLog& log) {
   for (const v1::Value& event : piece.events()) {
     if (event.type() >= schema.types().size() ||
         schema.types()[event.type()].kind != TypeKind::event) {
       throw Error("type " + std::to_string(event.type()) + " is not an event of the schema");
     }
-    log.events.push_back({event.type(), event.value()});
+    const std::uint32_t age =
+        event.has_age() || log.events.empty() ? event.age() : log.events.back().age;
+    if (age >= log.stride || (!log.events.empty() && age > log.events.back().age)) {
+      throw Error("an event is out of order, or of a tick that its delta does not cover");
+    }
+    log.events.push_back({event.type(), event.value(), age});
+  }
+  if (!piece.far_groups().empty()) {
+    if (!log.far_groups.empty()) throw Error("two pieces of a tick list far groups");
+    log.far_groups.assign(piece.far_groups().begin(), piece.far_groups().end());
+    std::ranges::sort(log.far_groups);
   }
   for (const v1::Rejection& rejection : piece.rejected()) {
     log.rejected.push_back({rejection.sequence(), rejection.reason()});

@@ -47,13 +47,15 @@ void WireMirror::receive_snapshot(std::span<const Group* const> groups, std::uin
 
 void WireMirror::begin_tick(const v1::Tick& first) {
   const bool implied = !first.has_snapshot() && first.tick() == 0;
-  const std::uint64_t number = implied ? tick() + 1 : first.tick();
-  if (!first.has_snapshot() && (!started_ || number != tick() + 1)) {
+  const std::uint32_t stride = first.has_snapshot() ? 1 : checked_stride(first.stride());
+  const std::uint64_t number = implied ? tick() + stride : first.tick();
+  if (!first.has_snapshot() && (!started_ || number != tick() + stride)) {
     throw Error("the delta of tick " + std::to_string(number) + " does not follow " +
                 (started_ ? "tick " + std::to_string(tick()) : "a snapshot"));
   }
   started_ = true;
   editor_.begin_tick(number, first.has_snapshot(), first.snapshot().complete());
+  changes().stride = stride;
   compact_->begin_tick();
   for (const GroupId id : first.dropped()) editor_.drop_group(id);
 }

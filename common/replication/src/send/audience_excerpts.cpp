@@ -126,11 +126,8 @@ void AudienceExcerpts::regrant(Grants& grants, std::vector<Rule> rules) {
     if (--by_excerpt_.at(member)->readers == 0) idle_.push_back(member);
     if (grants.excerpts_.empty() || std::ranges::count(grants.excerpts_, member) != 0) continue;
     if (!remembered_.insert(member).second) continue;
-    // The reader may find these in another of its excerpts.
     for (const Channel* channel : channels_.of_member(member)) {
-      for (const Slot slot : channel->group.occupied()) {
-        replicator_.departures().remember(*channel, slot);
-      }
+      replicator_.departures().remember_all(*channel);
     }
   }
 }
@@ -180,12 +177,13 @@ void AudienceExcerpts::fill_new() {
   std::ranges::sort(noted_, {}, [](const Entry* entry) { return entry->excerpt.member(); });
   noted_.erase(std::unique(noted_.begin(), noted_.end()), noted_.end());
   for (Entry* entry : noted_) {
-    entry->excerpt.settle([&](EntityId id, Layer layer) -> std::optional<Excerpt::Original> {
+    const auto locate = [&](EntityId id, Layer layer) -> std::optional<Excerpt::Original> {
       const auto [channel, slot] = replicator_.locate(id, layer);
       if (channel == nullptr || !entry->rule.admits(channel->key)) return std::nullopt;
       return {
           {{&channel->group, slot}, entry->rule.member == everyone ? Cell() : channel->key.cell}};
-    });
+    };
+    entry->excerpt.settle(locate, replicator_.resting());
     if (entry->readers == 0 && entry->excerpt.empty()) idle_.push_back(entry->excerpt.member());
   }
   noted_.clear();
@@ -198,7 +196,7 @@ void AudienceExcerpts::update(Formats formats) {
   for (const Channel* original : originals) mark_rows(*original);
   for (Channel* channel : channels_.active()) {
     const bool is_read = by_excerpt_.at(channel->key.audience.front())->readers > 0;
-    replicator_.encode(*channel, rows_, is_read ? formats : Formats(), false);
+    replicator_.encode(*channel, rows_, is_read ? formats : Formats(), true);
   }
 }
 

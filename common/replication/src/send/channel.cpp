@@ -45,14 +45,37 @@ void Channel::remove(Slot slot, const Part& part) {
   group.remove(slot, changed.back().part);
 }
 
-void Channel::carry_steps(Slot slot, const Channel& from, Slot from_slot) {
+void Channel::match_parts(Slot slot, Source original, bool marks) {
+  const Group& from = *original.group;
+  std::vector<Part> gone;
+  group.for_each_part(slot, [&](const Part& part) {
+    if (!from.has(original.slot, part)) gone.push_back(part);
+  });
+  for (const Part& part : gone) remove(slot, part);
+  from.for_each_part(original.slot, [&](const Part& part) {
+    if (part.kind() != Part::Kind::component) {
+      set_extra(slot, part, from.kept_bytes(original.slot, part));
+    } else if (Table* own = group.find_table(part); own == nullptr || !own->contains(slot)) {
+      const Table& table = *from.find_table(part);
+      add_component(slot, part, table.row(original.slot), table.rest(original.slot));
+    } else if (marks) {
+      own->mark(slot);
+    }
+  });
+}
+
+void Channel::carry_over(Slot slot, Cell from_cell, Source from, const Resting& resting) {
   const auto apart = [](std::int64_t a, std::int64_t b) { return std::abs(a - b) > 1; };
-  if (apart(key.cell.x, from.key.cell.x) || apart(key.cell.y, from.key.cell.y)) return;
+  if (apart(key.cell.x, from_cell.x) || apart(key.cell.y, from_cell.y)) return;
   for (Table& table : group.tables()) {
-    const Table* old = table.contains(slot) ? from.group.find_table(table.part()) : nullptr;
-    if (old == nullptr || !old->contains(from_slot)) continue;
+    const Table* old = table.contains(slot) ? from.group->find_table(table.part()) : nullptr;
+    if (old == nullptr || !old->contains(from.slot)) continue;
     const std::size_t lanes = table.lanes();
-    const std::int64_t* before = old->row(from_slot);
+    const std::int64_t* before = old->row(from.slot);
+    if (is_resting(resting, table)) {
+      table.set(slot, before, old->rest(from.slot));
+      table.mark(slot);
+    }
     std::int64_t* row = table.edit(slot);
     if (std::equal(row, row + lanes, before)) {
       std::copy_n(before + lanes, lanes, row + lanes);
@@ -74,6 +97,7 @@ void Channel::begin_tick() {
   for (Sections& sections : delta.values) sections.clear();
   delta_turnovers = {};
   whole_turnovers = {};
+  successions.clear();
 }
 
 }  // namespace tickwire::detail

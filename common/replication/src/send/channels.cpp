@@ -5,7 +5,7 @@
 namespace tickwire::detail {
 
 Channel& Channels::open(const GroupKey& key) {
-  if (const auto found = by_key_.find(key); found != by_key_.end()) return *found->second;
+  if (Channel* found = find(key)) return *found;
   const GroupId id = numbers_.take(key.layer);
   if (id >= by_id_.size()) by_id_.resize(id + 1);
   by_id_[id] =
@@ -92,7 +92,7 @@ void Channels::begin_tick() {
       return true;
     }
     channel->begin_tick();
-    channel->active = channel->unchecked;
+    channel->active = channel->unchecked || channel->awaits_sample;
     return !channel->active;
   });
 }

@@ -30,6 +30,19 @@ std::size_t keep_changed(std::span<const Slot> slots, const std::int64_t* const*
   return kept;
 }
 
+void stamp_shapes(const Channel& channel, Channel::History& history) {
+  history.shapes.advance();
+  history.values.advance();
+  const auto stamp = [&](Slot slot) {
+    history.shapes.stamp(slot);
+    history.values.stamp(slot);
+  };
+  for (const Occupant& gone : channel.destroyed) stamp(gone.slot);
+  for (const Occupant& gone : channel.departed) stamp(gone.slot);
+  for (const Slot slot : channel.entered) stamp(slot);
+  for (const PartChange& change : channel.changed) stamp(change.slot);
+}
+
 }  // namespace
 
 DeltaEncoder::DeltaEncoder(const WireSchema& schema) : component_bits_(schema.types().size()) {
@@ -48,13 +61,21 @@ void DeltaEncoder::to_each_writer(const Write& write) {
 void DeltaEncoder::encode(Channel& channel, RowSource& source, const Options& options) {
   options_ = options;
   Group& group = channel.group;
+  if (channel.history) stamp_shapes(channel, *channel.history);
   if (channel.has_turnover || !channel.changed.empty()) {
     channel.unchecked = true;
     group.prune();
     to_each_writer([&](SectionWriter& out) { out.changed(group, channel.changed); });
   }
+  channel.awaits_sample = false;
   for (std::size_t position = 0; position < group.tables().size(); ++position) {
-    if (group.tables()[position].has_marks()) scan_table(channel, source, position);
+    const Table& table = group.tables()[position];
+    if (!table.has_marks()) continue;
+    if (options.resting != nullptr && is_resting(*options.resting, table)) {
+      channel.awaits_sample = true;
+    } else {
+      scan_table(channel, source, position);
+    }
   }
   if (!edits_.empty()) {
     channel.unchecked = true;
@@ -101,6 +122,7 @@ void DeltaEncoder::scan_rows(Channel& channel, RowSource& source, std::size_t po
         {slots[i], table.part(),
          PartChange::Before{{rows[i], rows[i] + 2 * lanes}, std::string(table.rest(slots[i]))}});
     table.set(slots[i], kept + i * lanes, rest);
+    if (channel.history) channel.history->values.stamp(slots[i]);
     if (options_.lists_rows) channel.changed_ids.push_back(channel.group.ids()[slots[i]]);
   }
 
@@ -114,6 +136,9 @@ void DeltaEncoder::write_block(Channel& channel, std::size_t position) {
   channel.unchecked = true;
   block_.take(channel.group, position, slots, block_lanes_.data());
   to_each_writer([&](SectionWriter& out) { out.columns(channel.group, block_); });
+  if (channel.history) {
+    for (const Slot slot : slots) channel.history->values.stamp(slot);
+  }
   if (!options_.lists_rows) return;
   for (const Slot slot : slots) channel.changed_ids.push_back(channel.group.ids()[slot]);
 }

@@ -21,13 +21,15 @@ void Excerpt::note_all(const Group& group) {
 }
 
 // In an order of its own, since that of the notes depends on how the originals are grouped.
-void Excerpt::settle(const Locate& locate) {
+void Excerpt::settle(const Locate& locate, const Resting& resting) {
   std::ranges::sort(noted_, {}, [](const auto& noted) {
     return std::tuple(noted.first.index(), noted.first.generation(), noted.second);
   });
   noted_.erase(std::unique(noted_.begin(), noted_.end()), noted_.end());
   if (layout_ == Layout::original) vacate_slots(locate);
-  for (const auto& [id, layer] : std::exchange(noted_, {})) place(id, layer, locate(id, layer));
+  for (const auto& [id, layer] : std::exchange(noted_, {})) {
+    place(id, layer, locate(id, layer), resting);
+  }
 }
 
 void Excerpt::vacate_slots(const Locate& locate) {
@@ -37,12 +39,13 @@ void Excerpt::vacate_slots(const Locate& locate) {
     const std::optional<Original> original = locate(id, layer);
     if (!original || original->cell != found->second.channel->key.cell ||
         original->source.slot != found->second.slot) {
-      place(id, layer, std::nullopt);
+      place(id, layer, std::nullopt, {});
     }
   }
 }
 
-void Excerpt::place(EntityId id, Layer layer, const std::optional<Original>& original) {
+void Excerpt::place(EntityId id, Layer layer, const std::optional<Original>& original,
+                    const Resting& resting) {
   const auto found = locations(layer).find(id);
   const Location old = found != locations(layer).end() ? found->second : Location{};
   if (!original) {
@@ -52,7 +55,9 @@ void Excerpt::place(EntityId id, Layer layer, const std::optional<Original>& ori
   }
   if (old.channel != nullptr && old.channel->key.cell == original->cell) {
     old.channel->sources[old.slot] = original->source;
-    return catch_up(*old.channel, old.slot);
+    channels_.activate(*old.channel);
+    // Rows that both have are only marked, so they are encoded as if the entity had not been noted.
+    return old.channel->match_parts(old.slot, original->source, true);
   }
   Channel& channel = channels_.open({layer, original->cell, {member_}});
   const auto [group, from] = original->source;
@@ -63,30 +68,8 @@ void Excerpt::place(EntityId id, Layer layer, const std::optional<Original>& ori
   channel.sources[slot] = original->source;
   locations(layer)[id] = {&channel, slot};
   if (old.channel == nullptr) return;
-  channel.carry_steps(slot, *old.channel, old.slot);
+  channel.carry_over(slot, old.channel->key.cell, {&old.channel->group, old.slot}, resting);
   channels_.release(*old.channel, old.slot, false);
-}
-
-// Rows that both have are only marked, so they are encoded as if the entity had not been noted.
-void Excerpt::catch_up(Channel& channel, Slot slot) {
-  const Group& original = *channel.sources[slot].group;
-  const Slot from = channel.sources[slot].slot;
-  channels_.activate(channel);
-  std::vector<Part> gone;
-  channel.group.for_each_part(slot, [&](const Part& part) {
-    if (!original.has(from, part)) gone.push_back(part);
-  });
-  for (const Part& part : gone) channel.remove(slot, part);
-  original.for_each_part(from, [&](const Part& part) {
-    if (part.kind() != Part::Kind::component) {
-      channel.set_extra(slot, part, original.kept_bytes(from, part));
-    } else if (Table* own = channel.group.find_table(part); own != nullptr && own->contains(slot)) {
-      own->mark(slot);
-    } else {
-      const Table& table = *original.find_table(part);
-      channel.add_component(slot, part, table.row(from), table.rest(from));
-    }
-  });
 }
 
 void Excerpt::mark(std::span<const EntityId> ids, Layer layer, const Part& part) {

@@ -62,4 +62,9 @@ bool Viewer::sees(const GroupKey& key) const {
          (everywhere || key.cell == Cell() || std::ranges::any_of(ranges, in_sight));
 }
 
+bool Viewer::is_near(Cell cell) const {
+  return sees_all || cell == Cell() ||
+         std::ranges::any_of(near, [&](const CellRange& range) { return range.contains(cell); });
+}
+
 }  // namespace tickwire::detail

@@ -1,5 +1,7 @@
 #include "replication/send/mirror_excerpt.hpp"
 
+#include <algorithm>
+
 namespace tickwire::detail {
 namespace {
 
@@ -51,8 +53,12 @@ void MirrorExcerpt::follow(const WireState& state, const ChangeLog& log, Formats
                   layer_of(column.group), column.part);
   }
   for (Channel* channel : channels_.active()) {
-    encoder_.encode(*channel, rows_,
-                    {formats, channel->checksum_due(log.tick, default_checksum_interval)});
+    const auto number = static_cast<GroupId>(2 * channel->key.cell.x) + channel->group.id() % 2;
+    if (channel->has_turnover || channel->group.has_marks()) channel->far = log.is_far(number);
+    encoder_.encode(
+        *channel, rows_,
+        {formats, channel->checksum_due(log.tick / log.stride,
+                                        std::max(default_checksum_interval / log.stride, 1U))});
   }
 }
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "replication/state/sampling.hpp"
+
 namespace tickwire::detail {
 
 Replicator::Replicator(Registry& registry, const LocalSchema& schema,
@@ -13,7 +15,14 @@ Replicator::Replicator(Registry& registry, const LocalSchema& schema,
       channels_(schema.wire(), departures_),
       encoder_(schema.wire()),
       checksum_interval_(std::max(options.checksum_interval, 1U)),
+      first_tick_(options.tick),
+      resting_(schema.wire().types().size()),
       unsettled_(Access::entities(registry)) {
+  for (TypeNumber type = 0; type < resting_.size(); ++type) {
+    const std::uint64_t period =
+        sampling_period(schema.wire().types()[type].rate, options.tick_rate);
+    if (period > 1) periods_.emplace_back(type, period);
+  }
   Access::track(registry);
   update({});
   unsettled_.shrink_to_fit();
@@ -27,6 +36,8 @@ Replicator::~Replicator() {
 }
 
 void Replicator::update(Demand demand) {
+  ++updates_;
+  for (const auto& [type, period] : periods_) resting_[type] = !demand.last && tick() % period != 0;
   channels_.begin_tick();
   departures_.begin_tick(demand.clients[Format::compact] || demand.whole[Format::compact]);
   const Changes changes = Access::take_changes(registry_);
@@ -52,18 +63,18 @@ void Replicator::update(Demand demand) {
   }
   update_edges(changes);
 
-  ++updates_;
   Formats of_public = demand.clients;
   for (const Format format : all_formats) of_public[format] |= demand.whole[format];
   for (Channel* channel : channels_.active()) {
     const bool is_public = channel->key.is_public();
-    encode(*channel, rows_, is_public ? of_public : demand.whole, !is_public);
+    encode(*channel, rows_, is_public ? of_public : demand.whole, is_public);
   }
 }
 
-void Replicator::encode(Channel& channel, RowSource& source, Formats formats, bool lists_rows) {
+void Replicator::encode(Channel& channel, RowSource& source, Formats formats, bool for_clients) {
   encoder_.encode(channel, source,
-                  {formats, channel.checksum_due(updates_, checksum_interval_), lists_rows});
+                  {formats, channel.checksum_due(updates_, checksum_interval_), !for_clients,
+                   for_clients ? &resting_ : nullptr});
 }
 
 std::pair<const Channel*, Slot> Replicator::locate(EntityId id, Layer layer) const {
@@ -154,7 +165,10 @@ void Replicator::move(EntityId id, Layer layer, const GroupKey& key) {
   enter(id, channel, location.slot);
   // The steps that a secret had would tell those who now see it what it was.
   if (old && channels_[old.group].key.is_public() == key.is_public()) {
-    channel.carry_steps(location.slot, channels_[old.group], old.slot);
+    const Channel& from = channels_[old.group];
+    const Resting none;
+    channel.carry_over(location.slot, from.key.cell, {&from.group, old.slot},
+                       key.is_public() ? resting_ : none);
   }
   leave(id, layer, false);
   if (layer == Layer::main) {

@@ -67,7 +67,7 @@ Serials SectionCache::origins_among(Channel& channel, Lack lack, Format format, 
     origins.emplace();
     for (const Slot slot : arriving_in(channel, lack)) {
       for (const auto& copy : departures_.copies_of(channel.group.ids()[slot], channel.key.layer)) {
-        origins->push_back(copy.origin);
+        origins->push_back(copy.origin->serial);
       }
     }
     std::ranges::sort(*origins);
@@ -85,14 +85,25 @@ Serials SectionCache::origins_among(Channel& channel, Lack lack, Format format, 
   return found;
 }
 
-const Turnover& SectionCache::turnover(Channel& channel, Lack lack, Format format, Held held) {
+const Turnover& SectionCache::turnover(Channel& channel, Lack lack, Format format, Held held,
+                                       Deaths deaths) {
   Serials origins = origins_among(channel, lack, format, held);
+  std::vector<Slot> dead;
+  if (lack == Lack::delta && !deaths.empty()) {
+    for (const Occupant& gone : channel.departed) {
+      if (std::ranges::binary_search(deaths, gone.id)) dead.push_back(gone.slot);
+    }
+    std::ranges::sort(dead);
+  }
   std::list<Turnover>& made = turnovers_of(channel, lack).made;
   for (const Turnover& turnover : made) {
-    if (turnover.format == format && turnover.origins == origins) return turnover;
+    if (turnover.format == format && turnover.origins == origins && turnover.dead == dead) {
+      return turnover;
+    }
   }
   channel.owner->activate(channel);
-  write_turnover(channel, lack, made.emplace_back(Turnover{format, std::move(origins)}));
+  write_turnover(channel, lack,
+                 made.emplace_back(Turnover{format, std::move(origins), std::move(dead)}));
   return made.back();
 }
 
@@ -104,7 +115,7 @@ void SectionCache::write_turnover(const Channel& channel, Lack lack, Turnover& t
   const auto moves = [&](Slot slot) {
     const EntityId id = group.ids()[slot];
     for (const auto& copy : departures_.copies_of(id, channel.key.layer)) {
-      if (!std::ranges::binary_search(turnover.origins, copy.origin)) continue;
+      if (!std::ranges::binary_search(turnover.origins, copy.origin->serial)) continue;
       moved.push_back({slot, id});
       list_changes(departures_.group(), copy.slot, group, slot, changes);
       return true;
@@ -115,8 +126,13 @@ void SectionCache::write_turnover(const Channel& channel, Lack lack, Turnover& t
 
   SectionWriter& out = *(lack == Lack::whole ? whole_writers_ : delta_writers_)[turnover.format];
   if (lack == Lack::delta) {
-    out.destroyed(by_slot(channel.destroyed));
-    out.departed(by_slot(channel.departed));
+    std::vector<Occupant> destroyed = channel.destroyed;
+    std::vector<Occupant> departed;
+    for (const Occupant& gone : channel.departed) {
+      (std::ranges::binary_search(turnover.dead, gone.slot) ? destroyed : departed).push_back(gone);
+    }
+    out.destroyed(by_slot(std::move(destroyed)));
+    out.departed(by_slot(std::move(departed)));
   }
   out.moved(moved);
   out.entered(group, entered);
@@ -130,21 +146,42 @@ Sections SectionCache::farewell(const Channel& channel, Format format,
                                 std::vector<Occupant> destroyed) {
   destroyed = by_slot(std::move(destroyed));
   std::vector<Occupant> others = channel.departed;
-  for (const Occupant& dead : channel.destroyed) {
-    if (!std::ranges::binary_search(destroyed, dead.slot, {}, &Occupant::slot))
-      others.push_back(dead);
-  }
+  others.insert(others.end(), channel.destroyed.begin(), channel.destroyed.end());
   const std::vector<Slot> entered = arriving_in(channel, Lack::delta);
   for (const Slot slot : channel.group.occupied()) {
     if (!std::ranges::binary_search(entered, slot))
       others.push_back({slot, channel.group.ids()[slot]});
   }
+  std::erase_if(others, [&](const Occupant& other) {
+    return std::ranges::binary_search(destroyed, other.slot, {}, &Occupant::slot);
+  });
   SectionWriter& out = *whole_writers_[format];
   out.destroyed(destroyed);
   out.departed(by_slot(std::move(others)));
   Sections sections;
   out.finish(sections);
   return sections;
+}
+
+const Sections& SectionCache::succession(Channel& channel, const Channel& successor,
+                                         std::optional<int> shift) {
+  for (const Succession& made : channel.successions) {
+    if (made.successor == &successor && made.shift == shift) return made.edits;
+  }
+  channel.owner->activate(channel);
+  SectionWriter& out = *whole_writers_[Format::compact];
+  if (shift) {
+    out.restepped(channel.group, successor.group, *shift);
+  } else {
+    std::vector<PartChange> changes;
+    for (const Slot slot : successor.group.occupied()) {
+      list_changes(channel.group, slot, successor.group, slot, changes);
+    }
+    out.changed(successor.group, changes);
+  }
+  Sections& edits = channel.successions.emplace_back(Succession{&successor, shift}).edits;
+  out.finish(edits);
+  return edits;
 }
 
 std::shared_ptr<const SharedFrames> SectionCache::large(Format format, NumberedGroups groups) {

@@ -15,12 +15,21 @@ void put_field_head(std::string& out, unsigned field, std::size_t size) {
 
 }  // namespace
 
-void TickWriter::begin_delta(std::uint64_t tick, std::span<const GroupId> dropped) {
+void TickWriter::begin_delta(const DeltaHead& head, std::span<const GroupId> dropped) {
   group_ = 0;
-  if (format_ != Format::compact) put_number(fields_, v1::Tick::kTickFieldNumber, tick);
-  if (dropped.empty()) return;
-  put_nested(fields_, v1::Tick::kDroppedFieldNumber, [&] {
-    for (const GroupId id : dropped) put_varint(fields_, id);
+  if (format_ != Format::compact) put_number(fields_, v1::Tick::kTickFieldNumber, head.tick);
+  if (head.stride > 1) put_number(fields_, v1::Tick::kStrideFieldNumber, head.stride);
+  if (!dropped.empty()) add_numbers(v1::Tick::kDroppedFieldNumber, dropped);
+}
+
+// A client of 1.0 has no use for them.
+void TickWriter::add_far_groups(std::span<const GroupId> numbers) {
+  if (format_ != Format::packed) add_numbers(v1::Tick::kFarGroupsFieldNumber, numbers);
+}
+
+void TickWriter::add_numbers(unsigned field, std::span<const GroupId> numbers) {
+  put_nested(fields_, field, [&] {
+    for (const GroupId number : numbers) put_varint(fields_, number);
   });
 }
 
@@ -92,7 +101,10 @@ void TickWriter::flush() {
   if (!fields_.empty() || !section_.empty() || compact_.size() != 0) send(true);
 }
 
-void TickWriter::finish() { send(false); }
+void TickWriter::finish() {
+  send(false);
+  ++finished_;
+}
 
 void TickWriter::end_section() {
   if (section_.empty()) return;

@@ -178,6 +178,7 @@ std::vector<ChangeLog::Change> sorted_changes(const ChangeLog& log, MemoryLimit 
 void append_tick_json(const WireState& state, const ChangeLog& log, std::string& out,
                       EntityId only) {
   append_json_number(log.tick, out += "{\"tick\": ");
+  if (log.stride > 1) append_json_number(std::uint64_t{log.stride}, out += ", \"stride\": ");
   {
     JsonMember created(out, "created", "[]");
     for (const EntityId id : log.created) {
@@ -194,8 +195,14 @@ void append_tick_json(const WireState& state, const ChangeLog& log, std::string&
   }
   {
     JsonMember events(out, "events", "[]");
-    for (const auto& [type, value] : log.events) {
+    for (const auto& [type, value, age] : log.events) {
       append_value_json(state.schema(), type, value, events.item(), state.limit());
+    }
+  }
+  if (log.stride > 1) {
+    JsonMember ticks(out, "event_ticks", "[]");
+    for (const ChangeLog::Event& event : log.events) {
+      append_json_number(log.tick - event.age, ticks.item());
     }
   }
   if (log.me) append_json_number(log.me->value(), out += ", \"me\": ");

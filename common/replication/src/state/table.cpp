@@ -144,6 +144,14 @@ std::uint64_t Table::checksum(std::span<const EntityId> ids) const {
   return sum;
 }
 
+void Table::shift_steps(int shift) {
+  for (Page& page : pages_) {
+    for (std::size_t i = 0; i < page.rows.size(); ++i) {
+      if (i / lanes_ % 2 == 1) page.rows[i] = shifted_step(page.rows[i], shift);
+    }
+  }
+}
+
 void Table::mark_all() {
   marked_pages_.clear();
   for (std::uint32_t number = 0; number < pages_.size(); ++number) {

@@ -34,6 +34,7 @@ using MemberPath = std::initializer_list<std::size_t>;
 void declare_precision(Declaration& type, MemberPath path, double step);
 void declare_position(Declaration& type, MemberPath x, MemberPath y);
 void declare_motion(Declaration& type, std::size_t offset, MotionKind kind, double amount);
+void declare_rate(Declaration& type, double per_second);
 void declare_former_name(Declaration& type, std::string_view name);
 void declare_former_name(Declaration& type, std::size_t offset, std::string_view name);
 void declare_server_only(Declaration& type);
@@ -149,6 +150,13 @@ class ComponentOptions : public detail::CommonOptions<T, ComponentOptions<T>> {
     requires std::is_base_of_v<Owner, T>
   ComponentOptions snap_over(Field Owner::* field, double distance) const {
     return moves(detail::offset_of<T>(field), detail::MotionKind::snap, distance);
+  }
+
+  /// Clients get its changes only about this many times a second, and keep the last value in
+  /// between. That it is added or removed still goes out at once. Throws unless it is positive.
+  ComponentOptions rate(double per_second) const {
+    detail::declare_rate(this->declaration(), per_second);
+    return *this;
   }
 
   /// It is saved, but no client learns of it.

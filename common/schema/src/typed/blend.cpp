@@ -87,13 +87,13 @@ Reals reals_of(const FieldMotion& motion, const void* object) {
   return reals;
 }
 
-bool snaps(const FieldMotion& motion, const void* a, const void* b) {
+bool snaps(const FieldMotion& motion, const void* a, const void* b, double ticks) {
   if (motion.kind != MotionKind::snap) return false;
   const Reals from = reals_of(motion, a);
   const Reals to = reals_of(motion, b);
   double squares = 0;
   for (std::size_t i = 0; i < from.size(); ++i) squares += (to[i] - from[i]) * (to[i] - from[i]);
-  return squares > motion.amount * motion.amount;
+  return std::sqrt(squares) > motion.amount * ticks;
 }
 
 /// Moves `from` along the shorter arc, at a steady rate.
@@ -125,10 +125,11 @@ void turn(const FieldMotion& motion, const void* a, const void* b, double t, voi
 }  // namespace
 
 void blend(const TypeInfo& type, std::span<const FieldMotion> motions, const void* a, const void* b,
-           double t, void* out) {
+           double t, void* out, double ticks) {
   type.assign(out, t >= 1 ? b : a);
   if (!(t > 0 && t < 1)) return;
-  if (std::ranges::any_of(motions, [&](const FieldMotion& each) { return snaps(each, a, b); })) {
+  if (std::ranges::any_of(motions,
+                          [&](const FieldMotion& each) { return snaps(each, a, b, ticks); })) {
     return;
   }
   for_each_fixed_part(type, 0, [&](const TypeInfo& part, std::size_t at) {

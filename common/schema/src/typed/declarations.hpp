@@ -42,6 +42,8 @@ struct Declaration {
   std::string position_x;
   std::string position_y;
   std::vector<FieldMotion> motions;
+  /// Samples a second, or 0 for every tick.
+  double rate = 0;
   bool server_only = false;
   bool owner_only = false;
   bool transient = false;

@@ -95,6 +95,7 @@ LocalSchema::LocalSchema(const Schema& schema, SchemaForm form) {
     const Declaration& declared = *chosen[number];
     const std::vector<Lane>& lanes = laid_out.types()[number].lanes;
     WireType& type = built.tables.types[number];
+    if (form == SchemaForm::client) type.rate = declared.rate;
     if (!declared.position_x.empty()) type.position = position_lanes(declared, lanes);
     for (const FieldMotion& motion : declared.motions) {
       type.motions.push_back(motion_lanes(declared, motion, lanes));

@@ -101,6 +101,13 @@ void declare_motion(Declaration& type, std::size_t offset, MotionKind kind, doub
   type.motions.push_back({&field, kind, amount});
 }
 
+void declare_rate(Declaration& type, double per_second) {
+  if (!(per_second > 0 && std::isfinite(per_second))) {
+    throw_about(type, "the rate must be positive and finite");
+  }
+  type.rate = per_second;
+}
+
 void declare_former_name(Declaration& type, std::string_view name) {
   type.former_names.push_back(former_name(name));
 }

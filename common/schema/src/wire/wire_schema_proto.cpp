@@ -45,6 +45,7 @@ WireType type_from_proto(const v1::Type& proto) {
   type.kind = known_enumerator(proto.kind(), TypeKind::input);
   type.message = proto.message();
   type.owner_only = proto.owner_only();
+  type.rate = proto.rate();
   if (proto.position_lanes_size() == 2) {
     type.position = {proto.position_lanes(0), proto.position_lanes(1)};
   } else if (proto.position_lanes_size() != 0) {
@@ -87,6 +88,7 @@ void type_to_proto(const WireType& type, v1::Type& proto) {
   proto.set_kind(static_cast<v1::Type::Kind>(type.kind));
   proto.set_message(type.message);
   proto.set_owner_only(type.owner_only);
+  proto.set_rate(type.rate);
   for (const std::uint32_t number : lane_fields(type)) proto.add_lane_fields(number);
   if (type.position)
     proto.mutable_position_lanes()->Add(type.position->begin(), type.position->end());

@@ -20,6 +20,8 @@ class RateLimit {
   }
   bool full(Time now) const { return saved(now) >= most_saved_; }
 
+  void raise(double per_second) { per_second_ += per_second; }
+
   /// Takes `amount` even if that makes a debt.
   void spend(double amount, Time now) {
     saved_ = saved(now) - amount;

@@ -29,6 +29,9 @@ struct Sight {
   double radius = 0;
   /// The relations that visibility follows.
   std::vector<Key> follows;
+  /// Beyond that radius, values are sampled once in so many ticks.
+  double near_radius = 0;
+  std::uint64_t far_period = 1;
 };
 
 /// A feed that runs a game: it turns what sessions send into the game's inputs, and each tick of
@@ -45,6 +48,9 @@ class LiveRoom : public Feed {
 
   virtual Room& room() = 0;
   virtual const LocalSchema& types() const = 0;
+  virtual double tick_rate() const = 0;
+  /// How many entities the baselines of its thinned clients hold.
+  virtual std::size_t copied_entities() const = 0;
   /// Nothing if the game does not have that player.
   virtual std::optional<Sight> sight_of(PlayerId player) const = 0;
   /// Returns once no save is being written, so that the next one is due on time.

@@ -7,6 +7,8 @@
 #include <optional>
 #include <string>
 
+#include "server/pacing/link_load.hpp"
+
 namespace tickwire::v1 {
 class ClientMessage;
 class Hello;
@@ -49,7 +51,7 @@ class Feed {
   /// False while it is held: for clients to come, to answer or to read, or for the disk.
   virtual bool ready() = 0;
   /// Call it only if it is ready and has not ended. A game's failure ends it, and does not throw.
-  virtual void tick() = 0;
+  virtual void tick(TimePoint now) = 0;
   /// Once it has, every admitted session is closed and new ones are refused.
   virtual bool ended() const = 0;
   /// Once it has ended: what to tell the clients that come back. Null if it keeps no players.

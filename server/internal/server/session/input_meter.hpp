@@ -18,6 +18,10 @@ class InputMeter {
   }
 
   void lift_rate() { rate_.reset(); }
+  /// Adds to the rate, for messages that the server has asked for.
+  void allow_for(double bytes_per_second) {
+    if (rate_) rate_->raise(bytes_per_second);
+  }
   void use_slices() { sliced_ = true; }
 
   /// False if that takes it over its rate.

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -18,11 +19,10 @@
 
 namespace tickwire::v1 {
 class ServerMessage;
-}
+class Welcome;
+}  // namespace tickwire::v1
 
 namespace tickwire::detail {
-
-using TimePoint = std::chrono::steady_clock::time_point;
 
 std::string close_frame(CloseCode code, std::string_view reason, std::string_view cause = {});
 
@@ -69,7 +69,12 @@ class Session {
   void charge_extra(std::size_t bytes) { charge(bytes, heard_at_); }
   /// Logs a line about this client.
   void inform(std::string_view text);
+  /// From then on, a client that can be thinned is, as far as `lag_limit` or its budget need that.
+  void welcome(const v1::Welcome& welcome, std::optional<Seconds> lag_limit);
   void send(const v1::ServerMessage& message);
+  /// When it last received anything.
+  TimePoint heard_at() const { return heard_at_; }
+  LinkFigures link(TimePoint now) const { return sender_.link(now); }
   TickSender& sender() { return sender_; }
   /// Sends the reason after all that is queued, and leaves the feed. A second call does nothing.
   void close(CloseCode code, std::string_view reason);

@@ -8,6 +8,9 @@
 #include <string>
 #include <string_view>
 
+#include "replication/thin/thinned_reader.hpp"
+#include "server/pacing/link_pacer.hpp"
+#include "server/session/link_figures.hpp"
 #include "server/session/rejections.hpp"
 #include "server/session/tick_source.hpp"
 
@@ -30,11 +33,12 @@ struct Acknowledgements {
 };
 
 /// Owns one session's queue, and decides what each tick adds to it: a delta, a snapshot or nothing.
+/// A client whose link is too thin for its limit on lag, or for its budget, gets only some deltas.
 /// A client whose queue is over its cap is skipped until that has drained, and is then sent a
 /// snapshot. The more often that happens, the longer it waits for one.
 class TickSender {
  public:
-  /// Whether a slow client may miss a tick.
+  /// Whether a slow client may miss the events of a tick.
   enum class Delivery { may_skip, must_arrive };
 
   /// `on_resync` hears why, each time that the client falls behind.
@@ -46,24 +50,42 @@ class TickSender {
   SendQueue& queue() { return queue_; }
   void set_cap(std::size_t bytes) { cap_bytes_ = bytes; }
   Format format() const { return format_; }
-  void set_format(Format format) { format_ = format; }
+  bool takes_strides() const { return takes_strides_; }
+  void set_format(Format format, bool takes_strides) {
+    format_ = format;
+    takes_strides_ = takes_strides;
+  }
+  /// For a client that takes strides. Returns how often it is to report. Without a `lag_limit`,
+  /// only a budget thins it.
+  std::chrono::milliseconds start_pacing(std::optional<Seconds> lag_limit, TimePoint now);
+  /// 0 is none.
+  void set_budget(std::size_t bytes_per_second) {
+    if (pacer_) pacer_->set_budget(bytes_per_second);
+  }
   /// From now on it reports this player's answers. Null ends that.
   void acknowledge_for(Acknowledgements* player) {
     acks_ = player != nullptr ? player : &own_acks_;
   }
 
   /// Takes note of what a message says about ticks and answers.
-  void receive(const v1::ClientMessage& message);
+  void receive(const v1::ClientMessage& message, TimePoint now);
   /// For a client that cannot play: rejects the message's command, if it has a new one.
   void reject_command(const v1::ClientMessage& message, const char* reason);
 
+  /// Call it in each tick in which the client is `thinned`, before any of that source's senders
+  /// sends.
+  void prepare(TickSource& source);
   /// Call it once for each tick. `writer` is scratch space, which senders can share.
-  void send(TickSource& source, TickWriter& writer, Delivery delivery);
-  /// Before the end: a client that had fallen behind still gets the last state.
+  void send(TickSource& source, TickWriter& writer, Delivery delivery, TimePoint now);
+  /// After `send`, if the source will not go on soon: a thinned client gets that tick all the same.
+  void flush(TickSource& source, TickWriter& writer);
+  /// Before the end: a client that had fallen behind also gets the last state.
   void send_last_state(TickSource& source, TickWriter& writer);
   /// Makes the next tick a snapshot, without the delay that a slow client gets.
   void restart();
 
+  bool thinned() const { return thinned_.has_value(); }
+  LinkFigures link(TimePoint now) const;
   bool awaits_snapshot() const { return needs_snapshot_; }
   std::uint64_t unsent_bytes() const { return queue_.pushed() - queue_.sent(); }
   bool over_cap() const { return backlog() > cap_bytes_; }
@@ -76,14 +98,28 @@ class TickSender {
   /// The bytes that wait, but for those of a snapshot.
   std::uint64_t backlog() const;
   void fall_behind(std::string_view why);
+  void await_snapshot();
   bool skips_tick();
+  std::uint32_t stride() const { return thinned_ ? thinned_->stride() : 1; }
+  bool is_worth_a_tick_out_of_turn(TickSource& source) const;
+  void write_tick(TickSource& source, TickWriter& writer);
+  void write_delta(TickSource& source, TickWriter& writer);
   void write_acks(TickWriter& writer, std::optional<EntityId> me, bool snapshot);
 
   SendQueue queue_;
   std::size_t cap_bytes_;
   Format format_ = Format::packed;
+  bool takes_strides_ = false;
   std::uint64_t last_tick_ = 0;
   bool answered_ = true;
+
+  // The time of the source's last tick, and the length of one.
+  TimePoint now_;
+  Seconds tick_time_{};
+  std::optional<LinkPacer> pacer_;
+  std::optional<ThinnedReader> thinned_;
+  // Those of the ticks that it has not been sent yet.
+  HeldEvents events_;
 
   bool needs_snapshot_ = true;
   bool must_drain_ = false;

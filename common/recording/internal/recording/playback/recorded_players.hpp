@@ -53,7 +53,7 @@ struct Attendance {
 using Roster = std::map<std::uint32_t, Attendance>;
 
 void add_to_roster(Roster& roster, const RecordedPlayers& players, std::uint64_t tick,
-                   MemoryLimit limit);
+                   std::uint64_t stride, MemoryLimit limit);
 /// Reads the whole file, but none of its state.
 Roster read_roster(const std::filesystem::path& path, MemoryLimit limit);
 /// `player` is a name, or else a number; `#3` is always a number. Throws, listing the players, if

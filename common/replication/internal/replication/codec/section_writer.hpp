@@ -102,6 +102,9 @@ class SectionWriter {
   /// In any order, with each part once.
   virtual void changed(const Group& group, std::span<const PartChange> changes) = 0;
   virtual void columns(const Group& group, const ColumnBlock& block) = 0;
+  /// Gives the rows of `from` the steps of `to`, which is otherwise equal. It is cheapest if those
+  /// are about the old ones, shifted. Only the compact format can say that.
+  virtual void restepped(const Group& from, const Group& to, int shift) = 0;
   virtual void checksum(std::uint32_t sum) = 0;
 
   /// Replaces `out` with all that was written, and starts afresh.

@@ -22,6 +22,8 @@ class TickPiece {
   std::string_view fields() const { return merged_.empty() ? fields_ : merged_; }
   /// 0 in a delta that leaves its number out.
   std::uint64_t tick() const { return tick_; }
+  /// Tick.stride, unchecked.
+  std::uint32_t stride() const { return stride_; }
   bool more() const { return more_; }
   bool is_snapshot() const { return is_snapshot_; }
   bool drops_groups() const { return drops_groups_; }
@@ -38,6 +40,7 @@ class TickPiece {
   std::string merged_;
   std::size_t size_;
   std::uint64_t tick_ = 0;
+  std::uint32_t stride_ = 0;
   std::size_t events_and_rejections_ = 0;
   bool more_ = false;
   bool is_snapshot_ = false;

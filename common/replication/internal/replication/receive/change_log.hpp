@@ -44,6 +44,8 @@ struct ChangeLog {
   struct Event {
     std::uint32_t type;
     std::string value;
+    /// How many ticks before the log's own it was sent.
+    std::uint32_t age = 0;
   };
   struct Rejection {
     std::uint64_t sequence;
@@ -51,6 +53,8 @@ struct ChangeLog {
   };
 
   std::uint64_t tick = 0;
+  /// How many ticks a delta covers. A snapshot has 1.
+  std::uint32_t stride = 1;
   bool snapshot = false;
   /// Of a snapshot: the reader sees the whole world.
   bool complete = false;
@@ -64,6 +68,8 @@ struct ChangeLog {
   std::vector<std::int64_t, boost::noinit_adaptor<std::allocator<std::int64_t>>> column_lanes;
   /// In no order, and with repeats. A snapshot has none.
   std::vector<Touch> touched;
+  /// In order. See Tick.far_groups.
+  std::vector<std::uint32_t> far_groups;
   /// What packed columns and compact parts took on the wire: by type, and then without one.
   std::vector<std::uint64_t> part_bits;
 
@@ -74,6 +80,8 @@ struct ChangeLog {
 
   /// Set if a checksum disagreed: the mirror is wrong until the next snapshot.
   std::optional<std::string> desync;
+
+  bool is_far(std::uint32_t group) const { return std::ranges::binary_search(far_groups, group); }
 
   /// About how many bytes its changes hold.
   std::size_t footprint() const {
@@ -88,6 +96,8 @@ struct ChangeLog {
   /// Keeps the memory, so that a steady tick allocates nothing.
   void clear() {
     snapshot = complete = false;
+    stride = 1;
+    far_groups.clear();
     removed.clear();
     created.clear();
     changes.clear();

@@ -32,7 +32,11 @@ class TickParser {
   std::size_t parsed_bytes_ = 0;
 };
 
-/// Adds to `log` what `piece` has besides state: events, acknowledgements and `me`.
+/// How many ticks a delta with this Tick.stride covers. Throws if that is too many.
+std::uint32_t checked_stride(std::uint32_t stride);
+
+/// Adds to `log`, which has its stride, what `piece` has besides state: events, far groups,
+/// acknowledgements and `me`.
 void read_tick_extras(const v1::Tick& piece, const WireSchema& schema, ChangeLog& log);
 
 }  // namespace tickwire::detail

@@ -10,11 +10,21 @@
 #include <vector>
 
 #include "replication/codec/section_writer.hpp"
+#include "replication/send/change_stamps.hpp"
 #include "replication/send/interest.hpp"
 
 namespace tickwire::detail {
 
 class Channels;
+struct Channel;
+
+/// By type number: whether a component is between two of its samples, so that clients keep its old
+/// value. It can be empty if none is.
+using Resting = std::vector<bool>;
+
+inline bool is_resting(const Resting& resting, const Table& table) {
+  return table.part().type < resting.size() && resting[table.part().type];
+}
 
 /// A group that changes sends a checksum once in this many ticks, unless a room has another number.
 inline constexpr std::uint32_t default_checksum_interval = 64;
@@ -58,6 +68,8 @@ struct Turnover {
   Format format;
   /// These readers had those channels a tick ago, so the entities from there only move.
   Serials origins;
+  /// Those of the entities that depart whose end these readers have seen, by slot and in order.
+  std::vector<Slot> dead;
   /// Who leaves, moves in and enters.
   Sections entities;
   /// What has changed in the entities that moved, and any checksum.
@@ -71,7 +83,21 @@ struct Turnovers {
   std::list<Turnover> made;
 };
 
+/// What turns a channel into another with the same entities in the same slots. It is compact.
+struct Succession {
+  const Channel* successor;
+  /// Set if only their steps differ.
+  std::optional<int> shift;
+  Sections edits;
+};
+
 struct Channel {
+  /// For baselines. An entity's coming, going or other change counts in both.
+  struct History {
+    /// Of all but the values of components.
+    ChangeStamps shapes;
+    ChangeStamps values;
+  };
   /// Where a copy of an entity has its original.
   struct Source {
     const Group* group = nullptr;
@@ -91,6 +117,10 @@ struct Channel {
   std::optional<NumberPool> slots = NumberPool();
   /// In an excerpt, by slot.
   std::vector<Source> sources;
+  /// Kept from when it first has a baseline.
+  std::optional<History> history;
+  /// Its values are sampled as those of a far cell are.
+  bool far = false;
 
   /// Opened in this tick, so that its delta is also its snapshot.
   bool is_new = true;
@@ -98,6 +128,8 @@ struct Channel {
   bool active = false;
   /// Changed since its last checksum was sent.
   bool unchecked = false;
+  /// It has marked rows that wait for their next sample.
+  bool awaits_sample = false;
   /// It closes at the next tick, even if it has entities.
   bool abandoned = false;
 
@@ -119,6 +151,7 @@ struct Channel {
   /// For the readers that had the channel a tick ago, and for those that get it whole.
   Turnovers delta_turnovers;
   Turnovers whole_turnovers;
+  std::list<Succession> successions;
 
   /// Groups take turns, so that their checksums do not all fall in one tick. The turn depends on
   /// nothing that a reader may not know.
@@ -127,9 +160,12 @@ struct Channel {
   void add_component(Slot slot, const Part& part, const std::int64_t* lanes, std::string_view rest);
   void set_extra(Slot slot, const Part& part, std::string_view value);
   void remove(Slot slot, const Part& part);
-  /// An entity that has come from a neighbouring cell goes on as it was moving there. The steps of
-  /// a longer jump would tell its new readers where it had been.
-  void carry_steps(Slot slot, const Channel& from, Slot from_slot);
+  /// Gives an entity the parts that it has in `original`. The components that both have keep their
+  /// values, and are marked if `marks` is set.
+  void match_parts(Slot slot, Source original, bool marks);
+  /// An entity that has come from a neighbouring cell goes on as it was moving there, and keeps its
+  /// resting values. After a longer jump, those would tell its new readers where it had been.
+  void carry_over(Slot slot, Cell from_cell, Source from, const Resting& resting = {});
   /// Forgets the last tick and its bytes.
   void begin_tick();
 };

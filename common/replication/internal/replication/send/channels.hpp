@@ -26,6 +26,10 @@ class Channels {
   Channel& open(const GroupKey& key);
   /// Null if no open channel has this number.
   Channel* find(GroupId id) const { return id < by_id_.size() ? by_id_[id].get() : nullptr; }
+  Channel* find(const GroupKey& key) const {
+    const auto found = by_key_.find(key);
+    return found != by_key_.end() ? found->second : nullptr;
+  }
   Channel& operator[](GroupId id) const { return *by_id_[id]; }
   /// By number, with nulls between them.
   const std::vector<std::unique_ptr<Channel>>& all() const { return by_id_; }
@@ -63,6 +67,32 @@ class Channels {
   GroupNumbers numbers_;
   std::vector<Channel*> active_;
   std::uint64_t version_ = 0;
+};
+
+/// Points to a channel that may close.
+class ChannelRef {
+ public:
+  explicit ChannelRef(Channel& channel)
+      : channel_(&channel),
+        owner_(channel.owner),
+        id_(channel.group.id()),
+        serial_(channel.serial) {}
+
+  Serial serial() const { return serial_; }
+  /// Null once it has closed.
+  Channel* if_open() const {
+    const Channel* found = owner_->find(id_);
+    return found != nullptr && found->serial == serial_ ? channel_ : nullptr;
+  }
+  /// Only while it is open.
+  Channel& operator*() const { return *channel_; }
+  Channel* operator->() const { return channel_; }
+
+ private:
+  Channel* channel_;
+  const Channels* owner_;
+  GroupId id_;
+  Serial serial_;
 };
 
 }  // namespace tickwire::detail

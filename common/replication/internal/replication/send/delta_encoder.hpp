@@ -34,6 +34,8 @@ class DeltaEncoder {
     bool checksum_due = false;
     /// Whether to fill in Channel::changed_rows.
     bool lists_rows = false;
+    /// These components keep their marks for a later tick.
+    const Resting* resting = nullptr;
   };
 
   explicit DeltaEncoder(const WireSchema& schema);

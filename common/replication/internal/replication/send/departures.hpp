@@ -3,6 +3,7 @@
 #include <array>
 #include <boost/container/small_vector.hpp>
 #include <boost/unordered/unordered_flat_map.hpp>
+#include <boost/unordered/unordered_flat_set.hpp>
 #include <span>
 
 #include "replication/send/channel.hpp"
@@ -15,7 +16,7 @@ class Departures {
  public:
   struct Copy {
     /// The channel that it left.
-    Serial origin;
+    const Channel* origin;
     /// In `group()`.
     Slot slot;
   };
@@ -29,6 +30,8 @@ class Departures {
   void begin_tick(bool wanted);
   /// Call it before this tick has changed the entity there.
   void remember(const Channel& channel, Slot slot);
+  /// For a channel that a reader lets go, and whose entities it may find in others.
+  void remember_all(const Channel& channel);
 
   bool empty() const { return group_.size() == 0; }
   std::span<const Copy> copies_of(EntityId id, Layer layer) const;
@@ -43,6 +46,7 @@ class Departures {
   Group group_;
   // By layer.
   std::array<Copies, 2> copies_;
+  boost::unordered_flat_set<Serial> whole_;
 };
 
 }  // namespace tickwire::detail

@@ -44,7 +44,7 @@ class Excerpt {
   /// The original may have come, gone or moved, or its parts may have changed.
   void note(EntityId id, Layer layer) { noted_.emplace_back(id, layer); }
   void note_all(const Group& group);
-  void settle(const Locate& locate);
+  void settle(const Locate& locate, const Resting& resting = {});
   /// The values of a component of these entities may have changed.
   void mark(std::span<const EntityId> ids, Layer layer, const Part& part);
 
@@ -56,9 +56,9 @@ class Excerpt {
   using Locations = boost::unordered_flat_map<EntityId, Location, std::hash<EntityId>>;
 
   Locations& locations(Layer layer) { return locations_[static_cast<int>(layer)]; }
-  void place(EntityId id, Layer layer, const std::optional<Original>& original);
+  void place(EntityId id, Layer layer, const std::optional<Original>& original,
+             const Resting& resting);
   void vacate_slots(const Locate& locate);
-  void catch_up(Channel& channel, Slot slot);
 
   Channels& channels_;
   Member member_;

@@ -18,6 +18,8 @@ using Member = std::uint64_t;
 inline constexpr Member everyone = 0;
 constexpr Member member_of(Team team) { return (Member{1} << 32U) | static_cast<Member>(team); }
 constexpr Member member_of(PlayerId id) { return (Member{2} << 32U) | static_cast<Member>(id); }
+/// Added to the audience of a far cell, to tell it from the original.
+inline constexpr Member from_afar = Member{3} << 32U;
 constexpr bool is_team(Member member) { return member >> 32U == 1; }
 
 struct Point {
@@ -96,8 +98,11 @@ struct Viewer {
   std::vector<CellRange> ranges;
   /// It has every cell in sight, whatever its ranges.
   bool everywhere = false;
+  /// In a room with far cells: those that are not.
+  std::vector<CellRange> near;
 
   bool sees(const GroupKey& key) const;
+  bool is_near(Cell cell) const;
   friend bool operator==(const Viewer&, const Viewer&) = default;
 };
 

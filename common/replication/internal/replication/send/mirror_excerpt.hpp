@@ -24,10 +24,13 @@ class MirrorExcerpt {
   void follow(const WireState& state, const ChangeLog& log, Formats formats, Selection groups = {},
               std::span<const GroupId> reselected = {});
 
+  const HeldGroups& held() const { return reader_.held(); }
   /// Each begins the tick in `out`, and adds its state.
-  void write_delta(std::uint64_t tick, TickWriter& out) { reader_.write_delta(tick, cache_, out); }
+  void write_delta(const DeltaHead& head, TickWriter& out) {
+    held().write_delta(head, cache_, out);
+  }
   void write_snapshot(const SnapshotHead& head, TickWriter& out) {
-    reader_.write_snapshot(head, cache_, out);
+    held().write_snapshot(head, cache_, out);
   }
 
  private:

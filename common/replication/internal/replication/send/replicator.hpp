@@ -24,6 +24,9 @@ struct ReplicatorOptions {
   VisibilityRules rules;
   /// A group that changes sends a checksum once in this many ticks.
   std::uint32_t checksum_interval = default_checksum_interval;
+  /// The tick that the registry is at, and the ticks a second. They say when samples are due.
+  std::uint64_t tick = 0;
+  double tick_rate = 0;
 };
 
 /// The formats that somebody is receiving.
@@ -32,6 +35,8 @@ struct Demand {
   Formats clients;
   /// Of all channels.
   Formats whole;
+  /// No tick will follow, so every sample is due.
+  bool last = false;
 };
 
 class Replicator {
@@ -46,7 +51,12 @@ class Replicator {
   void update(Demand demand);
 
   /// Brings a channel up to date, and encodes its delta. `update` does so for its own channels.
-  void encode(Channel& channel, RowSource& source, Formats formats, bool lists_rows);
+  /// One that is not `for_clients` is there for excerpts to follow, and rests no component.
+  void encode(Channel& channel, RowSource& source, Formats formats, bool for_clients);
+
+  /// That of the last update.
+  std::uint64_t tick() const { return first_tick_ + updates_ - 1; }
+  const Resting& resting() const { return resting_; }
 
   const WireSchema& schema() const { return routes_.schema().wire(); }
   const Channels& channels() const { return channels_; }
@@ -95,7 +105,11 @@ class Replicator {
   RegistryRows rows_{routes_};
   DeltaEncoder encoder_;
   std::uint32_t checksum_interval_;
+  std::uint64_t first_tick_;
   std::uint64_t updates_ = 0;
+  // Of each type that does not go out on every tick.
+  std::vector<std::pair<TypeNumber, std::uint64_t>> periods_;
+  Resting resting_;
   std::array<Hook, 2> hooks_;
 
   // By entity index. The cells repeat those of the groups, for the check of every moving entity.

@@ -18,6 +18,8 @@ class SectionCache {
  public:
   /// The channels that a reader had a tick ago, in order.
   using Held = std::span<const Serial>;
+  /// Entities that a reader knows to be destroyed, in order, though its channels only let them go.
+  using Deaths = std::span<const EntityId>;
 
   /// Large snapshots are encoded through `executor`. The bits of deltas are added to `tally`.
   SectionCache(const Departures& departures, Executor executor, std::span<std::uint64_t> tally);
@@ -30,10 +32,16 @@ class SectionCache {
     return !origins_among(channel, lack, format, held).empty();
   }
   /// It lasts until the channel's next tick.
-  const Turnover& turnover(Channel& channel, Lack lack, Format format, Held held);
+  const Turnover& turnover(Channel& channel, Lack lack, Format format, Held held,
+                           Deaths deaths = {});
   /// Empties a reader's group, which was the channel a tick ago. Those that are not `destroyed`
   /// depart.
   Sections farewell(const Channel& channel, Format format, std::vector<Occupant> destroyed);
+  /// Makes a reader's group, which is now `channel`, equal to `successor`. That has the same
+  /// entities in the same slots. It is in the compact format, and lasts until the next tick.
+  /// With a `shift`, their values are equal too, and their steps differ by about that power of two.
+  const Sections& succession(Channel& channel, const Channel& successor,
+                             std::optional<int> shift = {});
   /// These groups whole, which another thread encodes.
   std::shared_ptr<const SharedFrames> large(Format format, NumberedGroups groups);
 

@@ -18,6 +18,12 @@ struct SnapshotHead {
   bool keyframe = false;
 };
 
+/// The number of a delta's tick, and how many ticks it covers.
+struct DeltaHead {
+  std::uint64_t tick = 0;
+  std::uint64_t stride = 1;
+};
+
 /// Puts one reader's tick together from shared sections. Reuse one, and it allocates nothing.
 class TickWriter {
  public:
@@ -28,21 +34,26 @@ class TickWriter {
   }
   Format format() const { return format_; }
   /// `dropped` are the groups that the reader no longer receives.
-  void begin_delta(std::uint64_t tick, std::span<const GroupId> dropped = {});
+  void begin_delta(const DeltaHead& head, std::span<const GroupId> dropped = {});
   void begin_snapshot(const SnapshotHead& head);
 
   /// `number` is the reader's for the group of these sections.
   void add(GroupId number, const Sections& sections);
   /// Adds whole pieces, each with `more`.
   void add_pieces(std::shared_ptr<const SharedFrames> pieces);
+  /// Says that these groups of the delta are far cells.
+  void add_far_groups(std::span<const GroupId> numbers);
   /// Adds encoded fields of v1::Tick.
   void add_fields(std::string_view fields);
   /// Sends what it has, as a piece with `more`.
   void flush();
   /// Sends the last piece.
   void finish();
+  /// How many ticks it has finished, for all its readers.
+  std::uint64_t finished() const { return finished_; }
 
  private:
+  void add_numbers(unsigned field, std::span<const GroupId> numbers);
   void select(GroupId number);
   void end_section();
   void send(bool more);
@@ -57,6 +68,7 @@ class TickWriter {
   BitString compact_;
   std::string fields_;
   std::string head_;
+  std::uint64_t finished_ = 0;
 };
 
 /// Appends an event, as a field of v1::Tick.

@@ -4,6 +4,7 @@
 // steps. Components are in tables; the rarer uids, tags and relations are kept by slot.
 #pragma once
 
+#include <algorithm>
 #include <boost/unordered/unordered_flat_map.hpp>
 #include <cstdint>
 #include <map>
@@ -37,6 +38,8 @@ class Group {
   };
 
   Group(GroupId id, WireSchema schema) : id_(id), schema_(std::move(schema)) {}
+  /// A copy under another number.
+  Group(GroupId id, const Group& like) : Group(like) { id_ = id; }
 
   GroupId id() const { return id_; }
   const WireSchema& schema() const { return schema_; }
@@ -59,6 +62,7 @@ class Group {
   std::span<const Table> tables() const { return tables_; }
   Table* find_table(const Part& part);
   const Table* find_table(const Part& part) const;
+  bool has_marks() const { return std::ranges::any_of(tables_, &Table::has_marks); }
   /// Drops empty tables. Packed columns count tables as they are after this.
   void prune();
 

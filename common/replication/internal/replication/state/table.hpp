@@ -35,6 +35,11 @@ auto with_lane_count(std::size_t lanes, const Fn& fn) {
   return fn(lanes);
 }
 
+/// A step times 2 to the power of `shift`, rounded down. It wraps.
+constexpr std::int64_t shifted_step(std::int64_t step, int shift) {
+  return shift < 0 ? step >> -shift : step << shift;
+}
+
 class Table {
  public:
   static constexpr Slot page_slots = 64;
@@ -88,6 +93,8 @@ class Table {
 
   /// Adds or overwrites a row, with steps of 0.
   void set(Slot slot, const std::int64_t* values, std::string_view rest);
+  /// Replaces every step with its `shifted_step`.
+  void shift_steps(int shift);
   /// Of a row that exists.
   void set_rest(Slot slot, std::string_view rest);
   /// Returns whether there was a row.

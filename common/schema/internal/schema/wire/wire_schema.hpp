@@ -98,6 +98,8 @@ struct WireType : WireName {
   /// The lanes of x and y. `lanes[i].to_double(value)` scales one.
   std::optional<std::array<std::uint32_t, 2>> position;
   std::vector<Motion> motions;
+  /// Samples a second, or 0 for every tick.
+  double rate = 0;
 
   /// Derived, as are the rest.
   std::vector<Lane> lanes;
