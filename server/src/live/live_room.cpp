@@ -23,7 +23,7 @@ constexpr int remembered_runs = 16;
 
 class RoomFeed final : public LiveRoom {
  public:
-  RoomFeed(RoomOptions options, Logger log, Executor executor, Publishers* publishers,
+  RoomFeed(RoomOptions options, Logger log, const Executor& executor, Publishers* publishers,
            std::unique_ptr<SaveSlot> save_slot, const Origin& origin, StartedGame started);
 
   Room& room() override { return game_->room(); }
@@ -92,12 +92,13 @@ class RoomFeed final : public LiveRoom {
   std::optional<RoomPublisher> publisher_;
 };
 
-RoomFeed::RoomFeed(RoomOptions options, Logger log, Executor executor, Publishers* publishers,
-                   std::unique_ptr<SaveSlot> save_slot, const Origin& origin, StartedGame started)
+RoomFeed::RoomFeed(RoomOptions options, Logger log, const Executor& executor,
+                   Publishers* publishers, std::unique_ptr<SaveSlot> save_slot,
+                   const Origin& origin, StartedGame started)
     : options_(std::move(options)),
       log_(std::move(log)),
       game_(std::move(started.game)),
-      replication_(*game_, options_.checksum_interval, std::move(executor)) {
+      replication_(*game_, options_.checksum_interval, executor) {
   if (started.saved) {
     if (game_->result()) {
       throw GameIsOver(options_.save +
@@ -408,12 +409,13 @@ std::string last_tick_reason(std::uint64_t tick) {
 }
 
 std::unique_ptr<LiveRoom> LiveRoom::open(const Simulation& simulation, const RoomOptions& options,
-                                         Logger log, Executor executor, Publishers* publishers) {
+                                         Logger log, const Executor& executor,
+                                         Publishers* publishers) {
   check_room_options(options);
   // Before the save is read, or its last owner could still replace it.
   auto save_slot = options.save.empty() ? nullptr : std::make_unique<SaveSlot>(options.save);
   const Origin origin = Origin::of(options);
-  return std::make_unique<RoomFeed>(options, std::move(log), std::move(executor), publishers,
+  return std::make_unique<RoomFeed>(options, std::move(log), executor, publishers,
                                     std::move(save_slot), origin,
                                     start_game(simulation, options, origin));
 }

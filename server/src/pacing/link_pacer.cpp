@@ -46,17 +46,21 @@ void LinkPacer::begin_tick(TimePoint now, Seconds tick_time, std::uint64_t sent_
   control_.relax_if_possible(situation_);
   if (!due) return;
   control_.thin_if_needed(situation_);
-  // A link that has stalled is not too thin. It may yet bring every event, and the queue's cap
-  // bounds the wait.
-  const bool works = std::exchange(reported_at_strike_, meter_.reported()) != meter_.reported();
-  strikes_ = control_.is_overwhelmed(situation_) ? strikes_ + (works ? 1 : 0) : 0;
+  // A link that has stalled may yet bring every event, and the queue's cap bounds that wait.
+  const bool works = std::exchange(reported_at_strike_, meter_.reported()) != meter_.reported() ||
+                     budget_.load().wait > situation_.limit;
+  if (!control_.is_too_thin(situation_)) {
+    strikes_ = 0;
+  } else if (works && is_over_limit()) {
+    strikes_ = std::min(strikes_ + 1, most_strikes);
+  }
 }
 
 void LinkPacer::note_delta(std::uint32_t stride, std::uint64_t bytes) {
   if (limits()) control_.note_delta(stride, bytes, situation_);
 }
 
-bool LinkPacer::is_hopeless() const { return strikes_ >= most_strikes; }
+bool LinkPacer::is_hopeless() const { return strikes_ == most_strikes && is_over_limit(); }
 
 bool LinkPacer::has_drained() const {
   return (!lag_limit_ || meter_.all_reported()) && budget_.load().wait == Seconds();

@@ -86,9 +86,8 @@ void StrideControl::relax_if_possible(const Situation& at) {
   }
 }
 
-bool StrideControl::is_overwhelmed(const Situation& at) const {
-  return used_ == longest_stride && at.load.wait > at.limit &&
-         cost_of(longest_stride, at) > at.load.rate;
+bool StrideControl::is_too_thin(const Situation& at) const {
+  return cost_of(longest_stride, at) > at.load.peak_rate;
 }
 
 }  // namespace tickwire::detail

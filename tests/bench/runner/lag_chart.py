@@ -39,7 +39,9 @@ def lag_svg(thinned: list[float], unlimited: list[float]) -> str:
         points = " ".join(
             f"{x(i / SAMPLES_PER_SECOND):.1f},{y(lag):.1f}" for i, lag in enumerate(course)
         )
-        parts.append(f'<polyline points="{points}" fill="none" stroke="{colour}" stroke-width="2"/>')
+        parts.append(
+            f'<polyline points="{points}" fill="none" stroke="{colour}" stroke-width="2"/>'
+        )
         parts += [box(12 + 100 * index, 41, 16, 3, colour), text(34 + 100 * index, 46, label)]
     title = "How far a player of the war is behind, at worst in each half second"
     return document(WIDTH, HEIGHT, title, parts)

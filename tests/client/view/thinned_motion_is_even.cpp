@@ -77,7 +77,7 @@ TEST_P(EvenMotion, LiveAndInTheClientsRecording) {
 
 INSTANTIATE_TEST_SUITE_P(Roads, EvenMotion,
                          testing::Values(Road{0, false}, Road{0, true}, Road{1000, false},
-                                         Road{1000, true}));
+                                         Road{800, true}));
 
 }  // namespace
 }  // namespace convoy

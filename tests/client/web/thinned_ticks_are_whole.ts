@@ -75,7 +75,7 @@ test("events keep their ticks, and changes say how long they took", async (t) =>
   const lengths = new Set<number>();
   client.onDesync((reason) => faults.push(reason));
   client.onEvent("Horn", (horn, tick) => horns.push([Number(horn.tick), tick]));
-  client.onChange("Cart", ({ value, previous, ticks }) => {
+  client.mirror.onChange("Cart", ({ value, previous, ticks }) => {
     if (!value || !previous) return;
     lengths.add(ticks);
     // A cart that enters a cell brings a value from between two samples, which are 6 ticks apart.

@@ -197,8 +197,8 @@ TEST_F(ThinLink, OnlyALinkTooThinForTheLongestStrideIsSkipped) {
   const Course first = run(100);
   EXPECT_THAT(first.strides, testing::Contains(64));
   const Course later = run(100);
-  EXPECT_GT(later.skips, 0);
-  EXPECT_LT(later.behind_at(1), 1.2 * first.behind_at(1));
+  EXPECT_GT(later.skips, 1);
+  EXPECT_LT(later.behind_at(1), 45) << first.behind_at(1);
 }
 
 TEST_F(ThinLink, ABudgetCapsAPlayerInARoomWithoutALimit) {
@@ -216,6 +216,25 @@ TEST_F(ThinLink, ABudgetCapsAPlayerInARoomWithoutALimit) {
   EXPECT_THAT(run(1).strides, Each(1));
   EXPECT_EQ(beats_->faults(), 0);
   EXPECT_THROW(player().set_budget(static_cast<std::size_t>(-1)), tickwire::Error);
+}
+
+// The steps of every tick are shared, so the client must be told them.
+TEST_F(ThinLink, TheWayBackCostsFarLessThanASnapshot) {
+  start(swarm_of(1000), {});
+  const std::size_t snapshot = harness_->spectate().received().size();
+  player().set_budget(static_cast<std::size_t>(0.45 * stream_));
+  run(5);
+  const Course thinned = run(2);
+  ASSERT_GE(client_->stride(), 4);
+  const double usual = thinned.bytes_per_second / thinned.ticks_per_second();
+  player().set_budget(0);
+  std::size_t before = 0;
+  while (player().stride() > 1) {
+    before = client_->received().size();
+    harness_->tick();
+  }
+  const double extra = static_cast<double>(client_->received().size() - before) - usual;
+  EXPECT_LT(extra, static_cast<double>(snapshot) / 5);
 }
 
 TEST(ThinLinks, LockstepAndFastRoomsNeverThin) {

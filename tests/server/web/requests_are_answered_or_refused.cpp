@@ -125,6 +125,7 @@ TEST(Http, AHeldRoomIsHealthyAndStatsFollowItsTicks) {
   EXPECT_EQ(stats(), nlohmann::json::parse(R"({"state": "held", "ticks": 0, "tick_rate": 2000,
                                                "name": "default", "entities": 1,
                                                "save": "off", "recording": "off",
+                                               "thinned_clients": 0, "lag_ms": {"p50": 0, "max": 0},
                                                "clients": 0, "play": false, "tick_ms": []})"));
 
   WebSocketPeer client{server->http_port()};

@@ -169,7 +169,10 @@ void Playback::clear_inputs() {
 
 // A player's inputs gather for as long as it is sent no tick.
 void Playback::take_inputs(const v1::Inputs& inputs) {
-  if (!view_) inputs_.set_saving(inputs.saving());
+  if (!view_) {
+    inputs_.set_saving(inputs.saving());
+    *inputs_.mutable_links() = inputs.links();
+  }
   for (const v1::Input& input : inputs.inputs()) {
     if (view_ && input.player() != player_) continue;
     input_bytes_ += 3 * sizeof input + input.ByteSizeLong();

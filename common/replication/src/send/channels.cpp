@@ -8,8 +8,14 @@ Channel& Channels::open(const GroupKey& key) {
   if (Channel* found = find(key)) return *found;
   const GroupId id = numbers_.take(key.layer);
   if (id >= by_id_.size()) by_id_.resize(id + 1);
-  by_id_[id] =
-      std::make_unique<Channel>(Channel{Group(id, schema_), key, this, departures_.next_serial()});
+  Channel fresh{Group(id, schema_), key, this, departures_.next_serial()};
+  if (closed_.empty()) {
+    by_id_[id] = std::make_unique<Channel>(std::move(fresh));
+  } else {
+    by_id_[id] = std::move(closed_.back());
+    closed_.pop_back();
+    *by_id_[id] = std::move(fresh);
+  }
   Channel* channel = by_id_[id].get();
   by_key_.emplace(key, channel);
   for (const Member member : key.audience) {
@@ -32,7 +38,8 @@ void Channels::close(Channel& channel) {
   by_key_.erase(channel.key);
   const GroupId id = channel.group.id();
   numbers_.give_back(id);
-  by_id_[id].reset();
+  channel = {Group(id, schema_)};
+  closed_.push_back(std::move(by_id_[id]));
   ++version_;
 }
 

@@ -31,16 +31,18 @@ std::size_t keep_changed(std::span<const Slot> slots, const std::int64_t* const*
 }
 
 void stamp_shapes(const Channel& channel, Channel::History& history) {
-  history.shapes.advance();
-  history.values.advance();
-  const auto stamp = [&](Slot slot) {
-    history.shapes.stamp(slot);
-    history.values.stamp(slot);
-  };
+  ++history.version;
+  const auto stamp = [&](Slot slot) { history.shapes.stamp(slot, history.version); };
   for (const Occupant& gone : channel.destroyed) stamp(gone.slot);
   for (const Occupant& gone : channel.departed) stamp(gone.slot);
   for (const Slot slot : channel.entered) stamp(slot);
   for (const PartChange& change : channel.changed) stamp(change.slot);
+}
+
+void stamp_values(Channel& channel, const Table& table, std::span<const Slot> slots) {
+  if (!channel.history) return;
+  ChangeStamps& stamps = channel.history->values[table.part().type];
+  for (const Slot slot : slots) stamps.stamp(slot, channel.history->version);
 }
 
 }  // namespace
@@ -122,7 +124,7 @@ void DeltaEncoder::scan_rows(Channel& channel, RowSource& source, std::size_t po
         {slots[i], table.part(),
          PartChange::Before{{rows[i], rows[i] + 2 * lanes}, std::string(table.rest(slots[i]))}});
     table.set(slots[i], kept + i * lanes, rest);
-    if (channel.history) channel.history->values.stamp(slots[i]);
+    stamp_values(channel, table, slots.subspan(i, 1));
     if (options_.lists_rows) channel.changed_ids.push_back(channel.group.ids()[slots[i]]);
   }
 
@@ -136,9 +138,7 @@ void DeltaEncoder::write_block(Channel& channel, std::size_t position) {
   channel.unchecked = true;
   block_.take(channel.group, position, slots, block_lanes_.data());
   to_each_writer([&](SectionWriter& out) { out.columns(channel.group, block_); });
-  if (channel.history) {
-    for (const Slot slot : slots) channel.history->values.stamp(slot);
-  }
+  stamp_values(channel, block_.table(), slots);
   if (!options_.lists_rows) return;
   for (const Slot slot : slots) channel.changed_ids.push_back(channel.group.ids()[slot]);
 }

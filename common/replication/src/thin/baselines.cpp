@@ -89,10 +89,11 @@ void Baselines::catch_up(const Round& round) {
     Progress& progress = progress_of(*baseline);
     Channel& original = *progress.original;
     const bool known = std::exchange(progress.serial, original.serial) == original.serial;
-    if (!original.history) original.history.emplace();
-    progress.shapes = original.history->shapes.version();
+    if (!original.history)
+      original.history.emplace().values.resize(original.group.schema().types().size());
+    progress.shapes = original.history->version;
     if (!known) {
-      progress.values = original.history->values.version();
+      progress.values = original.history->version;
       for (Table& table : baseline->group.tables()) table.mark_all();
       channels_.activate(*baseline);
     }
@@ -111,7 +112,9 @@ void Baselines::release_leavers(Channel& baseline, bool tells_deaths) {
   const Channel& original = *progress.original;
   progress.reshaped.clear();
   if (progress.serial == original.serial) {
-    original.history.value().shapes.list_since(progress.shapes, progress.reshaped);
+    const Channel::History& history = original.history.value();
+    history.shapes.each_since(progress.shapes, history.version,
+                              [&](Slot slot) { progress.reshaped.push_back(slot); });
   } else {
     progress.reshaped.resize(std::max(baseline.group.ids().size(), original.group.ids().size()));
     std::iota(progress.reshaped.begin(), progress.reshaped.end(), Slot{0});
@@ -150,23 +153,22 @@ void Baselines::admit(Channel& baseline, Slot slot) {
   }
 }
 
+// An entity that has left and come back, or whose component has, may have any new value.
 void Baselines::mark_values(Channel& baseline) {
   Progress& progress = progress_of(baseline);
-  const ChangeStamps& stamps = progress.original->history.value().values;
-  slots_.clear();
-  stamps.list_since(std::exchange(progress.values, stamps.version()), slots_);
-  if (slots_.empty()) return;
-  channels_.activate(baseline);
-  const bool most = 2 * slots_.size() >= baseline.group.size();
+  const Channel::History& history = progress.original->history.value();
+  const ChangeStamps::Version seen = std::exchange(progress.values, history.version);
+  const auto mark = [&](Table& table, Slot slot) {
+    if (table.contains(slot)) table.mark(slot);
+  };
+  history.shapes.each_since(seen, history.version, [&](Slot slot) {
+    for (Table& table : baseline.group.tables()) mark(table, slot);
+  });
   for (Table& table : baseline.group.tables()) {
-    if (most) {
-      table.mark_all();
-      continue;
-    }
-    for (const Slot slot : slots_) {
-      if (table.contains(slot)) table.mark(slot);
-    }
+    history.values[table.part().type].each_since(seen, history.version,
+                                                 [&](Slot slot) { mark(table, slot); });
   }
+  if (baseline.group.has_marks()) channels_.activate(baseline);
 }
 
 }  // namespace tickwire::detail

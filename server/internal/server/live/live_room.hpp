@@ -43,7 +43,7 @@ class LiveRoom : public Feed {
   /// sessions have more to send. Without `publishers`, a published room has a connection of its
   /// own.
   static std::unique_ptr<LiveRoom> open(const Simulation& simulation, const RoomOptions& options,
-                                        Logger log, Executor executor,
+                                        Logger log, const Executor& executor,
                                         Publishers* publishers = nullptr);
 
   virtual Room& room() = 0;

@@ -41,13 +41,14 @@ class LinkPacer {
 
  private:
   bool limits() const { return lag_limit_ || budget_.is_set(); }
+  bool is_over_limit() const { return situation_.load.wait > situation_.limit; }
 
   std::optional<Seconds> lag_limit_;
   LinkMeter meter_;
   ByteBudget budget_;
   StrideControl control_;
   StrideControl::Situation situation_{};
-  // How many deltas in a row have found the link working, and overwhelmed.
+  // How often the link has been found working and over its limit, since it became too thin.
   int strikes_ = 0;
   std::uint64_t reported_at_strike_ = 0;
 };

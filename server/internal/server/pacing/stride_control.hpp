@@ -33,8 +33,8 @@ class StrideControl {
   void thin_if_needed(const Situation& at);
   /// At any tick.
   void relax_if_possible(const Situation& at);
-  /// Whether the link has a queue, and cannot carry even the longest stride.
-  bool is_overwhelmed(const Situation& at) const;
+  /// Whether the link, at its quickest, cannot carry even the longest stride.
+  bool is_too_thin(const Situation& at) const;
 
  private:
   /// The mean of recent deltas.

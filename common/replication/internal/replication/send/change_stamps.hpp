@@ -14,27 +14,22 @@ class ChangeStamps {
   /// It wraps. A stamp that is 2^32 ticks old then passes for new, which only costs a comparison.
   using Version = std::uint32_t;
 
-  Version version() const { return version_; }
-  /// Call it before the stamps of each tick.
-  void advance() { ++version_; }
-  void stamp(Slot slot) {
+  void stamp(Slot slot, Version now) {
     if (slot >= stamps_.size()) stamps_.resize(std::size_t{slot} + 1);
-    stamps_[slot] = newest_ = version_;
+    stamps_[slot] = newest_ = now;
   }
 
-  /// Appends, in order, the slots that have been stamped since it had the version `seen`.
-  void list_since(Version seen, std::vector<Slot>& slots) const {
-    const auto is_later = [seen, passed = version_ - seen](Version at) {
-      return at - seen - 1 < passed;
-    };
+  /// Calls `visit(slot)`, in order, for those that have been stamped after the version `seen`.
+  template <class Visit>
+  void each_since(Version seen, Version now, const Visit& visit) const {
+    const auto is_later = [&](Version at) { return at - seen - 1 < now - seen; };
     if (!is_later(newest_)) return;
     for (Slot slot = 0; slot < stamps_.size(); ++slot) {
-      if (is_later(stamps_[slot])) slots.push_back(slot);
+      if (is_later(stamps_[slot])) visit(slot);
     }
   }
 
  private:
-  Version version_ = 0;
   Version newest_ = 0;
   std::vector<Version> stamps_;
 };

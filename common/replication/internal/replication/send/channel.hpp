@@ -92,11 +92,14 @@ struct Succession {
 };
 
 struct Channel {
-  /// For baselines. An entity's coming, going or other change counts in both.
+  /// When its slots have changed, for its baselines.
   struct History {
+    /// It counts the channel's deltas.
+    ChangeStamps::Version version = 0;
     /// Of all but the values of components.
     ChangeStamps shapes;
-    ChangeStamps values;
+    /// By type number.
+    std::vector<ChangeStamps> values;
   };
   /// Where a copy of an entity has its original.
   struct Source {

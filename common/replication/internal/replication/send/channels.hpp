@@ -61,6 +61,8 @@ class Channels {
   WireSchema schema_;
   Departures& departures_;
   std::vector<std::unique_ptr<Channel>> by_id_;
+  // Emptied, and kept for the next that opens. So a ChannelRef can still look at them.
+  std::vector<std::unique_ptr<Channel>> closed_;
   boost::unordered_flat_map<GroupKey, Channel*> by_key_;
   boost::unordered_flat_map<Listing, std::vector<Channel*>> by_member_and_cell_;
   boost::unordered_flat_map<Member, boost::unordered_flat_set<Channel*>> by_member_;
@@ -69,29 +71,20 @@ class Channels {
   std::uint64_t version_ = 0;
 };
 
-/// Points to a channel that may close.
+/// Points to a channel that may close. Its owner must outlast it.
 class ChannelRef {
  public:
-  explicit ChannelRef(Channel& channel)
-      : channel_(&channel),
-        owner_(channel.owner),
-        id_(channel.group.id()),
-        serial_(channel.serial) {}
+  explicit ChannelRef(Channel& channel) : channel_(&channel), serial_(channel.serial) {}
 
   Serial serial() const { return serial_; }
   /// Null once it has closed.
-  Channel* if_open() const {
-    const Channel* found = owner_->find(id_);
-    return found != nullptr && found->serial == serial_ ? channel_ : nullptr;
-  }
+  Channel* if_open() const { return channel_->serial == serial_ ? channel_ : nullptr; }
   /// Only while it is open.
   Channel& operator*() const { return *channel_; }
   Channel* operator->() const { return channel_; }
 
  private:
   Channel* channel_;
-  const Channels* owner_;
-  GroupId id_;
   Serial serial_;
 };
 

@@ -71,7 +71,6 @@ class Baselines {
   // Those that this round follows. The first `caught_up_` have caught up.
   std::vector<Channel*> followed_;
   std::size_t caught_up_ = 0;
-  std::vector<Slot> slots_;
 };
 
 }  // namespace tickwire::detail
