@@ -17,8 +17,8 @@ constexpr std::chrono::milliseconds absent_check_interval{50};
 
 RoomMaker live_rooms(std::shared_ptr<const Simulation> simulation, const Logger& log) {
   return [game = std::move(simulation), publishers = std::make_shared<Publishers>(log)](
-             const RoomOptions& options, const Logger& room_log, Executor executor) {
-    auto feed = LiveRoom::open(*game, options, room_log, std::move(executor), publishers.get());
+             const RoomOptions& options, const Logger& room_log, const Executor& executor) {
+    auto feed = LiveRoom::open(*game, options, room_log, executor, publishers.get());
     // Its systems may refer to what the set-up function holds.
     return std::shared_ptr<Feed>(feed.release(), [game](const Feed* done) { delete done; });
   };

@@ -89,8 +89,10 @@ void Baselines::catch_up(const Round& round) {
     Progress& progress = progress_of(*baseline);
     Channel& original = *progress.original;
     const bool known = std::exchange(progress.serial, original.serial) == original.serial;
-    if (!original.history)
-      original.history.emplace().values.resize(original.group.schema().types().size());
+    if (!original.history) {
+      const std::size_t types = original.group.schema().types().size();
+      original.history = Channel::History{.values = std::vector<ChangeStamps>(types)};
+    }
     progress.shapes = original.history->version;
     if (!known) {
       progress.values = original.history->version;
