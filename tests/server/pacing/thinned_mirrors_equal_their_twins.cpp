@@ -170,8 +170,8 @@ TEST_P(Twins, ShowTheSameTicksAndGetTheSameEvents) {
   Random random(seed);
   for (std::size_t tick = 0; tick < twin_ticks && !HasFailure(); ++tick) {
     model_at(thin.harness.room().tick());
-    for (std::size_t i = 0; i < thin.clients.size() && tick > 2; ++i) {
-      const std::size_t usual = full.clients[i]->received().size() * 20 / (tick + 40);
+    for (std::size_t i = 0; i < thin.clients.size() && tick > 30; ++i) {
+      const std::size_t usual = full.clients[i]->received().size() * 20 / tick;
       Network& network = thin.clients[i]->network();
       if (random.chance(0.02)) {
         const double share = std::array{0.0, 0.9, 0.6, 0.45}.at(random.integer<std::size_t>(0, 3));
