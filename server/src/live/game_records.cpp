@@ -1,5 +1,6 @@
 #include "live/game_records.hpp"
 
+#include <algorithm>
 #include <set>
 
 namespace tickwire::detail {
@@ -11,6 +12,8 @@ void check_saved_players(const v1::SavedRoom& saved, const std::string& source) 
     if (!holds) throw Error(source + ": the save is corrupted: " + problem);
   };
   require(saved.last_player() < UINT32_MAX, "it has no player numbers left");
+  // A new client names the run 0, and would pass for one that has been here.
+  require(std::ranges::count(saved.continues(), 0U) == 0, "it continues a run that has no number");
   std::set<std::uint32_t> numbers;
   for (const v1::SavedPlayer& player : saved.players()) {
     require(player.id() != 0 && player.id() <= saved.last_player(),
