@@ -25,8 +25,8 @@ Timeline::Newest& Timeline::newest_of(EntityId id) {
   return newest_[id.index()];
 }
 
-std::uint64_t Timeline::sampled_at(std::uint64_t tick, bool far) const {
-  if (far) tick = last_sample(tick, mirror_.typed().far_period());
+std::uint64_t Timeline::sampled_at(std::uint64_t tick, bool is_far) const {
+  if (is_far) tick = last_sample(tick, mirror_.typed().far_period());
   return period_ > 1 ? last_sample(tick, period_) : tick;
 }
 
@@ -35,13 +35,13 @@ void Timeline::add(EntityId id) {
   Newest& newest = newest_of(id);
   const std::uint64_t tick = mirror_.tick();
   const std::uint64_t before = tick - std::min<std::uint64_t>(mirror_.stride(), tick);
-  const bool far = mirror_.typed().is_far(id);
+  const bool is_far = mirror_.typed().is_far(id);
   // With no sample in this delta, the value came with a move, and is as new as that.
-  const std::uint64_t end = sampled_at(tick, far) > before ? sampled_at(tick, far) : tick;
-  const std::uint64_t start = sampled_at(before, far || newest.far);
+  const std::uint64_t end = sampled_at(tick, is_far) > before ? sampled_at(tick, is_far) : tick;
+  const std::uint64_t start = sampled_at(before, is_far || newest.is_far);
   changes_.push_back(
       {newest.since < end ? std::max(start, newest.since) : start, end, newest.change});
-  newest = {first_ + changes_.size() - 1, end, far};
+  newest = {first_ + changes_.size() - 1, end, is_far};
 }
 
 void Timeline::forget(EntityId id) {

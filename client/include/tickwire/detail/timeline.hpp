@@ -53,12 +53,12 @@ class Timeline {
   struct Newest {
     std::uint64_t change = 0;
     std::uint64_t since = 0;
-    bool far = false;
+    bool is_far = false;
   };
 
   Newest& newest_of(EntityId id);
   /// Which tick's value a mirror has that is at `tick`.
-  std::uint64_t sampled_at(std::uint64_t tick, bool far) const;
+  std::uint64_t sampled_at(std::uint64_t tick, bool is_far) const;
   void end_tick();
 
   const Mirror& mirror_;
