@@ -1,5 +1,6 @@
 #include "tickwire/harness.hpp"
 
+#include "client/session/client_session.hpp"
 #include "virtual_transport.hpp"
 
 namespace tickwire {
@@ -43,6 +44,9 @@ struct Harness::State {
   void step(bool may_tick, const detail::VirtualTransport* unpolled = nullptr) {
     // This poll answers the last tick, now that the test has had its turn.
     if (options.lockstep) exchange(unpolled);
+    for (const auto& client : clients) {
+      if (may_tick) client->session().send_due_inputs();
+    }
     server.now += std::chrono::round<detail::TimePoint::duration>(
         std::chrono::duration<double>(1 / options.tick_rate));
     for (const auto& client : clients) client->transport_->pump();

@@ -16,7 +16,10 @@ TestClient::TestClient(const Schema& schema, detail::VirtualTransport* transport
     : Client(schema, std::unique_ptr<detail::ClientTransport>(transport), {}, options),
       transport_(transport),
       name_(options.name),
-      types_(std::make_shared<detail::LocalSchema>(schema, detail::SchemaForm::client)) {}
+      types_(std::make_shared<detail::LocalSchema>(schema, detail::SchemaForm::client)) {
+  // A poll comes before the test's turn, in which it may give a newer input for the next tick.
+  session().inputs().leave_to_caller();
+}
 
 Network& TestClient::network() { return transport_->network(); }
 void TestClient::drop() { transport_->cut("the test dropped the connection"); }

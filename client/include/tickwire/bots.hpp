@@ -87,6 +87,9 @@ struct BotsReport {
   /// that.
   std::chrono::duration<double, std::milli> lag_p50{};
   std::chrono::duration<double, std::milli> lag_p99{};
+  /// Those of all the bots together: counts are sums, and the render delay is a mean. Only bots with
+  /// a View or a Prediction have corrections.
+  Client::Figures figures;
 
   explicit operator bool() const { return failures.empty(); }
   /// The figures, and then the failures, a line each.
@@ -116,7 +119,8 @@ class Bot : public Client {
   std::function<void()> turn_;
 };
 
-/// Plays any game with bots that send one command a turn, made up from the server's schema. At the
+/// Plays any game with bots that send one command a turn, made up from the server's schema. If that
+/// is the game's input, the bot goes on sending it for each tick. At the
 /// end each waits for its answers and leaves. It raises the process's limit on open files if it has
 /// to. Throws if the address or an option is not valid; other failures are in the report.
 BotsReport run_bots(std::string_view address, const BotsOptions& options);

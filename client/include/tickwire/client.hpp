@@ -19,6 +19,7 @@ namespace detail {
 struct Arrival;
 class ClientSession;
 class ClientTransport;
+class Forecast;
 class Predictor;
 }  // namespace detail
 
@@ -50,6 +51,10 @@ class Client : public Mirror {
 
   /// Queues a command, and returns its number: 1, 2, 3... The room applies or rejects each once and
   /// in order, across reconnections too. Throws if the type is not a command of the schema.
+  ///
+  /// The `each_tick` command is not queued. It becomes the player's input, which the client sends
+  /// for each tick until it is given another; the result is then `sent()`. Give it in each frame,
+  /// after `poll`. That throws for a spectator, and for a value with NaN or of more than 1 KiB.
   template <class Command>
   std::uint64_t send(const Command& command) {
     return send_erased(detail::stored_type<Command>(), &command);
@@ -74,12 +79,30 @@ class Client : public Mirror {
 
   /// A smoothed measure; zero until a heartbeat has come back.
   std::chrono::microseconds round_trip_time() const;
-  /// An estimate of the server's clock now, in ticks and fractions of one.
+  /// An estimate of the server's clock now, in ticks and fractions of one. It follows the rate at
+  /// which ticks really come, and steps back only for a seek or a rollback.
   double server_time() const;
   /// A time, in ticks, that is far enough behind the newest tick to interpolate at. It advances
   /// smoothly between ticks, and allows for the jitter that has been seen, for the stride and for
   /// far cells.
   double render_time() const;
+
+  /// What to tune a fast game by. The counts are since the client was made.
+  struct Figures {
+    /// How often the room's state has changed what was predicted.
+    std::uint64_t corrections = 0;
+    /// How often a View has predicted afresh, the ticks that it ran again in all, and the most in
+    /// one rollback.
+    std::uint64_t rollbacks = 0;
+    std::uint64_t replayed_ticks = 0;
+    std::uint64_t deepest_rollback = 0;
+    /// The ticks for which the room had to repeat an input, and the inputs in its buffer now.
+    std::uint64_t starved_inputs = 0;
+    std::uint64_t buffered_inputs = 0;
+    /// How far `render_time` is meant to be behind the ticks that arrive.
+    std::chrono::duration<double, std::milli> render_delay{};
+  };
+  Figures figures() const;
 
   /// The ticks of the recording, once the server has said that it replays one.
   std::optional<TickRange> recorded_ticks() const;
@@ -105,6 +128,7 @@ class Client : public Mirror {
   detail::ClientSession& session() const;
 
  private:
+  friend class detail::Forecast;
   friend class detail::Predictor;
   struct State;
 
@@ -112,6 +136,7 @@ class Client : public Mirror {
   Hook on_send(
       std::function<void(std::uint64_t command, std::uint32_t type, std::string_view value)> fn);
   bool advance();
+  void rethrow(const std::exception_ptr& thrown);
   void show(const detail::Arrival& arrival, std::exception_ptr& thrown);
 
   std::unique_ptr<State> state_;

@@ -12,6 +12,7 @@
 namespace tickwire {
 namespace detail {
 class Timeline;
+class ViewCore;
 class TypedMirror;
 }  // namespace detail
 
@@ -83,6 +84,7 @@ class Mirror : public detail::MirrorHooks {
 
  private:
   friend class detail::Timeline;
+  friend class detail::ViewCore;
 
   void require_replicated(const detail::ComponentType& type, const Key& name) const;
   Hook add_event_hook(const detail::ComponentType& type, std::function<void(const void*)> fn);

@@ -73,7 +73,9 @@ class Replay : public Mirror {
  private:
   struct State;
 
+  bool show_next();
   void show();
+  void end_frame();
 
   std::unique_ptr<State> state_;
 };

@@ -32,14 +32,15 @@ std::string bots_json(const BotsReport& report) {
       R"("accepted": {}, "rejected": {}, "lost": {}, "unanswered": {}, "ticks_per_second": {}, )"
       R"("bytes_per_client_tick": {}, "command_latency_ms": {{"p50": {}, "p99": {}}}, )"
       R"("tick_gap_ms": {{"p50": {}, "p99": {}}}, "lag_ms": {{"p50": {}, "p99": {}}}, )"
-      R"("passed": {}}})"
+      R"("starved_inputs": {}, "render_delay_ms": {}, "passed": {}}})"
       "\n",
       report.connected, report.desyncs, report.disconnects, report.cuts, report.sent,
       report.accepted, report.rejected, report.lost, report.unanswered,
       rounded(report.ticks_per_second), rounded(report.bytes_per_client_tick),
       rounded(report.command_latency_p50.count()), rounded(report.command_latency_p99.count()),
       rounded(report.tick_gap_p50.count()), rounded(report.tick_gap_p99.count()),
-      rounded(report.lag_p50.count()), rounded(report.lag_p99.count()), report.failures.empty());
+      rounded(report.lag_p50.count()), rounded(report.lag_p99.count()), report.figures.starved_inputs,
+ rounded(report.figures.render_delay.count()), report.failures.empty());
 }
 
 BotsReport play_bots(const BotsFlags& flags) {

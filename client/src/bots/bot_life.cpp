@@ -172,6 +172,7 @@ void BotLife::leave() {
   ClientSession& session = player_->session();
   const std::optional<CloseReason>& closed = session.close_reason();
   tally_.counts.unanswered += sent_at_.size();
+  if (connected_) tally_.add_figures(session.figures());
   if (!connected_) {
     ++tally_.never_connected;
     keep_first(tally_.refusal, closed ? closed->text : "no tick came in time");

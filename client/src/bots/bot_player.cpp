@@ -24,19 +24,25 @@ class RandomPlayer : public BotPlayer {
       for (const auto& [sequence, reason] : arrival->log->rejected) listener_.on_rejected(reason);
     }
     for (const std::string& what : session_.take_desyncs()) listener_.on_desync(what);
+    session_.end_poll();
   }
 
   void take_turn() override {
     if (commands_.empty()) return;
     const TypeNumber type = commands_[random_() % commands_.size()];
     const std::uint64_t seed = random_();
-    session_.send(type, schema_.random_message(type, seed, some_entities(seed)));
+    std::string value = schema_.random_message(type, seed, some_entities(seed));
+    if (schema_.types()[type].each_tick && session_.player() != 0) {
+      return session_.hold_input(schema_, type, std::move(value));
+    }
+    session_.send(type, std::move(value));
   }
 
  private:
   void learn_commands() {
     schema_ = WireSchema::from_proto(session_.welcome().schema());
     commands_.clear();
+    session_.inputs().let_go();
     for (TypeNumber type = 0; type < schema_.types().size(); ++type) {
       if (schema_.types()[type].kind == TypeKind::command) commands_.push_back(type);
     }

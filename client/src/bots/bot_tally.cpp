@@ -35,12 +35,24 @@ std::chrono::duration<double, std::nano> TimeHistogram::percentile(std::uint64_t
   return {};
 }
 
+void BotTally::add_figures(const Client::Figures& figures) {
+  using F = Client::Figures;
+  F& sum = counts.figures;
+  for (const auto count : {&F::corrections, &F::rollbacks, &F::replayed_ticks, &F::starved_inputs,
+                           &F::buffered_inputs}) {
+    sum.*count += figures.*count;
+  }
+  sum.deepest_rollback = std::max(sum.deepest_rollback, figures.deepest_rollback);
+  sum.render_delay += figures.render_delay;
+}
+
 void BotTally::add(const BotTally& other) {
   using R = BotsReport;
   for (const auto count : {&R::connected, &R::desyncs, &R::disconnects, &R::cuts, &R::sent,
                            &R::accepted, &R::rejected, &R::lost, &R::unanswered}) {
     counts.*count += other.counts.*count;
   }
+  add_figures(other.counts.figures);
   never_connected += other.never_connected;
   overdue += other.overdue;
   ticks += other.ticks;
@@ -62,6 +74,7 @@ BotsReport BotTally::report(const BotsOptions& options) const {
     report.ticks_per_second = static_cast<double>(ticks) / followed.count();
     report.bytes_per_client_tick = static_cast<double>(bytes) / static_cast<double>(ticks);
   }
+  if (report.connected != 0) report.figures.render_delay /= static_cast<double>(report.connected);
   report.command_latency_p50 = latencies.percentile(50);
   report.command_latency_p99 = latencies.percentile(99);
   report.tick_gap_p50 = tick_gaps.percentile(50);

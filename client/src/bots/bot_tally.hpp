@@ -23,6 +23,7 @@ class TimeHistogram {
 /// What the bots of one thread have seen. Its size does not grow with the length of a run.
 struct BotTally {
   void add(const BotTally& other);
+  void add_figures(const Client::Figures& figures);
   BotsReport report(const BotsOptions& options) const;
 
   /// Only its counts are kept up.

@@ -27,6 +27,16 @@ std::ostream& operator<<(std::ostream& out, const BotsReport& report) {
     out << fmt::format("lag          {:.1f} ms median, {:.1f} ms at the 99th percentile\n",
                        report.lag_p50.count(), report.lag_p99.count());
   }
+  const Client::Figures& figures = report.figures;
+  if (report.connected != 0) {
+    out << fmt::format("picture      {:.1f} ms of render delay; {} starved inputs\n",
+                       figures.render_delay.count(), figures.starved_inputs);
+  }
+  if (figures.corrections + figures.rollbacks != 0) {
+    out << fmt::format("prediction   {} corrections; {} rollbacks of {} ticks in all, {} at most\n",
+                       figures.corrections, figures.rollbacks, figures.replayed_ticks,
+                       figures.deepest_rollback);
+  }
   for (const std::string& failure : report.failures) {
     out << "failed       " << detail::printable(failure) << '\n';
   }

@@ -2,6 +2,7 @@
 
 #include <deque>
 
+#include "client/session/client_session.hpp"
 #include "prediction/reconciler.hpp"
 #include "view/typed_mirror.hpp"
 
@@ -55,6 +56,7 @@ class Predictor::State {
     const auto before = std::exchange(predicted_, ErasedObject(type_, settled_->get()));
     for (const Pending& command : pending_) apply(command, *predicted_);
     if (corrected) {
+      ++client_.session().predictions().corrections;
       const ErasedObject after(type_, predicted_->get());
       correction_hooks.run(thrown, before->get(), after.get());
     }

@@ -65,6 +65,12 @@ std::vector<double> take_rounded(const WireSchema& wire, const LocalType& type,
 
 bool Reconciler::reconcile(ErasedObject& predicted, const void* actual,
                            std::size_t commands) const {
+  std::string predicted_bytes;
+  std::string actual_bytes;
+  encoder_.encode(predicted.get(), predicted_bytes);
+  encoder_.encode(actual, actual_bytes);
+  if (predicted_bytes == actual_bytes) return true;
+
   ErasedObject rest(*type_.type, actual);
   const std::vector<double> guesses = take_rounded(wire_, type_, predicted);
   const bool same_shape = take_rounded(wire_, type_, rest).size() == guesses.size();

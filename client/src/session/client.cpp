@@ -26,6 +26,8 @@ struct Client::State {
   detail::HookList<const Rollback&> rollback_hooks;
   detail::HookList<std::string_view> desync_hooks;
   detail::HookList<std::uint64_t, detail::TypeNumber, std::string_view> send_hooks;
+  // What one of those threw for an input, until the call that sent it ends.
+  std::exception_ptr input_thrown;
 };
 
 Client::Client(const Schema& schema, std::string_view address, const ClientOptions& options)
@@ -47,6 +49,11 @@ Client::Client(const Schema& schema, std::unique_ptr<detail::ClientTransport> tr
   }
   state_ = std::make_unique<State>(std::move(transport), std::move(session));
   state_->encoders = std::move(encoders);
+  state_->session.on_input([this](auto... input) {
+    state_->send_hooks.run(state_->input_thrown, input...);
+  });
+  typed().set_picture_clock({[this] { return state_->session.clock().picture_time(state_->session.now()); },
+                             [this](double time) { state_->session.look_at(time); }});
 }
 
 Client::~Client() = default;
@@ -72,8 +79,15 @@ bool Client::advance() {
     happened = happened || changed || arrival != nullptr;
     more = arrival != nullptr && !session().lockstep() && session().arrived_at() <= began;
   }
-  if (thrown) std::rethrow_exception(thrown);
+  session().end_poll();
+  typed().frame_hooks().run(thrown, detail::FrameCause::poll);
+  rethrow(thrown);
   return happened;
+}
+
+void Client::rethrow(const std::exception_ptr& thrown) {
+  const std::exception_ptr of_input = std::exchange(state_->input_thrown, {});
+  if (thrown || of_input) std::rethrow_exception(thrown ? thrown : of_input);
 }
 
 void Client::show(const detail::Arrival& arrival, std::exception_ptr& thrown) {
@@ -116,13 +130,21 @@ std::string Client::secret() const { return session().secret(); }
 const std::string& Client::room_name() const { return session().welcome().room(); }
 
 std::uint64_t Client::send_erased(const detail::ComponentType& type, const void* command) {
-  const detail::TypeNumber number = typed().local().require(TypeKind::command, type).number;
+  const detail::LocalType& declared = typed().local().require(TypeKind::command, type);
   std::string value;
-  state_->encoders[number].encode(command, value);
-  const std::uint64_t sequence = session().send(number, value);
+  state_->encoders[declared.number].encode(command, value);
   std::exception_ptr thrown;
-  state_->send_hooks.run(thrown, sequence, number, value);
-  if (thrown) std::rethrow_exception(thrown);
+  std::uint64_t sequence = 0;
+  if (declared.input != nullptr) {
+    session().hold_input(typed().local().wire(), declared.number, std::move(value));
+    sequence = sent();
+    // A poll ends by drawing anyway, and until then the mirror may hold part of a tick.
+    if (!state_->polling) typed().frame_hooks().run(thrown, detail::FrameCause::input);
+  } else {
+    sequence = session().send(declared.number, value);
+    state_->send_hooks.run(thrown, sequence, declared.number, value);
+  }
+  rethrow(thrown);
   return sequence;
 }
 
@@ -145,7 +167,14 @@ std::optional<ConstEntity> Client::entity() const { return registry().find(sessi
 
 std::chrono::microseconds Client::round_trip_time() const { return session().clock().round_trip(); }
 double Client::server_time() const { return session().clock().server_time(session().now()); }
-double Client::render_time() const { return session().clock().render_time(session().now()); }
+
+double Client::render_time() const {
+  const double time = session().clock().render_time(session().now());
+  session().look_at(time);
+  return time;
+}
+
+Client::Figures Client::figures() const { return session().figures(); }
 
 std::optional<TickRange> Client::recorded_ticks() const {
   const v1::Welcome& welcome = session().welcome();

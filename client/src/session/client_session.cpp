@@ -4,11 +4,15 @@
 #include <boost/algorithm/hex.hpp>
 
 #include "recording/playback/playback_speed.hpp"
+#include "schema/json/json_text.hpp"
 #include "session/client_recorder.hpp"
 #include "tickwire/v1/session.pb.h"
 
 namespace tickwire::detail {
 namespace {
+
+// One is sent for each tick, and hundreds can be waiting for their answers.
+constexpr std::size_t largest_input_bytes = 1024;
 
 bool opens_conversation(unsigned char tag) {
   return tag == ((v1::ServerMessage::kWelcomeFieldNumber << 3) | 2) ||
@@ -36,6 +40,11 @@ ClientSession::ClientSession(std::unique_ptr<ClientTransport> transport,
       limit_(options_.client.memory_limit),
       connection_(std::move(transport), options_.client, limit_.frame_bytes()),
       ticks_(limit_, options_.mirror),
+      inputs_([this](TypeNumber type, HeldInput::Value input) {
+        const std::uint64_t number = queue({0, type, input.bytes, true, input.seen});
+        if (on_input_) on_input_(number, type, input.bytes);
+        return number;
+      }),
       welcome_(std::make_unique<v1::Welcome>()),
       secret_(secret_bytes(options_.client.secret)) {
   if (!secret_.empty() && options_.client.name.empty()) {
@@ -55,6 +64,12 @@ std::string ClientSession::secret() const { return boost::algorithm::hex_lower(s
 
 std::optional<std::string> ClientSession::recording_error() const {
   return recorder_ ? recorder_->error() : std::nullopt;
+}
+
+Client::Figures ClientSession::figures() const {
+  const auto [corrections, rollbacks, replayed_ticks, deepest] = predictions_;
+  return {corrections, rollbacks, replayed_ticks, deepest, counters_.starved_inputs,
+          input_level_.waiting, clock_.render_delay()};
 }
 
 void ClientSession::connect() {
@@ -132,7 +147,8 @@ bool ClientSession::read_frames() {
 
 void ClientSession::wait(TimePoint until) {
   if (state_ == ClientState::closed) return;
-  transport().wait(std::min({until, connection_.deadline(), progress_.due_at()}));
+  transport().wait(
+      std::min({until, connection_.deadline(), progress_.due_at(), inputs_.due_at(input_pace())}));
 }
 
 bool ClientSession::handle(std::string_view frame) {
@@ -189,7 +205,7 @@ void ClientSession::handle_welcome(const v1::Welcome& welcome) {
   ticks_.restart(same_mirror ? std::nullopt
                              : std::optional(WireSchema::from_proto(welcome.schema())));
   *welcome_ = welcome;
-  clock_.set_tick_rate(welcome.tick_rate());
+  update_clock();
   clock_.set_far_period(welcome.far_period());
   progress_ = ProgressReporter(std::chrono::milliseconds(welcome.report_interval()), arrived_at());
   connection_.advance(Phase::welcomed);
@@ -233,16 +249,24 @@ void ClientSession::arrive(ChangeLog& log) {
   } else if (tick_ == log.tick) {
     log.events.clear();
   }
+  if (arrival_.rollback || (log.snapshot && (welcome_->has_playback() || log.tick < tick()))) {
+    clock_.start_over();
+  }
   clock_.tick_arrived(log.tick, log.stride, arrived_at(), log.snapshot);
+  gaze_.note_tick(log.tick, log.stride, log.snapshot);
   ++counters_.ticks;
   tick_ = log.tick;
   me_ = log.me.value_or(me_);
   run_seen_ = welcome_->run();
   state_ = ClientState::connected;
   connection_.advance(Phase::streaming);
-  for (const auto& [sequence, type, value] : commands_.settle(log)) {
-    if (recorder_) recorder_->add_command(sequence, type, value);
+  for (const CommandWindow::Command& command : commands_.settle(log)) {
+    if (recorder_) recorder_->add_command(command.sequence, command.type, command.value);
   }
+  inputs_.note_tick(acked(), log, lockstep());
+  input_level_ = log.inputs;
+  counters_.starved_inputs += log.inputs.starved;
+  update_clock();
   if (recorder_) recorder_->end_tick(*welcome_, ticks_.state(), log, me_, commands_.room_acked());
   commands_.renumber(log);
   if (log.desync) resync(*log.desync);
@@ -260,6 +284,7 @@ void ClientSession::resync(std::string why) {
 
 void ClientSession::answer() {
   if (!unanswered_ || holds_answer_) return;
+  send_due_inputs();
   v1::ClientMessage message;
   message.set_answered(*std::exchange(unanswered_, std::nullopt));
   send(message);
@@ -269,6 +294,11 @@ void ClientSession::report_if_past(TimePoint time) {
   if (time == TimePoint::max() || now() < time) return;
   v1::ClientMessage message;
   progress_.write(*message.mutable_report(), now());
+  report_predictions(predictions_, reported_predictions_, *message.mutable_report());
+  if (gaze_.is_drawing(now())) {
+    message.mutable_report()->set_render_delay(
+        static_cast<std::uint32_t>(std::min(clock_.render_delay().count() * 1000, 1e9)));
+  }
   send(message);
 }
 
@@ -278,9 +308,35 @@ void ClientSession::send(v1::ClientMessage& message) {
 }
 
 std::uint64_t ClientSession::send(TypeNumber type, std::string value) {
-  commands_.add(type, std::move(value), state_ != ClientState::closed && !muted_);
+  return queue({0, type, std::move(value)});
+}
+
+std::uint64_t ClientSession::queue(CommandWindow::Command command) {
+  if (!welcome_->rewinds()) {
+    command.seen.reset();
+  } else if (!command.seen) {
+    command.seen = gaze_.seen(now());
+  }
+  commands_.add(std::move(command), state_ != ClientState::closed && !muted_);
   send_commands();
   return last_sent();
+}
+
+void ClientSession::hold_input(const WireSchema& schema, TypeNumber type, std::string value) {
+  if (options_.client.name.empty()) throw Error("a spectator has no input; give the client a name");
+  try {
+    if (value.size() > largest_input_bytes) throw Error("it is larger than 1 KiB");
+    schema.check_values(type, value);
+  } catch (const Error& error) {
+    throw Error("input " + quote(schema.types()[type].name) + ": " + error.what());
+  }
+  std::string buttons = schema.buttons(type, value);
+  inputs_.hold(type, {std::move(value), std::move(buttons), gaze_.seen(now())}, input_pace());
+}
+
+InputSender::Pace ClientSession::input_pace() const {
+  const bool sends = connection_.reached(Phase::streaming) && player() != 0 && !muted_;
+  return {now(), sends ? clock_.rate() : 0, lockstep()};
 }
 
 // Not before a tick has come: until then the client cannot tell a new player from its old one.
@@ -299,14 +355,23 @@ void ClientSession::steer(const Steering& steering) {
 
 void ClientSession::send_steering() {
   if (!connection_.reached(Phase::welcomed) || !welcome_->has_playback()) return;
-  const double speed = steering_.speed.value_or(welcome_->playback().speed());
-  if (speed >= slowest_playback && speed <= fastest_playback) {
-    clock_.set_tick_rate(welcome_->tick_rate() * speed);
-  }
+  update_clock();
   v1::ClientMessage message;
   write_steering(steering_, std::exchange(steering_.seek, std::nullopt),
                  *message.mutable_playback());
   if (message.playback().ByteSizeLong() != 0) send(message);
+}
+
+void ClientSession::update_clock() {
+  double speed = 1;
+  bool stands = lockstep() || state_ == ClientState::closed;
+  if (welcome_->has_playback()) {
+    speed = steering_.speed.value_or(welcome_->playback().speed());
+    if (!(speed >= slowest_playback && speed <= fastest_playback)) speed = 1;
+    stands = stands || steering_.paused.value_or(false) || tick() >= welcome_->playback().last_tick();
+  }
+  clock_.set_tick_rate(welcome_->tick_rate() * speed);
+  clock_.set_running(!stands);
 }
 
 void ClientSession::cut() {
@@ -337,6 +402,7 @@ void ClientSession::fail(CloseCode code, std::string text, std::string cause) {
   if (state_ == ClientState::closed) return;
   connection_.disconnect();
   state_ = ClientState::closed;
+  update_clock();
   if (recorder_) recorder_->finish(code, text);
   close_reason_ = {code, std::move(text), std::move(cause)};
 }

@@ -14,12 +14,12 @@ constexpr std::size_t largest_command_bytes = (std::size_t{1} << 20U) - 64;
 
 }  // namespace
 
-void CommandWindow::add(TypeNumber type, std::string value, bool kept) {
-  if (value.size() > largest_command_bytes) {
-    throw Error("a command of " + std::to_string(value.size()) + " bytes is too large to send");
+void CommandWindow::add(Command command, bool kept) {
+  if (command.value.size() > largest_command_bytes) {
+    throw Error("a command of " + std::to_string(command.value.size()) + " bytes is too large to send");
   }
-  ++last_sequence_;
-  if (kept) pending_.push_back({last_sequence_, type, std::move(value)});
+  command.sequence = ++last_sequence_;
+  if (kept) pending_.push_back(std::move(command));
 }
 
 std::string CommandWindow::take_frames() {
@@ -31,6 +31,8 @@ std::string CommandWindow::take_frames() {
     message.mutable_command()->set_sequence(command.sequence);
     message.mutable_command()->mutable_value()->set_type(command.type);
     message.mutable_command()->mutable_value()->set_value(command.value);
+    message.mutable_command()->set_held(command.held);
+    if (command.seen) command.seen->to_proto(*message.mutable_command()->mutable_seen());
     frames += frame_of(message);
     transmitted_ = std::max(transmitted_, command.sequence);
   }

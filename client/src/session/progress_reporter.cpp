@@ -14,6 +14,15 @@ std::uint32_t reported_microseconds(TimePoint::duration time) {
 
 }  // namespace
 
+void report_predictions(const PredictionCounters& counted, PredictionCounters& reported,
+                        v1::Report& report) {
+  report.set_corrections(static_cast<std::uint32_t>(counted.corrections - reported.corrections));
+  report.set_rollbacks(static_cast<std::uint32_t>(counted.rollbacks - reported.rollbacks));
+  report.set_replayed_ticks(
+      static_cast<std::uint32_t>(counted.replayed_ticks - reported.replayed_ticks));
+  reported = counted;
+}
+
 void ProgressReporter::note_news(TimePoint now) {
   if (interval_.count() > 0 && !news_at_) news_at_ = now;
 }

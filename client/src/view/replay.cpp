@@ -58,6 +58,7 @@ Replay::Replay(const Schema& schema, const std::filesystem::path& file,
     std::exception_ptr no_hook_has_run;
     typed().restart(recording.schema(), recording.limit(), no_hook_has_run);
     typed().set_timing(state_->playback.tick_rate(), recording.welcome().far_period());
+    typed().set_picture_clock({[this] { return render_time(); }, {}});
   } catch (const Error& error) {
     throw Error(recording.name() + ": " + error.what());
   }
@@ -96,7 +97,21 @@ void Replay::show() {
   if (thrown) std::rethrow_exception(thrown);
 }
 
+void Replay::end_frame() {
+  std::exception_ptr thrown;
+  state_->showing = true;
+  typed().frame_hooks().run(thrown, detail::FrameCause::poll);
+  state_->showing = false;
+  if (thrown) std::rethrow_exception(thrown);
+}
+
 bool Replay::step() {
+  const bool stepped = show_next();
+  end_frame();
+  return stepped;
+}
+
+bool Replay::show_next() {
   state_->require_movable();
   state_->ended = !state_->playback.step();
   state_->note_damage();
@@ -112,18 +127,20 @@ void Replay::seek(std::uint64_t tick) {
   state_->ended = false;
   state_->due = 0;
   show();
+  end_frame();
 }
 
 bool Replay::advance(std::chrono::duration<double> elapsed) {
   state_->require_movable();
   if (!(elapsed.count() >= 0)) throw Error("a replay advances by no less than 0; seek goes back");
-  if (!state_->playback.started()) step();
+  if (!state_->playback.started()) show_next();
   if (!state_->paused) state_->due += elapsed.count() * tick_rate() * state_->speed;
   while (!state_->paused && !state_->ended && detail::take_due_tick(state_->due)) {
-    if (step()) state_->due -= stride() - 1;
+    if (show_next()) state_->due -= stride() - 1;
   }
   // A hook that paused it has stopped the clock at its own tick.
   if (state_->due > 1 || state_->ended) state_->due = 1;
+  end_frame();
   return !state_->ended;
 }
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "replication/state/sampling.hpp"
 #include "schema/typed/blend.hpp"
 #include "view/typed_mirror.hpp"
 
@@ -20,32 +19,20 @@ Timeline::Timeline(Mirror& mirror, const ComponentType& type, std::uint64_t hist
 
 Timeline::~Timeline() { hook_.remove(); }
 
-Timeline::Newest& Timeline::newest_of(EntityId id) {
+std::uint64_t& Timeline::newest_of(EntityId id) {
   if (id.index() >= newest_.size()) newest_.resize(std::size_t{id.index()} + 1);
   return newest_[id.index()];
 }
 
-std::uint64_t Timeline::sampled_at(std::uint64_t tick, bool is_far) const {
-  if (is_far) tick = last_sample(tick, mirror_.typed().far_period());
-  return period_ > 1 ? last_sample(tick, period_) : tick;
-}
-
-// A change takes from one sample to the next, however long the value had stood still before it.
 void Timeline::add(EntityId id) {
-  Newest& newest = newest_of(id);
-  const std::uint64_t tick = mirror_.tick();
-  const std::uint64_t before = tick - std::min<std::uint64_t>(mirror_.stride(), tick);
-  const bool is_far = mirror_.typed().is_far(id);
-  // With no sample in this delta, the value came with a move, and is as new as that.
-  const std::uint64_t end = sampled_at(tick, is_far) > before ? sampled_at(tick, is_far) : tick;
-  const std::uint64_t start = sampled_at(before, is_far || newest.is_far);
-  changes_.push_back(
-      {newest.since < end ? std::max(start, newest.since) : start, end, newest.change});
-  newest = {first_ + changes_.size() - 1, end, is_far};
+  const auto [start, end] = times_.note_change(mirror_.typed(), id, period_);
+  changes_.push_back({start, end, newest_of(id)});
+  newest_of(id) = first_ + changes_.size() - 1;
 }
 
 void Timeline::forget(EntityId id) {
-  newest_of(id) = {0, mirror_.tick(), mirror_.typed().is_far(id)};
+  times_.note_start(mirror_.typed(), id);
+  newest_of(id) = 0;
 }
 
 // After a skip, a seek or a rollback nothing is known of the tick before, so nothing is kept.
@@ -68,7 +55,7 @@ void Timeline::end_tick() {
 Timeline::Span Timeline::locate(EntityId id, double time) const {
   if (time <= static_cast<double>(mirror_.tick())) time -= static_cast<double>(period_ - 1);
   Span span;
-  std::uint64_t number = id.index() < newest_.size() ? newest_[id.index()].change : 0;
+  std::uint64_t number = id.index() < newest_.size() ? newest_[id.index()] : 0;
   while (number >= first_) {
     const auto position = static_cast<std::size_t>(number - first_);
     const Change& change = changes_[position];

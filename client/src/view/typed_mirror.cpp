@@ -27,6 +27,7 @@ void TypedMirror::restart(const WireSchema& remote, MemoryLimit limit, std::exce
   Projection fresh(registry_, remote, local_, limit);
   Access::explain_absence(registry_, std::bind_front(why_not_sent, local_));
   keep_first(thrown, fresh.clear());
+  ++restarts_;
   projection_.emplace(std::move(fresh));
   rates_.assign(local_.types().size(), 0);
   for (TypeNumber number = 0; number < remote.types().size(); ++number) {
@@ -53,14 +54,20 @@ void TypedMirror::show(const WireState& state, const ChangeLog& log,
   const auto end_show = [](TypedMirror* mirror) {
     mirror->log_ = nullptr;
     mirror->event_age_ = 0;
+    mirror->changing_ = false;
   };
   const std::unique_ptr<TypedMirror, decltype(end_show)> showing(this, end_show);
   state_ = &state;
   log_ = &log;
+  changing_ = true;
+  changing_hooks_.run(thrown, log);
   keep_first(thrown, projection_->remove(log));
+  me_ = log.me.value_or(me_);
   tick_ = log.tick;
   stride_ = log.stride;
   keep_first(thrown, projection_->apply(state, log));
+  changing_ = false;
+  changed_hooks_.run(thrown, log);
   if (missed_from) skip_hooks_.run(thrown, *missed_from, log.tick - 1);
   for (const auto& [type, value, age] : log.events) {
     event_age_ = age;

@@ -19,6 +19,9 @@
 #include "tickwire/schema.hpp"
 
 namespace tickwire {
+namespace detail {
+class Rewinder;
+}
 
 /// One registry, its systems and its players, ticking at a fixed rate. A tick applies the inputs
 /// that have arrived, runs the systems, and sends what changed. Game code needs no locks, and only
@@ -120,7 +123,8 @@ class Room {
   Room& on_drop(std::function<void(Player)> fn);
   Room& on_resume(std::function<void(Player)> fn);
   /// Calls `fn(Player, const Command&)` for each command of that type. An exception rejects the
-  /// command; unless it is a Rejection, it is logged and the player does not get its text.
+  /// command; unless it is a Rejection, it is logged and the player does not get its text. Throws
+  /// for the `each_tick` command, which systems read.
   template <class Fn>
   Room& on_command(Fn fn) {
     if constexpr (detail::HandlerOf<Fn, Player>) {
@@ -183,6 +187,7 @@ class Room {
 
  private:
   friend class detail::Game;
+  friend class detail::Rewinder;
   friend class Player;
   using Handler = std::function<void(Player, const void*)>;
 

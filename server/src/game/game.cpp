@@ -8,6 +8,7 @@
 #include "schema/typed/erased_object.hpp"
 #include "tickwire/detail/access.hpp"
 #include "tickwire/detail/thrown_text.hpp"
+#include "tickwire/input.hpp"
 
 namespace tickwire::detail {
 namespace {
@@ -145,6 +146,10 @@ LinkFigures Game::link_of(PlayerId id) {
   return link;
 }
 
+std::optional<ViewTime> Game::seen_by(PlayerId id) const {
+  return answering_ != nullptr && answering_player_ == id ? answering_seen_ : controls_.seen_by(id);
+}
+
 std::optional<Exposure> Game::exposure_of(EntityId id) const {
   if (!visibility_ || !registry_.find(id)) return std::nullopt;
   return visibility_->exposure(id);
@@ -168,7 +173,7 @@ const StepResult& Game::step(std::span<const GameInput> inputs, bool saving) {
   for (const GameInput& input : inputs) step_.outcomes.push_back({input.refusal, {}});
   try {
     for (std::size_t i = 0; i < inputs.size(); ++i) apply(inputs[i], step_.outcomes[i]);
-    Access::run(systems_, registry_, &room_);
+    run_systems();
     remove_players_due();
     step_.prepared_save = saving && !on_save_.empty();
     step_.save_error = saving ? prepare_save() : std::nullopt;
@@ -185,14 +190,24 @@ const StepResult& Game::step(std::span<const GameInput> inputs, bool saving) {
   return step_;
 }
 
+void Game::run_systems() {
+  const tickwire::Step step{room_.time_step_, room_.tick_, registry_,
+                            !std::exchange(has_stepped_, true)};
+  controls_.hand_out(players_);
+  Access::run(systems_, registry_, &room_, &step);
+  controls_.mark_entities();
+}
+
 void Game::apply(const GameInput& input, Outcome& outcome) {
   using Kind = GameInput::Kind;
   if (input.kind == Kind::join) return join(input, outcome);
   if (input.kind != Kind::command && input.kind != Kind::post) return change_presence(input);
   if (!input.value) return;
-  answer(input.player, outcome, [&] {
+  answer(input, outcome, [&] {
     if (input.kind == Kind::command && player(input.player).kicked) {
       outcome.rejection = "the player was removed from the room";
+    } else if (input.kind == Kind::command && controls_.is_input(input.value->type)) {
+      controls_.take(input);
     } else {
       call_handlers(input.kind == Kind::post ? posted_ : client_, input, outcome);
     }
@@ -200,13 +215,14 @@ void Game::apply(const GameInput& input, Outcome& outcome) {
 }
 
 // Any exception but a Rejection is a fault of the game, and its text may tell of hidden state.
-void Game::answer(PlayerId from, Outcome& outcome, const std::function<void()>& handler) {
+void Game::answer(const GameInput& input, Outcome& outcome, const std::function<void()>& handler) {
   if (result_) {
     outcome.rejection = "the game is over";
     return;
   }
   answering_ = &outcome;
-  answering_player_ = from;
+  answering_player_ = input.player;
+  answering_seen_ = input.seen;
   try {
     handler();
   } catch (const Rejection& rejection) {
@@ -237,7 +253,7 @@ void Game::join(const GameInput& input, Outcome& outcome) {
   last_player_ = std::max(last_player_, static_cast<std::uint32_t>(id));
   players_[id].name = input.name;
   const bool too_late = result_.has_value();
-  answer(id, outcome, [&] {
+  answer(input, outcome, [&] {
     const EntityId entity = registry_.create(owned_by(id)).id();
     player(id).entity = entity;
     for_each_handler(on_join_, [&](const JoinHandler& handler) {
@@ -262,6 +278,7 @@ void Game::change_presence(const GameInput& input) {
   }
   const bool dropped = input.kind == GameInput::Kind::drop;
   if (player(id).dropped_at.has_value() == dropped) return;
+  if (dropped) controls_.forget(id);
   player(id).dropped_at = dropped ? std::optional(room_.tick_) : std::nullopt;
   for_each_handler(dropped ? on_drop_ : on_resume_,
                    [&](const auto& handler) { handler(Player(*this, id)); });
@@ -274,6 +291,7 @@ void Game::remove_player(PlayerId id, CloseCode code, std::string reason) {
   if (const auto entity = registry_.find(player(id).entity)) entity->destroy();
   players_.erase(id);
   links_.erase(id);
+  controls_.forget(id);
   step_.departures.push_back({id, code, std::move(reason)});
 }
 

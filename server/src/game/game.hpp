@@ -12,7 +12,9 @@
 #include <string>
 #include <vector>
 
+#include "game/controls.hpp"
 #include "game/game_input.hpp"
+#include "game/past.hpp"
 #include "game/settings.hpp"
 #include "schema/typed/decoder.hpp"
 #include "schema/typed/encoder.hpp"
@@ -21,18 +23,6 @@
 #include "tickwire/simulation.hpp"
 
 namespace tickwire::detail {
-
-struct PlayerState {
-  std::string name;
-  EntityId entity;
-  std::vector<Team> teams;
-  std::optional<std::vector<EntityId>> viewpoints;
-  std::optional<double> view_radius;
-  std::optional<std::uint64_t> dropped_at;
-  std::optional<std::string> kicked;
-  /// In bytes a second, or 0.
-  std::size_t budget = 0;
-};
 
 /// All that a game needs in order to go on, besides its registry.
 struct GameState {
@@ -88,6 +78,9 @@ class Game {
   std::uint64_t grace_ticks() const { return grace_ticks_; }
   /// Set once the game has called `finish`.
   const std::optional<std::string>& result() const { return result_; }
+  /// One for each History. Whoever replicates the game has them capture each tick.
+  std::deque<Past>& pasts() { return pasts_; }
+  const std::deque<Past>& pasts() const { return pasts_; }
 
   /// A number for a player who is about to join.
   PlayerId next_player_id() { return PlayerId{++last_player_}; }
@@ -112,6 +105,7 @@ class Game {
   std::optional<std::string> prepare_save();
 
  private:
+  friend class Rewinder;
   friend class tickwire::Player;
   friend class tickwire::Room;
 
@@ -137,9 +131,11 @@ class Game {
   void reset_world();
   PlayerState& player(PlayerId id);
   LinkFigures link_of(PlayerId id);
+  std::optional<ViewTime> seen_by(PlayerId id) const;
+  void run_systems();
   std::optional<Exposure> exposure_of(EntityId id) const;
   void apply(const GameInput& input, Outcome& outcome);
-  void answer(PlayerId from, Outcome& outcome, const std::function<void()>& handler);
+  void answer(const GameInput& input, Outcome& outcome, const std::function<void()>& handler);
   void join(const GameInput& input, Outcome& outcome);
   void call_handlers(Types& types, const GameInput& input, Outcome& outcome);
   void change_presence(const GameInput& input);
@@ -164,6 +160,9 @@ class Game {
   std::uint64_t far_period_ = 1;
   double tick_rate_;
   std::uint64_t grace_ticks_;
+  Controls controls_{registry_, client_.local, tick_rate_};
+  std::deque<Past> pasts_;
+  bool has_stepped_ = false;
   std::map<PlayerId, PlayerState> players_;
   std::uint32_t last_player_ = 0;
   std::optional<std::string> result_;
@@ -180,6 +179,7 @@ class Game {
   // Of the input whose handler is running.
   Outcome* answering_ = nullptr;
   PlayerId answering_player_{};
+  std::optional<ViewTime> answering_seen_;
   // Set once the game has begun.
   std::optional<Visibility> visibility_;
   std::vector<SentEvent> new_events_;

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "replication/send/visibility.hpp"
+#include "replication/state/view_time.hpp"
 #include "server/session/link_figures.hpp"
 #include "tickwire/audience.hpp"
 #include "tickwire/close_code.hpp"
@@ -36,6 +37,9 @@ struct GameInput {
   std::optional<GameValue> value;
   /// Set, in place of the value, for a command that could not be read.
   std::optional<std::string> refusal;
+  /// These two are as in v1::Command.
+  bool held = false;
+  std::optional<ViewTime> seen;
 };
 
 struct Outcome {

@@ -120,6 +120,10 @@ void Room::handle(TypeKind kind, const detail::ComponentType* type, Handler hand
   auto& types = kind == TypeKind::input ? game_->posted_ : game_->client_;
   const auto number =
       type != nullptr ? std::optional(types.local.require(kind, *type).number) : std::nullopt;
+  if (kind == TypeKind::command && game_->controls_.is_input(number.value())) {
+    throw Error("command " + detail::quote(types.local.wire().types()[*number].name) +
+                " is sent each tick, so it has no handler; a system reads it as an Input<T>");
+  }
   if (kind == TypeKind::join) {
     game_->on_join_.push_back({number, std::move(handler)});
   } else {

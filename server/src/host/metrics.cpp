@@ -15,8 +15,8 @@ namespace {
 
 using Counters = prometheus::Family<prometheus::Counter>;
 
-void raise_to(prometheus::Counter& counter, std::uint64_t total) {
-  counter.Increment(static_cast<double>(total) - counter.Value());
+void raise_to(prometheus::Counter& counter, std::uint64_t total, double unit = 1) {
+  counter.Increment(static_cast<double>(total) * unit - counter.Value());
 }
 
 void add_growth(Counters& family, const char* label, const std::map<std::string, double>& before,
@@ -64,6 +64,18 @@ struct Metrics::State {
   prometheus::Counter& sent = counter("tickwire_sent_bytes_total", "Bytes sent to clients");
   prometheus::Counter& resyncs =
       counter("tickwire_resyncs_total", "Clients that were too slow or out of sync");
+  prometheus::Counter& starved =
+      counter("tickwire_starved_inputs_total", "Ticks for which a player's input came too late");
+  prometheus::Counter& corrections =
+      counter("tickwire_corrections_total", "Rollbacks that changed what a client had predicted");
+  prometheus::Counter& rollbacks =
+      counter("tickwire_rollbacks_total", "Times that a client has predicted afresh");
+  prometheus::Counter& replayed =
+      counter("tickwire_replayed_ticks_total", "Ticks that clients ran again in rollbacks");
+  prometheus::Counter& render_delay =
+      counter("tickwire_render_delay_seconds_total", "The sum of clients' reported render delays");
+  prometheus::Counter& render_reports =
+      counter("tickwire_render_delay_reports_total", "How many delays are in that sum");
   Counters& refusals =
       counters("tickwire_refusals_total", "Clients that failed each check or limit");
   prometheus::Counter& failures =
@@ -95,6 +107,7 @@ void Metrics::count_growth(const FeedFigures& before, const FeedFigures& after) 
   add_growth(state_->systems, "system", before.system_seconds, after.system_seconds);
   add_growth(state_->components, "component", before.component_bytes, after.component_bytes);
   state_->save_failures.Increment(static_cast<double>(after.save_failures - before.save_failures));
+  state_->starved.Increment(static_cast<double>(after.starved_inputs - before.starved_inputs));
   if (after.recording == FileHealth::failing && before.recording != FileHealth::failing) {
     state_->recording_failures.Increment();
   }
@@ -121,6 +134,11 @@ std::string Metrics::text(std::span<const RoomStatus> rooms, const SessionCounte
   state.connections.Set(static_cast<double>(connections));
   raise_to(state.sent, sessions.sent_bytes);
   raise_to(state.resyncs, sessions.resyncs);
+  raise_to(state.corrections, sessions.corrections);
+  raise_to(state.rollbacks, sessions.rollbacks);
+  raise_to(state.replayed, sessions.replayed_ticks);
+  raise_to(state.render_reports, sessions.render_delays);
+  raise_to(state.render_delay, sessions.render_delay_ms, 1e-3);
   for (std::size_t i = 0; i < refusal_names.size(); ++i) {
     raise_to(state.refusals.Add({{"reason", std::string(refusal_names.at(i))}}),
              sessions.refusals.at(i));

@@ -41,7 +41,9 @@ void write_input(const GameInput& input, v1::Input& record) {
     if (input.value) record.mutable_join()->set_data(input.value->bytes);
   } else if (input.kind == Kind::command) {
     record.mutable_command()->set_sequence(input.sequence);
+    record.mutable_command()->set_held(input.held);
     if (input.value) write_value(*record.mutable_command()->mutable_value());
+    if (input.seen) input.seen->to_proto(*record.mutable_command()->mutable_seen());
   } else if (input.kind == Kind::post) {
     write_value(*record.mutable_posted());
   } else {
@@ -151,6 +153,8 @@ GameInput input_from_record(const v1::Input& record) {
     input.value = {record.posted().type(), record.posted().value()};
   } else if (record.command().has_value()) {
     input.value = {record.command().value().type(), record.command().value().value()};
+    input.held = record.command().held();
+    if (record.command().has_seen()) input.seen = ViewTime::from_proto(record.command().seen());
   } else if (record.has_presence()) {
     input.kind = record.presence() == v1::Input::PRESENCE_DROPPED ? Kind::drop
                  : record.presence() == v1::Input::PRESENCE_LEFT  ? Kind::leave

@@ -63,6 +63,18 @@ void GameReplication::update_views(const Demand& demand) {
   }
   for (auto& [id, view] : views_) subscribe(view);
   if (spectators_) subscribe(*spectators_);
+  capture_pasts();
+}
+
+void GameReplication::capture_pasts() {
+  if (game_.pasts().empty()) return;
+  Sights sights{.far_period = game_.far_period()};
+  sights.group_of = [this](EntityId id, Layer layer) {
+    const Channel* channel = replicator_.locate(id, layer).first;
+    return channel != nullptr ? &channel->key : nullptr;
+  };
+  for (const auto& [id, view] : views_) sights.viewers.emplace_back(id, &view.viewer);
+  for (Past& past : game_.pasts()) past.capture(game_.room().tick(), game_.room().registry(), sights);
 }
 
 void GameReplication::subscribe(View& view) {

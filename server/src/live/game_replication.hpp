@@ -83,6 +83,7 @@ class GameReplication {
   void look_around(std::span<const EntityId> viewpoints, double radius,
                    std::span<CellRange> ranges) const;
   void subscribe(View& view);
+  void capture_pasts();
 
   Game& game_;
   Replicator replicator_;

@@ -7,6 +7,7 @@
 
 #include "admission/secrets.hpp"
 #include "game/game_advice.hpp"
+#include "live/history_records.hpp"
 #include "live/room_checks.hpp"
 #include "live/room_ending.hpp"
 #include "live/room_publisher.hpp"
@@ -198,6 +199,7 @@ void RoomFeed::welcome(Session& session, Seat* seat) {
     welcome.set_player(static_cast<std::uint32_t>(seat->player));
     welcome.set_received(seat->received);
     welcome.set_far_period(replication_.far_period());
+    welcome.set_rewinds(!game_->pasts().empty());
   }
   session.welcome(welcome, skips_nobody() ? std::nullopt : checked_lag_limit(options_.limits.lag));
 }
@@ -331,6 +333,7 @@ std::vector<std::uint64_t> RoomFeed::runs() const {
 v1::SavedRoom RoomFeed::saved_room() const {
   v1::SavedRoom saved = to_record(game_->state());
   seats_.save(saved);
+  save_histories(*game_, saved);
   return saved;
 }
 
@@ -353,7 +356,8 @@ void RoomFeed::stop() {
 }
 
 FeedFigures RoomFeed::figures() const {
-  FeedFigures figures{.entities = game_->room().registry().size()};
+  FeedFigures figures{.entities = game_->room().registry().size(),
+                      .starved_inputs = seats_.starved_inputs()};
   for (const SystemInfo& system : game_->systems().list()) {
     figures.system_seconds[system.name] = std::chrono::duration<double>(system.time).count();
   }

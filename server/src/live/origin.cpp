@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "live/history_records.hpp"
 #include "recording/save/save_file.hpp"
 #include "schema/json/json_text.hpp"
 #include "schema/json/scene.hpp"
@@ -68,6 +69,7 @@ StartedGame start_game(const Simulation& simulation, const RoomOptions& options,
   const GameState state = state_from_record(saved, origin.source);
   started.game = std::make_unique<Game>(simulation, options, &state);
   started.dropped = save.restore(started.game->room().registry(), started.game->schema());
+  restore_histories(saved, origin.source, limit, *started.game);
   for (const std::string& system : started.game->resume(state)) {
     started.dropped.push_back("the switch of system " + quote(system));
   }

@@ -2,6 +2,8 @@
 
 #include <spdlog/fmt/fmt.h>
 
+#include <cmath>
+
 #include "admission/secrets.hpp"
 #include "token/token_format.hpp"
 
@@ -12,6 +14,10 @@ namespace {
 constexpr std::size_t malformed_command_cost_bytes = 1024;
 // It bounds the inputs of a room that is held.
 constexpr std::size_t most_arrivals_per_tick = 16'384;
+// What a player may be rewound by besides its round trip: for jitter, its frames and its picture's
+// delay. The ticks are those that the picture lags by at any rate.
+constexpr std::chrono::milliseconds rewind_allowance{150};
+constexpr std::uint64_t rewind_allowance_ticks = 2;
 
 }  // namespace
 
@@ -110,6 +116,8 @@ void Seats::disconnect(Seat& seat) {
   if (seat.leaving) return;
   // The client sends them again if it resumes.
   if (const auto first = seat.commands.drop_waiting()) seat.received = *first - 1;
+  seat.inputs.release_all(inputs_);
+  seat.acks.inputs = {};
   absent_.insert(seat.player);
   queue_presence(seat, GameInput::Kind::drop);
 }
@@ -122,6 +130,7 @@ void Seats::handle(Seat& seat, const v1::ClientMessage& message) {
 void Seats::dismiss(Seat& seat) {
   seat.leaving = true;
   absent_.erase(seat.player);
+  seat.inputs.release_all(inputs_);
   seat.commands.release_all(inputs_);
   queue_presence(seat, GameInput::Kind::leave);
 }
@@ -135,8 +144,10 @@ void Seats::queue_command(Seat& seat, const v1::Command& command) {
                               command_window));
   }
   seat.received = command.sequence();
-  GameInput input{
-      .kind = GameInput::Kind::command, .player = seat.player, .sequence = seat.received};
+  GameInput input{.player = seat.player, .sequence = seat.received, .held = command.held()};
+  if (command.has_seen() && !game_.pasts().empty()) {
+    input.seen = allowed_view_time(seat, command.seen());
+  }
   try {
     input.value = seat.reader->read_command(command.value().type(), command.value().value());
   } catch (const Error& error) {
@@ -149,10 +160,45 @@ void Seats::queue_command(Seat& seat, const v1::Command& command) {
   if (malformed) seat.session->charge_extra(malformed_command_cost_bytes);
 }
 
+// As the command arrives, so that the time which it then waits for its tick is allowed too.
+ViewTime Seats::allowed_view_time(const Seat& seat, const v1::ViewTime& claimed) const {
+  const std::uint64_t now = game_.room().tick();
+  std::uint64_t age = now;
+  // In any other room, ticks have nothing to do with the time that a link takes.
+  if (!options_.fast && !options_.lockstep) {
+    const LinkFigures link = seat.session->link(seat.session->heard_at());
+    const Seconds time =
+        link.round_trip + rewind_allowance + (link.stride > 1 ? Seconds(link.lag) : Seconds());
+    age = static_cast<std::uint64_t>(std::ceil(time.count() * options_.tick_rate)) +
+          rewind_allowance_ticks + 2 * std::uint64_t{link.stride - 1} + (game_.far_period() - 1);
+  }
+  return ViewTime::from_proto(claimed).within(now - std::min(age, now), now, options_.tick_rate);
+}
+
 void Seats::release_commands(Seat& seat) {
-  if (options_.fast || options_.lockstep) return seat.commands.release_all(inputs_);
-  seat.commands.release(inputs_, static_cast<double>(options_.limits.command_rate),
-                        static_cast<double>(game_.room().tick()) / options_.tick_rate);
+  if (options_.fast || options_.lockstep) {
+    seat.commands.release_all(released_);
+  } else {
+    seat.commands.release(released_, static_cast<double>(options_.limits.command_rate),
+                          static_cast<double>(game_.room().tick()) / options_.tick_rate);
+  }
+  pass_on(seat);
+}
+
+void Seats::pass_on(Seat& seat) {
+  const WireSchema& schema = game_.client_types().wire();
+  for (GameInput& command : released_) {
+    std::optional<std::string> buttons;
+    if (command.value && schema.types()[command.value->type].each_tick) {
+      buttons = schema.buttons(command.value->type, command.value->bytes);
+    }
+    if (buttons || !seat.inputs.empty()) {
+      seat.inputs.add(std::move(command), std::move(buttons));
+    } else {
+      inputs_.push_back(std::move(command));
+    }
+  }
+  released_.clear();
 }
 
 void Seats::queue_presence(const Seat& seat, GameInput::Kind kind) {
@@ -162,6 +208,13 @@ void Seats::queue_presence(const Seat& seat, GameInput::Kind kind) {
 void Seats::take_inputs(std::vector<GameInput>& inputs) {
   arrivals_ = 0;
   fates_.forget(game_.room().tick());
+  if (game_.client_types().each_tick() != nullptr) {
+    for (auto& [id, seat] : seats_) {
+      const std::uint32_t before = seat.acks.inputs.starved;
+      seat.inputs.release(inputs_, longest_input_repeat(options_.tick_rate), seat.acks.inputs);
+      starved_inputs_ += seat.acks.inputs.starved - before;
+    }
+  }
   inputs.clear();
   if (!options_.lockstep) return inputs.swap(inputs_);
   // Who was quicker must not matter. Not std::stable_sort, for which clang reports a deprecation

@@ -11,6 +11,7 @@
 #include "live/command_reader.hpp"
 #include "live/fates.hpp"
 #include "live/game_records.hpp"
+#include "live/input_buffer.hpp"
 #include "server/session/session.hpp"
 
 namespace tickwire::detail {
@@ -29,6 +30,7 @@ struct Seat {
   /// The highest command number that was queued.
   std::uint64_t received = 0;
   CommandQueue commands;
+  InputBuffer inputs;
   Acknowledgements acks;
 };
 
@@ -66,12 +68,16 @@ class Seats {
   /// Tells the player why: now, or when it comes back.
   void remove(const Departure& departure);
 
+  /// How often a player's input has been missing.
+  std::uint64_t starved_inputs() const { return starved_inputs_; }
   const Fates& fates() const { return fates_; }
   /// The room is over. Returns the fates of all its players, for the caller to tell.
   Fates end(CloseCode code, const std::string& reason);
 
  private:
   void queue_command(Seat& seat, const v1::Command& command);
+  ViewTime allowed_view_time(const Seat& seat, const v1::ViewTime& claimed) const;
+  void pass_on(Seat& seat);
   void queue_presence(const Seat& seat, GameInput::Kind kind);
   void dismiss(Seat& seat);
   std::uint64_t end_of_grace(std::uint64_t from) const;
@@ -83,8 +89,11 @@ class Seats {
   std::set<PlayerId> absent_;
   Fates fates_;
   std::vector<GameInput> inputs_;
+  // Commands between their seat's queue and its buffer.
+  std::vector<GameInput> released_;
   // Players who have joined or resumed since the last tick.
   std::size_t arrivals_ = 0;
+  std::uint64_t starved_inputs_ = 0;
 };
 
 }  // namespace tickwire::detail

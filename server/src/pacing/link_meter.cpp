@@ -93,7 +93,7 @@ Seconds LinkMeter::round_trip() const {
   for (const Delivery& delivery : deliveries_) {
     least = std::min(least.value_or(delivery.round_trip), delivery.round_trip);
   }
-  return least.value_or(Seconds());
+  return least.value_or(base_.value_or(Seconds()));
 }
 
 Seconds LinkMeter::delay(TimePoint now) const {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <iterator>
 
+#include "live/history_records.hpp"
 #include "live/origin.hpp"
 #include "recording/playback/input_json.hpp"
 #include "recording/playback/tick_difference.hpp"
@@ -211,6 +212,7 @@ void Rerun::compare_players(const Playback& recorded, bool same, std::vector<std
 void Rerun::save(const std::string& path, const RecordedPlayers& players) {
   if (const auto error = game_->prepare_save()) throw Error(path + ": cannot save: " + *error);
   v1::SavedRoom room = to_record(game_->state());
+  save_histories(*game_, room);
   for (v1::SavedPlayer& player : *room.mutable_players()) {
     const auto found = players.find(player.id());
     if (found != players.end()) player.set_acked(found->second.acked);

@@ -38,6 +38,19 @@ bool understands(const v1::Hello& hello, v1::Feature feature) {
   return std::ranges::count(hello.features(), feature) != 0;
 }
 
+// Nobody can check these, so each is capped.
+void count_report(const v1::Report& report, SessionCounters& counters) {
+  const auto add = [](std::atomic<std::uint64_t>& sum, std::uint32_t claimed) {
+    constexpr std::uint32_t most_believed = 10'000;
+    if (claimed != 0) sum += std::min(claimed, most_believed);
+  };
+  add(counters.corrections, report.corrections());
+  add(counters.rollbacks, report.rollbacks());
+  add(counters.replayed_ticks, report.replayed_ticks());
+  add(counters.render_delays, report.render_delay() != 0 ? 1 : 0);
+  add(counters.render_delay_ms, report.render_delay());
+}
+
 Format format_for(const v1::Hello& hello) {
   if (hello.encoding() == v1::ENCODING_PLAIN) return Format::plain;
   return understands(hello, v1::FEATURE_COMPACT) ? Format::compact : Format::packed;
@@ -113,6 +126,7 @@ void Session::handle(std::string_view frame) {
   v1::ClientMessage message;
   parse_frame(frame, message);
   sender_.receive(message, heard_at_);
+  if (message.has_report()) count_report(message.report(), admission_.counters());
   if (message.has_ping()) {
     sends_heartbeats_ = true;
     v1::ServerMessage pong;

@@ -175,6 +175,12 @@ void TickSender::write_acks(TickWriter& writer, std::optional<EntityId> me, bool
     put_number(fields, v1::Tick::kMeFieldNumber, me->value());
     told_me_ = *me;
   }
+  const auto put_level = [&](unsigned field, std::uint32_t count) {
+    if (count != 0) put_number(fields, field, count);
+  };
+  put_level(v1::Tick::kInputsWaitingFieldNumber, acks_->inputs.waiting);
+  put_level(v1::Tick::kInputsOwedFieldNumber, acks_->inputs.owed);
+  put_level(v1::Tick::kInputsStarvedFieldNumber, std::exchange(acks_->inputs.starved, 0));
   writer.add_fields(fields);
 }
 

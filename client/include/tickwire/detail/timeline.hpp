@@ -10,6 +10,7 @@
 #include <optional>
 #include <vector>
 
+#include "tickwire/detail/change_times.hpp"
 #include "tickwire/mirror.hpp"
 
 namespace tickwire::detail {
@@ -44,21 +45,13 @@ class Timeline {
 
  private:
   struct Change {
-    /// The last tick at which the old value is known to have held, and the first for the new one.
+    /// As in ChangeTimes.
     std::uint64_t start;
     std::uint64_t end;
     std::uint64_t previous;
   };
-  /// Of an entity's present value.
-  struct Newest {
-    std::uint64_t change = 0;
-    std::uint64_t since = 0;
-    bool is_far = false;
-  };
 
-  Newest& newest_of(EntityId id);
-  /// Which tick's value a mirror has that is at `tick`.
-  std::uint64_t sampled_at(std::uint64_t tick, bool is_far) const;
+  std::uint64_t& newest_of(EntityId id);
   void end_tick();
 
   const Mirror& mirror_;
@@ -71,8 +64,9 @@ class Timeline {
   std::deque<Change> changes_;
   // Changes are numbered from 1. This is the number at the front; lower ones have expired.
   std::uint64_t first_ = 1;
-  // By entity index.
-  std::vector<Newest> newest_;
+  // By entity index: the number of its last change.
+  std::vector<std::uint64_t> newest_;
+  ChangeTimes times_;
   Hook hook_;
 };
 

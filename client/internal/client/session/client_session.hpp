@@ -3,18 +3,20 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "client/session/command_window.hpp"
+#include "client/session/gaze.hpp"
+#include "client/session/input_sender.hpp"
 #include "client/session/progress_reporter.hpp"
 #include "client/session/reconnector.hpp"
 #include "client/session/server_clock.hpp"
 #include "client/session/tick_assembler.hpp"
-#include "tickwire/client_options.hpp"
-#include "tickwire/client_state.hpp"
+#include "tickwire/client.hpp"
 
 namespace tickwire::v1 {
 class ClientMessage;
@@ -66,6 +68,7 @@ struct ClientCounters {
   std::uint64_t desyncs = 0;
   /// Connections that were lost after they had been welcomed.
   std::uint64_t drops = 0;
+  std::uint64_t starved_inputs = 0;
 };
 
 class ClientSession {
@@ -85,6 +88,19 @@ class ClientSession {
   /// Queues a command and returns its number. `type` is in the options' schema, or else in the
   /// server's. Throws if no server would read so large a frame.
   std::uint64_t send(TypeNumber type, std::string value);
+  /// Makes this the input that is sent for each tick. `schema` is the one that has `type`. Throws
+  /// if the room would reject the value.
+  void hold_input(const WireSchema& schema, TypeNumber type, std::string value);
+  /// Sends the input, if it is due. A caller that polls calls the second after each poll.
+  void send_due_inputs() { inputs_.send_due(input_pace()); }
+  void end_poll() { inputs_.end_poll(input_pace()); }
+  InputSender& inputs() { return inputs_; }
+  /// Hears of each input as it is sent, with its number.
+  void on_input(std::function<void(std::uint64_t, TypeNumber, std::string_view)> fn) {
+    on_input_ = std::move(fn);
+  }
+  /// The game has drawn at this time.
+  void look_at(double time) { gaze_.look(time, now()); }
   /// From now on a command gets its number and is not sent, as on a client that has closed.
   void mute() { muted_ = true; }
   /// Sends any other message now, if the room has welcomed this connection.
@@ -109,6 +125,10 @@ class ClientSession {
   /// Why the last of the `drops` happened.
   const std::string& last_drop() const { return last_drop_; }
   const ServerClock& clock() const { return clock_; }
+  Client::Figures figures() const;
+  PredictionCounters& predictions() { return predictions_; }
+  /// As of the last tick.
+  const InputLevel& input_level() const { return input_level_; }
   const MemoryLimit& limit() const { return limit_; }
   ClientTransport& transport() const { return connection_.transport(); }
   /// By the transport's clock.
@@ -125,6 +145,7 @@ class ClientSession {
   EntityId me() const { return me_; }
   std::uint64_t acked() const { return commands_.acked(); }
   std::uint64_t last_sent() const { return commands_.last_sent(); }
+  std::uint64_t room_number(std::uint64_t command) const { return commands_.room_number(command); }
 
  private:
   using Phase = Reconnector::Phase;
@@ -140,7 +161,10 @@ class ClientSession {
   void resync(std::string why);
   void answer();
   void report_if_past(TimePoint time);
+  std::uint64_t queue(CommandWindow::Command command);
+  InputSender::Pace input_pace() const;
   void send_commands();
+  void update_clock();
   void send_steering();
 
   ClientSessionOptions options_;
@@ -150,6 +174,12 @@ class ClientSession {
   CommandWindow commands_;
   ServerClock clock_;
   ProgressReporter progress_;
+  Gaze gaze_;
+  InputSender inputs_;
+  std::function<void(std::uint64_t, TypeNumber, std::string_view)> on_input_;
+  InputLevel input_level_;
+  PredictionCounters predictions_;
+  PredictionCounters reported_predictions_;
   std::unique_ptr<ClientRecorder> recorder_;
   ClientState state_ = ClientState::connecting;
   std::optional<CloseReason> close_reason_;

@@ -2,10 +2,12 @@
 
 #include <cstdint>
 #include <deque>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "replication/receive/change_log.hpp"
+#include "replication/state/view_time.hpp"
 #include "schema/wire/wire_schema.hpp"
 
 namespace tickwire::detail {
@@ -21,6 +23,9 @@ class CommandWindow {
     std::uint64_t sequence;
     TypeNumber type;
     std::string value;
+    /// These two are as in v1::Command.
+    bool held = false;
+    std::optional<ViewTime> seen;
   };
 
   /// As the game counts.
@@ -28,10 +33,11 @@ class CommandWindow {
   std::uint64_t acked() const { return acked_ - inherited_; }
   /// As the room counts.
   std::uint64_t room_acked() const { return acked_; }
+  std::uint64_t room_number(std::uint64_t number) const { return number + inherited_; }
 
   /// Gives it a number. One that is not to be `kept` is never sent. Throws if no server would read
   /// so large a frame.
-  void add(TypeNumber type, std::string value, bool kept);
+  void add(Command command, bool kept);
   /// The frames of those that have not gone out on this connection, as far as the window reaches.
   std::string take_frames();
 

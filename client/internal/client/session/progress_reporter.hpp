@@ -12,6 +12,18 @@ class Report;
 
 namespace tickwire::detail {
 
+/// What a client's predictions have come to, in all.
+struct PredictionCounters {
+  std::uint64_t corrections = 0;
+  std::uint64_t rollbacks = 0;
+  std::uint64_t replayed_ticks = 0;
+  std::uint64_t deepest_rollback = 0;
+};
+
+/// Puts in a report what has been counted since `reported`, which then catches up.
+void report_predictions(const PredictionCounters& counted, PredictionCounters& reported,
+                        v1::Report& report);
+
 /// Says when one connection owes its server a report of how far it has got, and what is in it.
 class ProgressReporter {
  public:

@@ -40,6 +40,9 @@ class Reference {
 /// the object's address.
 template <class T>
 inline constexpr bool is_context = false;
+/// The same for the one context that a room and a client's prediction both give.
+template <class T>
+inline constexpr bool is_step = false;
 
 }  // namespace detail
 

@@ -23,6 +23,7 @@ struct SystemFunction {
 
   std::span<const Need> needs;
   bool wants_context = false;
+  bool wants_step = false;
 };
 
 /// Makes a function part of a type, so that calls to it can be inlined.
@@ -85,13 +86,13 @@ class Systems {
 
   /// Runs each enabled system once; one added meanwhile waits for the next run. An exception ends
   /// the run, and is rethrown as an Error that names the system and nests the original.
-  void run(Registry& registry) { run(registry, nullptr); }
+  void run(Registry& registry) { run(registry, nullptr, nullptr); }
 
  private:
   friend struct detail::Access;
   struct State;
 
-  void run(Registry& registry, void* context);
+  void run(Registry& registry, void* context, const void* step);
 
   template <class Fn>
   static std::unique_ptr<detail::SystemFunction> erase_type(Fn fn) {
@@ -101,6 +102,7 @@ class Systems {
         explicit Function(Fn&& from) : held(std::move(from)) {
           needs = Takes::needs();
           wants_context = Takes::wants_context;
+          wants_step = Takes::wants_step;
         }
         void run(const detail::Visit& visit) override { Takes::run(visit, held); }
         Fn held;

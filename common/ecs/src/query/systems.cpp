@@ -18,7 +18,7 @@ struct Systems::State {
     std::optional<Query> filter;
 
     std::string label() const { return "system " + Key(info.name).to_string(); }
-    void run(detail::Core& core, void* context) const;
+    void run(detail::Core& core, void* context, const void* step) const;
   };
 
   System* find(std::string_view name) {
@@ -50,12 +50,15 @@ struct Systems::State {
   std::deque<System> systems;
 };
 
-void Systems::State::System::run(detail::Core& core, void* context) const {
+void Systems::State::System::run(detail::Core& core, void* context, const void* step) const {
   if (function->wants_context && context == nullptr) {
     throw Error(label() + " takes a Room, so only a room can run it");
   }
+  if (function->wants_step && step == nullptr) {
+    throw Error(label() + " takes a Step, so only a room or a view can run it");
+  }
   try {
-    function->run({&core, filter ? &*filter : nullptr, context, true});
+    function->run({&core, filter ? &*filter : nullptr, context, true, step});
   } catch (...) {
     std::throw_with_nested(Error(label() + ": " + detail::thrown_text()));
   }
@@ -107,7 +110,7 @@ std::vector<SystemInfo> Systems::list() const {
   return infos;
 }
 
-void Systems::run(Registry& registry, void* context) {
+void Systems::run(Registry& registry, void* context, const void* step) {
   using Clock = std::chrono::steady_clock;
   detail::Storage& storage = detail::Storage::of(detail::Access::core(registry));
   detail::PoolAligner aligner(storage);
@@ -120,7 +123,7 @@ void Systems::run(Registry& registry, void* context) {
     if (!system.info.enabled) continue;
     const Clock::time_point start = Clock::now();
     if (!system.filter) aligner.arrange(&system, system.function->needs);
-    system.run(storage, context);
+    system.run(storage, context, step);
     system.info.time += Clock::now() - start;
   }
 }

@@ -57,6 +57,7 @@ void read_tick_extras(const v1::Tick& piece, const WireSchema& schema, ChangeLog
   }
   if (piece.has_acked()) log.acked = piece.acked();
   if (piece.has_me()) log.me = EntityId(piece.me());
+  log.inputs = {piece.inputs_waiting(), piece.inputs_owed(), piece.inputs_starved()};
 }
 
 }  // namespace tickwire::detail

@@ -17,6 +17,8 @@
 #include "tickwire/key.hpp"
 
 namespace tickwire {
+class Entity;
+
 namespace detail {
 
 /// The numbers of v1::Type::Kind.
@@ -28,6 +30,16 @@ enum class MotionKind : std::uint8_t { angle = 1, quaternion, snap };
 struct Declaration;
 struct Declarations;
 
+/// The component that holds a player's input, with its type erased.
+struct InputType {
+  TypeRef info;
+  void (*give)(Entity entity, const void* value, const void* previous, PlayerId player);
+  PlayerId (*player_of)(const void* input);
+};
+/// Has the InputType for a command. It is defined in input.hpp.
+template <class T>
+struct InputOf;
+
 /// The offset of a member in its struct, then of a member in that member.
 using MemberPath = std::initializer_list<std::size_t>;
 
@@ -37,6 +49,8 @@ void declare_motion(Declaration& type, std::size_t offset, MotionKind kind, doub
 void declare_rate(Declaration& type, double per_second);
 void declare_former_name(Declaration& type, std::string_view name);
 void declare_former_name(Declaration& type, std::size_t offset, std::string_view name);
+void declare_each_tick(Declaration& type, const InputType& input);
+void declare_predicted(Declaration& type);
 void declare_server_only(Declaration& type);
 void declare_owner_only(Declaration& type);
 void declare_transient(Declaration& type);
@@ -95,6 +109,19 @@ class CommonOptions {
 /// Says more about a command, an event, join data or an input. Valid while its schema is.
 template <class T>
 class MessageOptions : public detail::CommonOptions<T, MessageOptions<T>> {
+ public:
+  /// Makes a command the players' input: clients send one for each tick, and systems read it as an
+  /// `Input<T>`. A game can have one such command. Throws if T is not a command.
+  MessageOptions each_tick() const {
+    if constexpr (requires { detail::InputOf<T>::type; }) {
+      detail::declare_each_tick(this->declaration(), detail::InputOf<T>::type);
+    } else {
+      static_assert(sizeof(T) == 0, "tickwire: each_tick needs <tickwire/input.hpp>");
+    }
+    return *this;
+  }
+
+ private:
   friend class Schema;
   explicit MessageOptions(detail::Declaration& type)
       : detail::CommonOptions<T, MessageOptions>(type) {}
@@ -156,6 +183,13 @@ class ComponentOptions : public detail::CommonOptions<T, ComponentOptions<T>> {
   /// between. That it is added or removed still goes out at once. Throws unless it is positive.
   ComponentOptions rate(double per_second) const {
     detail::declare_rate(this->declaration(), per_second);
+    return *this;
+  }
+
+  /// A client's View shows it as the shared systems predict it, on the entities that the player
+  /// owns. It cannot be server-only or have a rate.
+  ComponentOptions predicted() const {
+    detail::declare_predicted(this->declaration());
     return *this;
   }
 

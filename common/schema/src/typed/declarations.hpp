@@ -44,6 +44,9 @@ struct Declaration {
   std::vector<FieldMotion> motions;
   /// Samples a second, or 0 for every tick.
   double rate = 0;
+  /// Set for the command that is sent for each tick.
+  const InputType* input = nullptr;
+  bool predicted = false;
   bool server_only = false;
   bool owner_only = false;
   bool transient = false;

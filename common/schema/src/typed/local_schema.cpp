@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "schema/json/json_text.hpp"
+#include "schema/typed/controller.hpp"
 #include "typed/declarations.hpp"
 #include "typed/table_builder.hpp"
 
@@ -66,6 +67,33 @@ Motion motion_lanes(const Declaration& declared, const FieldMotion& motion,
               ", among the first " + std::to_string(max_lanes) + " numbers");
 }
 
+// The components that inputs and prediction need. A game that uses neither gets none.
+void add_implied_components(std::deque<Declaration>& types) {
+  const Declaration* input = nullptr;
+  bool predicts = false;
+  for (const Declaration& declared : types) {
+    if (declared.predicted && (declared.server_only || declared.rate > 0)) {
+      throw Error("component " + quote(declared.name) +
+                  " is predicted, so clients need each of its values: it cannot " +
+                  (declared.server_only ? "be server-only" : "have a rate"));
+    }
+    predicts = predicts || declared.predicted;
+    if (declared.input == nullptr) continue;
+    if (input != nullptr) {
+      throw Error("commands " + quote(input->name) + " and " + quote(declared.name) +
+                  " are both sent each tick; a game has one input, so put their fields together");
+    }
+    input = &declared;
+  }
+  if (input != nullptr) {
+    types.push_back({.info = &input->input->info(), .name = "tickwire.Input", .server_only = true});
+  }
+  if (predicts) {
+    types.push_back(
+        {.info = &type_of<Controller>(), .name = "tickwire.Controller", .owner_only = true});
+  }
+}
+
 }  // namespace
 
 struct LocalSchema::Contents {
@@ -73,11 +101,13 @@ struct LocalSchema::Contents {
   WireSchema wire;
   std::vector<LocalType> types;
   std::vector<const TypeInfo*> structs;
+  std::vector<const LocalType*> predicted;
 };
 
 LocalSchema::LocalSchema(const Schema& schema, SchemaForm form) {
   const auto contents = std::make_shared<Contents>(Contents{Declarations::of(schema)});
   contents_ = contents;
+  add_implied_components(contents->declarations.types);
   std::vector<const Declaration*> chosen;
   for (const Declaration& declared : contents->declarations.types) {
     const bool is_transient =
@@ -86,7 +116,7 @@ LocalSchema::LocalSchema(const Schema& schema, SchemaForm form) {
     if (form == SchemaForm::client ? is_secret : form == SchemaForm::full && is_transient) continue;
     contents->types.push_back({declared.info, declared.info->cpp, declared.kind,
                                static_cast<TypeNumber>(chosen.size()), is_transient,
-                               declared.motions});
+                               declared.motions, declared.predicted, declared.input});
     chosen.push_back(&declared);
   }
   BuiltTables built = build_tables(contents->declarations, chosen, form == SchemaForm::client);
@@ -95,12 +125,19 @@ LocalSchema::LocalSchema(const Schema& schema, SchemaForm form) {
     const Declaration& declared = *chosen[number];
     const std::vector<Lane>& lanes = laid_out.types()[number].lanes;
     WireType& type = built.tables.types[number];
-    if (form == SchemaForm::client) type.rate = declared.rate;
+    if (form == SchemaForm::client) {
+      type.rate = declared.rate;
+      type.each_tick = declared.input != nullptr;
+      type.predicted = declared.predicted;
+    }
+    if (declared.predicted) contents->predicted.push_back(&contents->types[number]);
     if (!declared.position_x.empty()) type.position = position_lanes(declared, lanes);
     for (const FieldMotion& motion : declared.motions) {
       type.motions.push_back(motion_lanes(declared, motion, lanes));
     }
   }
+  std::ranges::sort(contents->predicted, {},
+                    [&](const LocalType* type) { return chosen[type->number]->name; });
   contents->wire = WireSchema{std::move(built.tables)};
   contents->structs = std::move(built.structs);
 }
@@ -112,6 +149,13 @@ const LocalType& LocalSchema::require(TypeKind kind, const ComponentType& type) 
   throw Error("the schema declares no " + std::string(name_of(kind)) + " of type " +
               std::string(type.name));
 }
+
+const LocalType* LocalSchema::each_tick() const {
+  const auto found = std::ranges::find_if(types(), [](const auto& type) { return type.input; });
+  return found == types().end() ? nullptr : &*found;
+}
+
+const std::vector<const LocalType*>& LocalSchema::predicted() const { return contents_->predicted; }
 
 const TypeInfo* LocalSchema::struct_of(std::uint32_t message) const {
   return contents_->structs[message];

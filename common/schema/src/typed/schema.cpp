@@ -116,6 +116,12 @@ void declare_former_name(Declaration& type, std::size_t offset, std::string_view
   type.former_field_names.push_back({&field_at(*type.info, offset), former_name(name)});
 }
 
+void declare_each_tick(Declaration& type, const InputType& input) {
+  if (type.kind != TypeKind::command) throw_about(type, "only a command can be sent each tick");
+  type.input = &input;
+}
+
+void declare_predicted(Declaration& type) { type.predicted = true; }
 void declare_server_only(Declaration& type) { type.server_only = true; }
 void declare_owner_only(Declaration& type) { type.owner_only = true; }
 void declare_transient(Declaration& type) { type.transient = true; }

@@ -63,6 +63,19 @@ void WireSchema::split(TypeNumber type, std::string_view bytes, std::int64_t* la
   }
 }
 
+std::string WireSchema::buttons(TypeNumber type, std::string_view bytes) const {
+  const std::vector<Lane>& kinds = types()[type].lanes;
+  std::vector<std::int64_t> lanes(kinds.size());
+  std::string rest;
+  split(type, bytes, lanes.data(), rest);
+  for (std::size_t i = 0; i < lanes.size(); ++i) {
+    if (is_real(kinds[i].kind) || is_integer(kinds[i].kind)) lanes[i] = 0;
+  }
+  std::string kept;
+  join(type, lanes.data(), rest, kept);
+  return kept;
+}
+
 void WireSchema::join(TypeNumber type, const std::int64_t* lanes, std::string_view rest,
                       std::string& out) const {
   const WireType& wire = types()[type];

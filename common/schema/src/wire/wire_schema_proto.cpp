@@ -46,6 +46,8 @@ WireType type_from_proto(const v1::Type& proto) {
   type.message = proto.message();
   type.owner_only = proto.owner_only();
   type.rate = proto.rate();
+  type.each_tick = proto.each_tick();
+  type.predicted = proto.predicted();
   if (proto.position_lanes_size() == 2) {
     type.position = {proto.position_lanes(0), proto.position_lanes(1)};
   } else if (proto.position_lanes_size() != 0) {
@@ -89,6 +91,8 @@ void type_to_proto(const WireType& type, v1::Type& proto) {
   proto.set_message(type.message);
   proto.set_owner_only(type.owner_only);
   proto.set_rate(type.rate);
+  proto.set_each_tick(type.each_tick);
+  proto.set_predicted(type.predicted);
   for (const std::uint32_t number : lane_fields(type)) proto.add_lane_fields(number);
   if (type.position)
     proto.mutable_position_lanes()->Add(type.position->begin(), type.position->end());

@@ -50,6 +50,12 @@ struct SessionCounters {
   std::atomic<std::size_t> clients = 0;
   std::atomic<std::uint64_t> resyncs = 0;
   std::atomic<std::uint64_t> sent_bytes = 0;
+  /// Sums of what clients report.
+  std::atomic<std::uint64_t> corrections = 0;
+  std::atomic<std::uint64_t> rollbacks = 0;
+  std::atomic<std::uint64_t> replayed_ticks = 0;
+  std::atomic<std::uint64_t> render_delays = 0;
+  std::atomic<std::uint64_t> render_delay_ms = 0;
 };
 
 /// One thread at a time calls `check`. The rest is thread-safe.

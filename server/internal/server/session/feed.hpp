@@ -31,6 +31,7 @@ struct FeedFigures {
   FileHealth save = FileHealth::off;
   FileHealth recording = FileHealth::off;
   std::uint64_t save_failures = 0;
+  std::uint64_t starved_inputs = 0;
 };
 
 /// What sessions read from: a room, a recording or NATS. One thread at a time uses a feed and its

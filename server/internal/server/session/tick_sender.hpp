@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 
+#include "replication/state/input_level.hpp"
 #include "replication/thin/thinned_reader.hpp"
 #include "server/pacing/link_pacer.hpp"
 #include "server/session/link_figures.hpp"
@@ -25,6 +26,8 @@ struct Acknowledgements {
   /// Every command up to this number has been applied or rejected.
   std::uint64_t acked = 0;
   Rejections rejections;
+  /// Its count of starved ticks starts again whenever it is sent.
+  InputLevel inputs;
 
   void answer(std::uint64_t sequence, const std::optional<std::string>& rejection) {
     acked = sequence;

@@ -34,9 +34,10 @@ struct Access {
   static constexpr std::uint32_t max_entities = 1U << 26U;
 
   static Core& core(const Registry& registry) { return *registry.core_; }
-  /// Runs systems that may take a reference to `context`, whose type is marked by `is_context`.
-  static void run(Systems& systems, Registry& registry, void* context) {
-    systems.run(registry, context);
+  /// Runs systems that may take a reference to `context`, whose type is marked by `is_context`,
+  /// and one to `step`, whose type is marked by `is_step`.
+  static void run(Systems& systems, Registry& registry, void* context, const void* step = nullptr) {
+    systems.run(registry, context, step);
   }
   /// The id of the living entity with this index.
   static EntityId id_at(const Registry& registry, std::uint32_t index) {

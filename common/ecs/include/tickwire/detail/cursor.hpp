@@ -58,6 +58,7 @@ struct Visit {
   void* context = nullptr;
   /// Whether a function that asks nothing of an entity is called once, and not for every entity.
   bool system = false;
+  const void* step = nullptr;
 };
 
 /// One pass over the entities that meet some needs.

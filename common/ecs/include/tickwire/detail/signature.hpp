@@ -43,6 +43,7 @@ struct PlainParameter {
   static constexpr bool valid = true;
   static constexpr bool mutates = false;
   static constexpr bool wants_context = false;
+  static constexpr bool wants_step = false;
 };
 
 template <class T, Need::Kind Kind>
@@ -114,7 +115,7 @@ struct ByValue<Without<T...>> : FilterParameter<Without<T...>, Need::Kind::exclu
 template <class T>
 concept NotAComponent =
     ByValue<std::remove_const_t<T>>::valid || std::is_same_v<std::remove_const_t<T>, Registry> ||
-    is_context<std::remove_const_t<T>>;
+    is_context<std::remove_const_t<T>> || is_step<std::remove_const_t<T>>;
 
 template <class P>
 struct Parameter : ByValue<P> {};
@@ -147,6 +148,13 @@ template <class T>
 struct Parameter<T&> : PlainParameter {
   static constexpr bool wants_context = true;
   static T& get(const Row& row, Value*) { return *static_cast<T*>(row.visit.context); }
+};
+
+template <class T>
+  requires is_step<T>
+struct Parameter<const T&> : PlainParameter {
+  static constexpr bool wants_step = true;
+  static const T& get(const Row& row, Value*) { return *static_cast<const T*>(row.visit.step); }
 };
 
 /// One Need for each parameter, and then the terms of the filters.

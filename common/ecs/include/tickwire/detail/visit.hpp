@@ -74,6 +74,7 @@ struct Signature<Parameters<P...>> {
   static constexpr bool valid = (Parameter<P>::valid && ...);
   static constexpr bool mutates = (Parameter<P>::mutates || ...);
   static constexpr bool wants_context = (Parameter<P>::wants_context || ...);
+  static constexpr bool wants_step = (Parameter<P>::wants_step || ...);
 
   static void refuse() {
     static_assert(valid,
@@ -100,6 +101,7 @@ void visit_each(const Visit& visit, Fn& fn) {
     static_assert(Writable || !Takes::mutates,
                   "tickwire: this registry is read-only: take const T& and ConstEntity");
     static_assert(!Takes::wants_context, "tickwire: only a system can take a Room; capture it");
+    static_assert(!Takes::wants_step, "tickwire: only a system can take a Step; capture it");
     Takes::run(visit, fn);
   } else {
     Takes::refuse();

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "replication/state/input_level.hpp"
 #include "replication/state/part.hpp"
 #include "schema/wire/memory_meter.hpp"
 
@@ -77,6 +78,7 @@ struct ChangeLog {
   std::optional<std::uint64_t> acked;
   std::vector<Rejection> rejected;
   std::optional<EntityId> me;
+  InputLevel inputs;
 
   /// Set if a checksum disagreed: the mirror is wrong until the next snapshot.
   std::optional<std::string> desync;
@@ -110,6 +112,7 @@ struct ChangeLog {
     acked.reset();
     rejected.clear();
     me.reset();
+    inputs = {};
     desync.reset();
   }
 };

@@ -30,6 +30,9 @@ struct LocalType {
   TypeNumber number = 0;
   bool transient = false;
   std::vector<FieldMotion> motions;
+  bool predicted = false;
+  /// Set for the command that is sent for each tick.
+  const InputType* input = nullptr;
 };
 
 /// One form of a Schema: its WireSchema, and the C++ type behind each type number. Immutable, and
@@ -46,6 +49,10 @@ class LocalSchema {
   const LocalType* find(TypeKind kind, const ComponentType& type) const;
   /// The same, but throws if the game has not declared the type as that kind.
   const LocalType& require(TypeKind kind, const ComponentType& type) const;
+  /// The command that is sent for each tick, or null.
+  const LocalType* each_tick() const;
+  /// The predicted components, in order of name.
+  const std::vector<const LocalType*>& predicted() const;
   /// The struct behind one of wire().messages(); null if that is not of the form `structure`.
   const TypeInfo* struct_of(std::uint32_t message) const;
 

@@ -100,6 +100,8 @@ struct WireType : WireName {
   std::vector<Motion> motions;
   /// Samples a second, or 0 for every tick.
   double rate = 0;
+  bool each_tick = false;
+  bool predicted = false;
 
   /// Derived, as are the rest.
   std::vector<Lane> lanes;
@@ -168,6 +170,9 @@ class WireSchema {
   /// The inverse.
   void join(TypeNumber type, const std::int64_t* lanes, std::string_view rest,
             std::string& out) const;
+
+  /// All of a message but its integers and reals: the buttons of an input, and not its sticks.
+  std::string buttons(TypeNumber type, std::string_view bytes) const;
 
   /// One line, with a space after each colon and comma. Never `null`. Throws once `out` is longer
   /// than half the limit.
