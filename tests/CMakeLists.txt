@@ -22,6 +22,15 @@ function(tickwire_test_code target)
   endif()
 endfunction()
 
+# Gives CTest the tests of a GoogleTest program.
+function(tickwire_add_tests_of target)
+  set(script ${CMAKE_CURRENT_BINARY_DIR}/${target}.cmake)
+  file(GENERATE OUTPUT ${script} CONTENT "include(\"${PROJECT_SOURCE_DIR}/tests/discover.cmake\")
+tickwire_discover_tests(\"$<TARGET_FILE:${target}>\")
+")
+  set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES ${script})
+endfunction()
+
 # Defines <name>_tests from the .cpp files of FOLDERS. OPEN names the modules whose private headers
 # they may include.
 function(tickwire_tests name)
@@ -45,11 +54,7 @@ function(tickwire_tests name)
                               <tickwire/harness.hpp> <tickwire/v1/session.pb.h>)
   endif()
   add_dependencies(${target} tickwire-server tickwire-client pond-server pond-client arena-client)
-  set(script ${CMAKE_CURRENT_BINARY_DIR}/${target}.cmake)
-  file(GENERATE OUTPUT ${script} CONTENT "include(\"${PROJECT_SOURCE_DIR}/tests/discover.cmake\")
-tickwire_discover_tests(\"$<TARGET_FILE:${target}>\")
-")
-  set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES ${script})
+  tickwire_add_tests_of(${target})
 endfunction()
 
 # The test compiles `source` against the public headers of `module`, with any further flags.
@@ -77,4 +82,8 @@ endforeach()
 
 tickwire_tests(project
   FOLDERS examples harness manual released
-  LIBRARIES example_archery example_arena example_orbits example_pond example_swarm)
+  LIBRARIES example_archery example_arena example_orbits example_pond example_swarm duel-rules)
+if(TARGET project_tests)
+  add_dependencies(project_tests duel-server duel-bots duel-test)
+  tickwire_add_tests_of(duel-test)
+endif()

@@ -14,10 +14,10 @@ function(tickwire_discover_tests program)
   foreach(element IN LISTS elements)
     if(element MATCHES "^<testsuite name=\"([^\"]+)\"")
       set(suite "${CMAKE_MATCH_1}")
-    elseif(element MATCHES "^<testcase name=\"([^\"]+)\" file=\".*tests/([^\"]+)/[^/\"]+\"")
+    elseif(element MATCHES "^<testcase name=\"([^\"]+)\" file=\".*(tests|examples)/([^\"]+)/[^/\"]+\"")
       set(test "${suite}.${CMAKE_MATCH_1}")
       add_test("${test}" "${program}" "--gtest_filter=${test}")
-      set_tests_properties("${test}" PROPERTIES LABELS "${CMAKE_MATCH_2}" TIMEOUT 300
+      set_tests_properties("${test}" PROPERTIES LABELS "${CMAKE_MATCH_3}" TIMEOUT 300
                            SKIP_REGULAR_EXPRESSION "\\[  SKIPPED \\]")
     else()
       message(FATAL_ERROR "${listing} has a test that is not understood: ${element}")

@@ -16,7 +16,7 @@ Side enlist(Room& room, Entity entity, std::string name) {
   room.registry().each(
       [&](const Archer& archer) { red_lead += archer.side == Side::red ? 1 : -1; });
   const Side side = red_lead > 0 ? Side::blue : Side::red;
-  entity.set(Archer{std::move(name), side}, Legs{});
+  entity.set(Archer{std::move(name), side});
   send_to_camp(room, entity);
   return side;
 }
@@ -26,11 +26,6 @@ void send_to_camp(Room& room, Entity archer) {
   const double y = room.random().integer(2, field_height - 3) + 0.5;
   archer.get<Archer>().health = full_health;
   archer.set(Body{x, y}, Quiver{}, Bow{}).remove<Fallen>();
-}
-
-void rest(Room& room, Legs& legs) {
-  const double earned = moves_per_second * room.time_step();
-  legs.moves_left = std::min(legs.moves_left + earned, std::max(earned, saved_moves));
 }
 
 void recover(Room& room, Entity archer, Fallen& fallen) {

@@ -15,13 +15,6 @@ std::uint64_t ticks_in(const Room& room, double seconds) {
   return static_cast<std::uint64_t>(std::max(1.0, std::round(seconds / room.time_step())));
 }
 
-void on_move(Player player, const Move& move) {
-  Legs& legs = player.entity().get<Legs>();
-  if (legs.moves_left < 1) return player.reject("too fast: an archer makes 60 moves a second");
-  legs.moves_left -= 1;
-  if (Body* body = player.entity().try_get<Body>()) walk(*body, move);
-}
-
 void on_shoot(Player player, const Shoot& shoot) {
   player.entity().get<Bow>().aim = std::remainder(shoot.angle, 2 * std::numbers::pi);
 }
@@ -66,6 +59,7 @@ void set_up(Room& room) {
       send_to_camp(room, entity);
     });
   };
+  movement(room.systems());
   room.systems()
       .add<rest>("rest")
       .add<think>("think")
@@ -79,15 +73,14 @@ void set_up(Room& room) {
 
   room.on_start([&room, &registry, opponents] {
     for (int i = 1; i <= opponents; ++i) {
-      enlist(room, registry.create(Mind{}), "computer " + std::to_string(i));
+      enlist(room, registry.create(Mind{}, Legs{}), "computer " + std::to_string(i));
     }
     lift_fog(room);
   });
   room.on_join([&room](Player player) {
     player.sees(team_of(enlist(room, player.entity(), player.name())));
-    player.entity().set(Legs{saved_moves});
   });
-  room.on_command(on_move).on_command(on_shoot);
+  room.on_command(on_shoot);
 }
 
 }  // namespace

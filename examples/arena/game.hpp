@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
-#include <tickwire/schema.hpp>
+#include <tickwire/input.hpp>
 
 #include "field.hpp"
 
@@ -17,7 +17,7 @@ BOOST_DEFINE_ENUM_CLASS(Side, red, blue)
 inline constexpr int full_health = 3;
 inline constexpr int full_quiver = 5;
 inline constexpr double moves_per_second = 60;
-/// In tiles: one Move, the grain of all positions, and how far an archer sees.
+/// In tiles: one move, the grain of all positions, and how far an archer sees.
 inline constexpr double stride = 1.0 / 8;
 inline constexpr double grain = 1.0 / 128;
 inline constexpr double sight = 8;
@@ -55,6 +55,7 @@ BOOST_DESCRIBE_STRUCT(Arrow, (), (side, angle))
 BOOST_DESCRIBE_STRUCT(Match, (), (round, ends_at, red, blue))
 
 // These stay on the server. They are in the schema so that a save has them. Times are in seconds.
+/// A computer opponent's.
 struct Legs {
   double moves_left = 0;
 };
@@ -79,7 +80,7 @@ BOOST_DESCRIBE_STRUCT(Flight, (), (tiles_left))
 BOOST_DESCRIBE_STRUCT(Fallen, (), (back_in))
 BOOST_DESCRIBE_STRUCT(Mind, (), (heading, thinks_in))
 
-/// One stride in this direction; a length under 1 makes it shorter.
+/// The way that a player is walking; a length under 1 is slower.
 struct Move {
   double x, y;
 };
@@ -107,7 +108,11 @@ BOOST_DESCRIBE_STRUCT(RoundOver, (), (round, red, blue))
 
 inline tickwire::Schema schema() {
   tickwire::Schema s{"arena"};
-  s.component<Body>("Body").precision(grain);
+  s.component<Body>("Body")
+      .precision(grain)
+      .snap_over(&Body::x, 2)
+      .snap_over(&Body::y, 2)
+      .predicted();
   s.component<Archer>("Archer");
   s.component<Quiver>("Quiver").owner_only();
   s.component<Arrow>("Arrow").precision(0.01);
@@ -117,7 +122,7 @@ inline tickwire::Schema schema() {
   s.component<Flight>("Flight").server_only();
   s.component<Fallen>("Fallen").server_only();
   s.component<Mind>("Mind").server_only();
-  s.command<Move>("Move");
+  s.command<Move>("Move").each_tick();
   s.command<Shoot>("Shoot");
   s.event<Hit>("Hit");
   s.event<Kill>("Kill");
@@ -125,16 +130,27 @@ inline tickwire::Schema schema() {
   return s;
 }
 
-/// The step that the server applies and a client predicts. It lands on the grain, so the client
-/// knows its place exactly, and the two never differ on which side of a corner it is.
-inline void walk(Body& body, const Move& move) {
+/// One stride, or a part of one. It lands on the grain, so a client knows its place exactly, and
+/// never differs with the server on which side of a corner it is.
+inline void walk(Body& body, const Move& move, double part = 1) {
   const double dx = std::clamp(move.x, -1.0, 1.0);
   const double dy = std::clamp(move.y, -1.0, 1.0);
-  const double scale = stride / std::max(1.0, std::sqrt(dx * dx + dy * dy));
+  const double scale = part * stride / std::max(1.0, std::sqrt(dx * dx + dy * dy));
   const double x = std::round((body.x + dx * scale) / grain) * grain;
   const double y = std::round((body.y + dy * scale) / grain) * grain;
   if (tile_at(x, body.y) != Tile::wall) body.x = x;
   if (tile_at(body.x, y) != Tile::wall) body.y = y;
+}
+
+/// Adds the system that the server runs and a client predicts with.
+inline void movement(tickwire::Systems& systems) {
+  systems.add("walk",
+              [](const tickwire::Input<Move>& move, Body& body, const tickwire::Step& step) {
+                // In strides, so that it passes through no wall at a low tick rate.
+                const double strides = moves_per_second * step.seconds;
+                for (int done = 0; done < strides; ++done)
+                  walk(body, *move, std::min(strides - done, 1.0));
+              });
 }
 
 inline double distance_squared(const Body& a, const Body& b) {

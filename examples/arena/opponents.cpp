@@ -45,6 +45,10 @@ void think(Room& room, const Archer& archer, const Body& body, Mind& mind, Bow& 
   for (int i = 0; i < 4 && faces_wall(body, mind.heading); ++i) mind.heading += turn;
 }
 
+void rest(Room& room, const Mind&, Legs& legs) {
+  legs.moves_left += moves_per_second * room.time_step();
+}
+
 void march(const Mind& mind, Legs& legs, Body* body) {
   const Move move{std::cos(mind.heading) * pace, std::sin(mind.heading) * pace};
   for (; legs.moves_left >= 1; legs.moves_left -= 1) {

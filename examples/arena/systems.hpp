@@ -13,10 +13,6 @@ using tickwire::Room;
 
 inline const tickwire::Key shot_by{"shot_by"};
 
-/// So many moves can be saved up, so that those which the network has bunched together still count,
-/// while sending more makes nobody faster.
-inline constexpr double saved_moves = moves_per_second / 2;
-
 inline tickwire::Team team_of(Side side) { return static_cast<tickwire::Team>(side); }
 inline Side other(Side side) { return side == Side::red ? Side::blue : Side::red; }
 inline int& score_of(Match& match, Side side) { return side == Side::red ? match.red : match.blue; }
@@ -32,7 +28,6 @@ std::vector<Standing> standing(Room& room, Side side);
 Side enlist(Room& room, Entity entity, std::string name);
 /// Puts an archer in its camp, with full health and a full quiver.
 void send_to_camp(Room& room, Entity archer);
-void rest(Room& room, Legs& legs);
 void recover(Room& room, Entity archer, Fallen& fallen);
 
 // arrows.cpp
@@ -45,6 +40,7 @@ void lift_fog(Room& room);
 
 // opponents.cpp
 void think(Room& room, const Archer& archer, const Body& body, Mind& mind, Bow& bow);
+void rest(Room& room, const Mind& mind, Legs& legs);
 void march(const Mind& mind, Legs& legs, Body* body);
 
 }  // namespace arena

@@ -20,10 +20,10 @@ int main() {
   bool passed =
       print_latency("one player", alone) && alone.command_latency_p50 <= 1000.0ms / 60 + 2ms;
 
-  const auto [report, applied, mismatches] =
+  const auto [report, sent, applied, mismatches] =
       arena::play_with_bots({.count = 200, .duration = 60s, .command_rate = 30, .cut_every = 5s});
-  passed &= print_latency("200 with cuts", report) && mismatches == 0 && applied == report.sent;
-  std::cout << report.cuts << " cuts, " << report.desyncs << " desyncs; commands: " << report.sent
+  passed &= print_latency("200 with cuts", report) && mismatches == 0 && applied == sent;
+  std::cout << report.cuts << " cuts, " << report.desyncs << " desyncs; shots: " << sent
             << " sent, " << applied << " applied, " << report.rejected << " rejected by the game; "
             << mismatches << " bots differ in count or order\n";
   return passed ? 0 : 1;

@@ -23,7 +23,7 @@ TEST(ArenaOverTcp, EachCommandIsAppliedOnceWhileConnectionsAreCut) {
   EXPECT_EQ(match.report.desyncs, 0);
   EXPECT_GT(match.report.cuts, 0);
   EXPECT_GT(match.applied, 0);
-  EXPECT_EQ(match.applied, match.report.sent);
+  EXPECT_EQ(match.applied, match.sent);
   EXPECT_EQ(match.mismatches, 0);
 }
 
@@ -78,7 +78,7 @@ TEST(ArenaClient, PlaysByKeysAndGivesTheTerminalBack) {
   terminal.read_until("\033[?1049l");
   EXPECT_EQ(client.wait().status, 0);
   EXPECT_TRUE(terminal.echoes());
-  EXPECT_GE(host.stop().at("ann").count, 2);
+  EXPECT_GE(host.stop().at("ann").count, 1);
 }
 
 TEST(ArenaClient, SaysWhatItNeeds) {

@@ -26,7 +26,7 @@ struct Tally {
   std::uint64_t hash = 0;
 };
 
-/// Runs arena on a thread of its own, and tallies the commands that reach the game.
+/// Runs arena on a thread of its own, and tallies the shots that reach the game.
 class HostedArena {
  public:
   explicit HostedArena(const tickwire::RoomOptions& room = {})
@@ -46,7 +46,6 @@ class HostedArena {
  private:
   void set_up(tickwire::Room& room) {
     using tickwire::Player;
-    room.on_command([this](Player p, const Move& move) { applied_[p.name()].add(move.x); });
     room.on_command([this](Player p, const Shoot& shoot) { applied_[p.name()].add(shoot.angle); });
     simulation().set_up(room);
   }
@@ -58,8 +57,10 @@ class HostedArena {
 
 struct BotMatch {
   tickwire::BotsReport report;
+  /// Shots.
+  std::uint64_t sent = 0;
   std::uint64_t applied = 0;
-  /// Bots whose commands the game did not get exactly once and in order.
+  /// Bots whose shots the game did not get exactly once and in order.
   std::size_t mismatches = 0;
 };
 
@@ -74,12 +75,13 @@ inline BotMatch play_with_bots(const tickwire::BotsOptions& options) {
           const bool shoots = random.chance(0.25);
           const double value = shoots ? random.real(-3, 3) : ahead * random.real(0.5, 1);
           shoots ? bot.send(Shoot{value}) : bot.send(Move{value, random.real(-1, 1)});
-          tally.add(value);
+          if (shoots) tally.add(value);
         });
   })};
   auto applied = host.stop();
   for (std::size_t i = 0; i < sent.size(); ++i) {
     const Tally& tally = applied["bot" + std::to_string(i)];
+    match.sent += sent[i].count;
     match.applied += tally.count;
     match.mismatches += tally == sent[i] ? 0 : 1;
   }

@@ -1,7 +1,7 @@
 #include <limits>
 #include <numbers>
 #include <tickwire/matchers.hpp>
-#include <tickwire/prediction.hpp>
+#include <tickwire/view.hpp>
 
 #include "arena.hpp"
 #include "support/scratch_folder.hpp"
@@ -66,7 +66,9 @@ TEST_F(ArenaDuel, ThreeHitsFellAnArcherWhoThenReturns) {
   EXPECT_FALSE(blue.entity()->has<Body>());
   blue.send(Move{1, 0});
   blue.send(Shoot{1});
-  game.tick(181);
+  game.tick(100);
+  blue.send(Move{});
+  game.tick(81);
   EXPECT_EQ(blue.entity()->get<Body>().x, field_width - 2.5);
   EXPECT_EQ(blue.entity()->get<Archer>().health, full_health);
   EXPECT_EQ(blue.entity()->get<Quiver>().arrows, full_quiver);
@@ -104,7 +106,7 @@ TEST_F(ArenaDuel, SendingMoreOrLongerMovesMakesNobodyFaster) {
     for (int i = 0; i < 10; ++i) red.send(Move{1e6, 0});
     game.tick();
   }
-  EXPECT_EQ(red.entity()->get<Body>().x, 1.5 + (30 + 99) * stride);
+  EXPECT_EQ(red.entity()->get<Body>().x, 1.5 + 100 * stride);
 }
 
 TEST_F(ArenaDuel, NoFiniteCommandIsRejectedOrLeavesTheField) {
@@ -126,18 +128,21 @@ TEST_F(ArenaDuel, NoFiniteCommandIsRejectedOrLeavesTheField) {
 
 TEST_F(ArenaDuel, APlayerWhoRunsIntoWallsAt150MsNeedsNoCorrection) {
   red.network() = {.latency = 75ms, .jitter = 30ms};
-  tickwire::Prediction<Body> me{red, walk};
-  me.on_correction([](const Body&, const Body&) { ADD_FAILURE(); });
+  tickwire::View view{red, movement};
+  game.tick(120);
+  view.on_correction<Body>([](ConstEntity, const Body&, const Body&) { ADD_FAILURE(); });
   tickwire::Random random{2};
   Move move{};
-  std::uint64_t last = 0;
   for (int tick = 0; tick < 1000; ++tick) {
     if (tick % 40 == 0) move = {random.real(-0.7, 1), random.real(-1, 1)};
-    last = red.send(move);
+    red.send(move);
     game.tick();
   }
-  const Body predicted = *me.value();
-  ASSERT_TRUE(game.tick_until([&] { return red.acked() == last; }));
+  const std::uint64_t last = red.send(Move{});
+  game.tick(3);
+  const Body predicted = view.entity()->get<Body>();
+  ASSERT_LT(red.acked(), last);
+  game.tick(30);
   EXPECT_EQ(distance_squared(predicted, archer_of(red).get<Body>()), 0);
 }
 

@@ -87,8 +87,8 @@ struct BotsReport {
   /// that.
   std::chrono::duration<double, std::milli> lag_p50{};
   std::chrono::duration<double, std::milli> lag_p99{};
-  /// Those of all the bots together: counts are sums, and the render delay is a mean. Only bots with
-  /// a View or a Prediction have corrections.
+  /// Those of all the bots together: counts are sums, and the render delay is a mean. Only bots
+  /// with a View or a Prediction have corrections.
   Client::Figures figures;
 
   explicit operator bool() const { return failures.empty(); }

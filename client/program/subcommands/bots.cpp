@@ -39,8 +39,9 @@ std::string bots_json(const BotsReport& report) {
       rounded(report.ticks_per_second), rounded(report.bytes_per_client_tick),
       rounded(report.command_latency_p50.count()), rounded(report.command_latency_p99.count()),
       rounded(report.tick_gap_p50.count()), rounded(report.tick_gap_p99.count()),
-      rounded(report.lag_p50.count()), rounded(report.lag_p99.count()), report.figures.starved_inputs,
- rounded(report.figures.render_delay.count()), report.failures.empty());
+      rounded(report.lag_p50.count()), rounded(report.lag_p99.count()),
+      report.figures.starved_inputs, rounded(report.figures.render_delay.count()),
+      report.failures.empty());
 }
 
 BotsReport play_bots(const BotsFlags& flags) {

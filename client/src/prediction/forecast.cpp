@@ -56,7 +56,8 @@ void Forecast::note_tick(const ChangeLog& log, bool jumps) {
   const auto is_global = [](EntityId id) { return id == EntityId::global(); };
   // Which prefabs the shadow needs, and which entities are the player's, is settled by a rollback.
   const auto changes_the_cast = [this](const ChangeLog::Change& change) {
-    const auto part = covers(ids_.of(change.id)) ? TypedPart::of(mirror_, change.part) : std::nullopt;
+    const auto part =
+        covers(ids_.of(change.id)) ? TypedPart::of(mirror_, change.part) : std::nullopt;
     return part && (part->type != nullptr ? *part->type->type == stored_type<Controller>()
                                           : part->target && part->key == is_a);
   };
@@ -127,7 +128,8 @@ bool Forecast::reconcile(const Poses* predicted, Poses& actual) const {
 std::optional<Forecast::Rollback> Forecast::update(std::exception_ptr& thrown) {
   if (!player()) return std::nullopt;
   // Gravity and friction go on for a player who has touched nothing yet.
-  if (!session_.inputs().holds_one()) session_.hold_input(schema_.wire(), input_type_.number, at_rest_);
+  if (!session_.inputs().holds_one())
+    session_.hold_input(schema_.wire(), input_type_.number, at_rest_);
   for (; unpredicted_ > 0 && !reel_.empty(); --unpredicted_) {
     const auto input = inputs_.end() - static_cast<std::ptrdiff_t>(unpredicted_);
     predict(*input, input[-1], false, thrown);
@@ -143,7 +145,8 @@ std::optional<Forecast::Rollback> Forecast::update(std::exception_ptr& thrown) {
   if (!reconcile(reel_.find(step), actual) || must_roll_back_) {
     return roll_back(std::move(actual), thrown);
   }
-  reel_.forget_before(std::min(inputs_[0].step, inputs_.back().step - std::min(inputs_.back().step, pictured_steps)));
+  reel_.forget_before(std::min(
+      inputs_[0].step, inputs_.back().step - std::min(inputs_.back().step, pictured_steps)));
   tick_ = mirror_.tick() + (inputs_.back().step - step);
   return std::nullopt;
 }

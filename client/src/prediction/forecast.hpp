@@ -17,8 +17,8 @@
 namespace tickwire::detail {
 
 /// Predicts a step for each input that a client sends, and compares each tick of the room with the
-/// step that stands for it. If they differ, it rolls back: it starts from the room's state, and runs
-/// the inputs that are still on their way again.
+/// step that stands for it. If they differ, it rolls back: it starts from the room's state, and
+/// runs the inputs that are still on their way again.
 class Forecast {
  public:
   /// A component whose newest prediction a rollback has changed.

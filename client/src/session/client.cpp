@@ -49,11 +49,11 @@ Client::Client(const Schema& schema, std::unique_ptr<detail::ClientTransport> tr
   }
   state_ = std::make_unique<State>(std::move(transport), std::move(session));
   state_->encoders = std::move(encoders);
-  state_->session.on_input([this](auto... input) {
-    state_->send_hooks.run(state_->input_thrown, input...);
-  });
-  typed().set_picture_clock({[this] { return state_->session.clock().picture_time(state_->session.now()); },
-                             [this](double time) { state_->session.look_at(time); }});
+  state_->session.on_input(
+      [this](auto... input) { state_->send_hooks.run(state_->input_thrown, input...); });
+  typed().set_picture_clock(
+      {[this] { return state_->session.clock().picture_time(state_->session.now()); },
+       [this](double time) { state_->session.look_at(time); }});
 }
 
 Client::~Client() = default;

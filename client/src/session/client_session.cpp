@@ -13,6 +13,7 @@ namespace {
 
 // One is sent for each tick, and hundreds can be waiting for their answers.
 constexpr std::size_t largest_input_bytes = 1024;
+constexpr std::chrono::seconds input_lifetime{1};
 
 bool opens_conversation(unsigned char tag) {
   return tag == ((v1::ServerMessage::kWelcomeFieldNumber << 3) | 2) ||
@@ -41,7 +42,8 @@ ClientSession::ClientSession(std::unique_ptr<ClientTransport> transport,
       connection_(std::move(transport), options_.client, limit_.frame_bytes()),
       ticks_(limit_, options_.mirror),
       inputs_([this](TypeNumber type, HeldInput::Value input) {
-        const std::uint64_t number = queue({0, type, input.bytes, true, input.seen});
+        const std::uint64_t number =
+            queue({0, type, input.bytes, now() + input_lifetime, input.seen});
         if (on_input_) on_input_(number, type, input.bytes);
         return number;
       }),
@@ -68,8 +70,13 @@ std::optional<std::string> ClientSession::recording_error() const {
 
 Client::Figures ClientSession::figures() const {
   const auto [corrections, rollbacks, replayed_ticks, deepest] = predictions_;
-  return {corrections, rollbacks, replayed_ticks, deepest, counters_.starved_inputs,
-          input_level_.waiting, clock_.render_delay()};
+  return {corrections,
+          rollbacks,
+          replayed_ticks,
+          deepest,
+          counters_.starved_inputs,
+          input_level_.waiting,
+          clock_.render_delay()};
 }
 
 void ClientSession::connect() {
@@ -342,7 +349,7 @@ InputSender::Pace ClientSession::input_pace() const {
 // Not before a tick has come: until then the client cannot tell a new player from its old one.
 void ClientSession::send_commands() {
   if (!connection_.reached(Phase::streaming)) return;
-  std::string frames = commands_.take_frames();
+  std::string frames = commands_.take_frames(now());
   if (!frames.empty()) transport().send(std::move(frames));
 }
 
@@ -368,7 +375,8 @@ void ClientSession::update_clock() {
   if (welcome_->has_playback()) {
     speed = steering_.speed.value_or(welcome_->playback().speed());
     if (!(speed >= slowest_playback && speed <= fastest_playback)) speed = 1;
-    stands = stands || steering_.paused.value_or(false) || tick() >= welcome_->playback().last_tick();
+    stands =
+        stands || steering_.paused.value_or(false) || tick() >= welcome_->playback().last_tick();
   }
   clock_.set_tick_rate(welcome_->tick_rate() * speed);
   clock_.set_running(!stands);

@@ -16,22 +16,25 @@ constexpr std::size_t largest_command_bytes = (std::size_t{1} << 20U) - 64;
 
 void CommandWindow::add(Command command, bool kept) {
   if (command.value.size() > largest_command_bytes) {
-    throw Error("a command of " + std::to_string(command.value.size()) + " bytes is too large to send");
+    throw Error("a command of " + std::to_string(command.value.size()) +
+                " bytes is too large to send");
   }
   command.sequence = ++last_sequence_;
   if (kept) pending_.push_back(std::move(command));
 }
 
-std::string CommandWindow::take_frames() {
+std::string CommandWindow::take_frames(TimePoint now) {
   std::string frames;
   for (; sent_ < std::min(pending_.size(), unacknowledged_commands); ++sent_) {
     const Command& command = pending_[sent_];
     v1::ClientMessage message;
     message.set_confirmed(acked_);
     message.mutable_command()->set_sequence(command.sequence);
-    message.mutable_command()->mutable_value()->set_type(command.type);
-    message.mutable_command()->mutable_value()->set_value(command.value);
-    message.mutable_command()->set_held(command.held);
+    message.mutable_command()->set_held(command.held_until.has_value());
+    if (now <= command.held_until.value_or(now)) {
+      message.mutable_command()->mutable_value()->set_type(command.type);
+      message.mutable_command()->mutable_value()->set_value(command.value);
+    }
     if (command.seen) command.seen->to_proto(*message.mutable_command()->mutable_seen());
     frames += frame_of(message);
     transmitted_ = std::max(transmitted_, command.sequence);

@@ -22,6 +22,7 @@ void Gaze::look(double time, TimePoint now) {
   drawn_ = next != ticks_.end() ? *next : ticks_.back();
   // Nothing glides to the tick of a jump.
   if (next != ticks_.begin()) drawn_.behind = static_cast<float>(drawn_.time() - time);
+  drawn_.later = static_cast<std::uint32_t>(ticks_.back().tick - drawn_.tick);
   drawn_at_ = now;
 }
 

@@ -18,7 +18,8 @@ double most_owed(double rate) { return std::max(4.0, rate / 4); }
 
 TimePoint InputClock::due_at(double rate) const {
   if (!advanced_at_) return {};
-  const std::chrono::duration<double> wait(std::min((static_cast<double>(sent_) - time_) / rate, 1.0));
+  const std::chrono::duration<double> wait(
+      std::min((static_cast<double>(sent_) - time_) / rate, 1.0));
   return *advanced_at_ + std::chrono::ceil<std::chrono::milliseconds>(wait);
 }
 
@@ -30,7 +31,8 @@ void InputClock::advance(TimePoint now, double rate) {
                                     -steepest_steering * ticks, steepest_steering * ticks);
   shift_ += steered;
   time_ += ticks + steered;
-  if (time_ > static_cast<double>(sent_) + most_owed(rate)) time_ = static_cast<double>(sent_) + 0.5;
+  if (time_ > static_cast<double>(sent_) + most_owed(rate))
+    time_ = static_cast<double>(sent_) + 0.5;
 }
 
 void InputClock::make_one_due() {

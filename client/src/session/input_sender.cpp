@@ -4,7 +4,8 @@
 
 namespace tickwire::detail {
 
-// Three seconds' worth may be unanswered. That bounds a rollback, and leaves room for other commands.
+// Three seconds' worth may be unanswered. That bounds a rollback, and leaves room for other
+// commands.
 bool InputSender::can_send(const Pace& pace) const {
   const double most_unanswered = std::clamp(3 * pace.rate, 128.0, 512.0);
   return type_ && pace.rate > 0 && static_cast<double>(clock_.unanswered()) < most_unanswered;

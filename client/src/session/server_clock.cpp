@@ -73,7 +73,9 @@ double ServerClock::oldest_render_time() const {
   return last_tick() - std::clamp(largest_stray * rate(), 3.0, 60.0) - stride_delay_ - far_delay_;
 }
 
-double ServerClock::delay_in_ticks() const { return 1.5 + 3 * jitter_ + stride_delay_ + far_delay_; }
+double ServerClock::delay_in_ticks() const {
+  return 1.5 + 3 * jitter_ + stride_delay_ + far_delay_;
+}
 
 std::chrono::duration<double> ServerClock::render_delay() const {
   return std::chrono::duration<double>(tick_ ? delay_in_ticks() / rate() : 0);

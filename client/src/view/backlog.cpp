@@ -55,7 +55,8 @@ void Backlog::draw(double time) {
     extrapolate_newest(time);
   }
   // Extrapolation needs the last two.
-  while (shown_ > 0 && moments_.size() > 2 && std::ranges::all_of(moments_[0].glides, has_arrived)) {
+  while (shown_ > 0 && moments_.size() > 2 &&
+         std::ranges::all_of(moments_[0].glides, has_arrived)) {
     moments_.pop_front();
     --shown_;
   }
@@ -75,7 +76,8 @@ void Backlog::draw_glides(Moment& moment, double time) {
       const void* value = glide.part.value.value().get();
       if (fraction < 1) {
         void* mixed = scratch_for(type).get();
-        blend(*type.info, type.motions, glide.before.get(), value, fraction, mixed, ticks_of(glide));
+        blend(*type.info, type.motions, glide.before.get(), value, fraction, mixed,
+              ticks_of(glide));
         value = mixed;
       }
       picture_.write(glide.id, glide.part, value);
@@ -117,7 +119,8 @@ void Backlog::cancel_glides_before(std::size_t position) {
       if (has_arrived(glide)) continue;
       if (!replaced) {
         replaced.emplace();
-        for (const Moment::Edit& edit : moments_[position].put) replaced->insert(component_name(edit));
+        for (const Moment::Edit& edit : moments_[position].put)
+          replaced->insert(component_name(edit));
       }
       if (replaced->contains(component_name(glide))) glide.drawn = 1;
     }

@@ -16,7 +16,10 @@ namespace tickwire::detail {
 class Backlog {
  public:
   Backlog(Picture& picture, const LocalSchema& schema)
-      : picture_(picture), schema_(schema), event_hooks_(schema.types().size()), scratch_(schema.types().size()) {}
+      : picture_(picture),
+        schema_(schema),
+        event_hooks_(schema.types().size()),
+        scratch_(schema.types().size()) {}
 
   /// The last tick whose births, deaths and other steps the picture has.
   std::uint64_t shown_tick() const { return shown_tick_; }

@@ -27,7 +27,8 @@ void MomentReader::begin(const ChangeLog& log) {
   if (moment_.replaces) ids_.note_all_departed();
   for (const auto& [id, destroyed] : log.removed) {
     if (id != EntityId::global()) {
-      moment_.removed.emplace_back(ids_.of(id), destroyed ? Removal::destroyed : Removal::out_of_view);
+      moment_.removed.emplace_back(ids_.of(id),
+                                   destroyed ? Removal::destroyed : Removal::out_of_view);
       ids_.note_departure(id, log.tick);
       continue;
     }
@@ -45,7 +46,8 @@ void MomentReader::begin(const ChangeLog& log) {
     const auto name = present ? TypedPart::of(mirror_, part) : std::nullopt;
     if (!name || !name->is_component()) continue;
     note_old_value(id, *name);
-    if (name->find(mirror_.registry(), id) == nullptr) moment_.put.push_back({id, {name->type, name->key}});
+    if (name->find(mirror_.registry(), id) == nullptr)
+      moment_.put.push_back({id, {name->type, name->key}});
   }
 }
 
@@ -111,8 +113,11 @@ void MomentReader::finish_glides(const ChangeLog& log) {
     std::uint64_t& period = periods[type.number];
     if (period == 0) period = mirror_.period_of(*type.type);
     const auto [start, end] = times_[type.number].note_change(mirror_, glide.id, period);
-    moment_.glides.push_back(
-        {{ids_.of(glide.id), std::move(glide.part)}, std::move(glide.before), start, end, period - 1});
+    moment_.glides.push_back({{ids_.of(glide.id), std::move(glide.part)},
+                              std::move(glide.before),
+                              start,
+                              end,
+                              period - 1});
   }
 }
 

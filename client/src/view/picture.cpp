@@ -95,7 +95,8 @@ void Picture::smooth(double kept) {
 
 void Picture::remove(const std::vector<std::pair<EntityId, Removal>>& entities) {
   for (const auto& gone : entities) {
-    if (has(gone.first)) guarded([&] { Access::announce_removal(registry_, gone.first, gone.second); });
+    if (has(gone.first))
+      guarded([&] { Access::announce_removal(registry_, gone.first, gone.second); });
   }
   edit([&] {
     for (const auto& [id, why] : entities) {

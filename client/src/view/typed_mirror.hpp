@@ -42,7 +42,9 @@ class TypedMirror {
   /// Whether a tick's `changing_hooks` have run, and its `changed_hooks` have not.
   bool is_changing() const { return changing_; }
   /// How the stream's type is read. Null if the game does not know it.
-  const Projection::Reading* reading(TypeNumber remote) { return projection_.value().reading(remote); }
+  const Projection::Reading* reading(TypeNumber remote) {
+    return projection_.value().reading(remote);
+  }
   const PictureClock& picture_clock() const { return picture_clock_; }
   void set_picture_clock(PictureClock clock) { picture_clock_ = std::move(clock); }
   double tick_rate() const { return tick_rate_; }

@@ -110,7 +110,8 @@ Hook View::add_correction_hook(const detail::ComponentType& type,
                                std::function<void(ConstEntity, const void*, const void*)> fn) {
   const detail::LocalType* wanted = &core_->mirror.local().require(TypeKind::component, type);
   if (!core_->overlay || !wanted->predicted) {
-    throw Error("this view does not predict " + std::string(type.name) + ", so it never corrects it");
+    throw Error("this view does not predict " + std::string(type.name) +
+                ", so it never corrects it");
   }
   return core_->overlay->correction_hooks().add(
       [wanted, fn = std::move(fn)](const detail::LocalType* corrected, ConstEntity entity,

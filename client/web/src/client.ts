@@ -2,7 +2,7 @@ import { fromUtf8, noBytes, toUtf8 } from "./codec/bytes.js";
 import { Checksummer } from "./codec/checksum.js";
 import { serverCloseCodes } from "./client_types.js";
 import type * as types from "./client_types.js";
-import { CommandQueue } from "./session/command_queue.js";
+import { CommandQueue, commandType } from "./session/command_queue.js";
 import { Connection } from "./session/connection.js";
 import type { AnyTypes, Entity } from "./entity.js";
 import { messageOf, TickwireError } from "./error.js";
@@ -13,6 +13,8 @@ import { prepareHello, protocolVersion, secretText } from "./session/hello.js";
 import { Hooks, type Unsubscribe } from "./state/hooks.js";
 import type { Mirror } from "./mirror.js";
 import type { WholeTick } from "./codec/tick_reader.js";
+import { inputOf } from "./session/input_sender.js";
+import { Tempo } from "./session/tempo.js";
 import { webSocketTransport } from "./session/transport.js";
 
 const passingCodes: readonly types.CloseCode[] = ["unreachable", "idle", "restarting", "busy"];
@@ -31,6 +33,11 @@ export class Client<Types = AnyTypes> {
   readonly #options: types.ClientOptions;
   readonly #follower = new Follower();
   readonly #commands = new CommandQueue();
+  /** @internal */
+  readonly tempo = new Tempo(({ type, value, seen }, answered) => {
+    this.#commands.addHeld(type.name, value, seen ?? this.tempo.seen(), answered);
+    this.#flush();
+  });
   readonly #statusHooks = new Hooks<[types.Status]>();
   readonly #tickHooks = new Hooks<[types.TickInfo]>();
   readonly #eventHooks = new Hooks<[types.GameEvent]>();
@@ -97,6 +104,10 @@ export class Client<Types = AnyTypes> {
     };
   }
 
+  get figures(): types.Figures {
+    return this.tempo.figures;
+  }
+
   /**
    * Queues a command, which the room applies once and in order. The promise never rejects. It
    * throws for a spectator, and for a value that does not fit, once the game's types are known.
@@ -108,9 +119,24 @@ export class Client<Types = AnyTypes> {
     if (this.#status.state === "closed") {
       return Promise.resolve({ status: "lost", reason: this.#status.reason });
     }
-    const outcome = this.#commands.add(type, value, this.#room?.schema);
+    const outcome = this.#commands.add(type, value, this.#room?.schema, this.tempo.seen());
     this.#flush();
     return outcome;
+  }
+
+  /**
+   * Makes this the player's input, which the client sends for each tick until it is given another.
+   * Give it in each frame. It does nothing before `room` is known or once the client is closed. It
+   * throws for a spectator, and unless the value is one of the game's `each_tick` command.
+   */
+  setInput<Name extends keyof Types & string>(name: Name, value: Types[Name]): void {
+    if (this.#options.name === undefined) {
+      throw new TickwireError("a spectator has no input; give the client a name");
+    }
+    if (!this.#room || this.#status.state === "closed") return;
+    const type = commandType(this.#room.schema, name);
+    if (!type.eachTick) throw new TickwireError(`${name} is not sent each tick; use send`);
+    this.tempo.inputs.hold(inputOf(type, value, this.tempo.seen()));
   }
 
   /** Pauses, plays or changes the speed of a served recording, for this client alone. */
@@ -120,6 +146,7 @@ export class Client<Types = AnyTypes> {
     }
     this.#steer(change);
     this.#playback = { ...this.#playback, ...change };
+    this.tempo.steer(this.#playback);
   }
 
   /** Goes to a tick of a served recording: now, or else when the client next connects. */
@@ -193,6 +220,7 @@ export class Client<Types = AnyTypes> {
           message: (message) => {
             this.#receive(message, checksummer);
           },
+          report: () => this.tempo.report(),
           lost: (reason) => {
             this.#end("unreachable", reason);
           },
@@ -237,6 +265,8 @@ export class Client<Types = AnyTypes> {
       this.#rollbackHooks.fire(this.#commands.lose(welcome.received, "the room was rolled back"));
     }
     if (welcome.playback) this.#playback = { speed: welcome.playback.speed, ...this.#playback };
+    this.tempo.steer(this.#playback);
+    this.tempo.welcome(welcome, this.#follower.rolledBack);
   }
 
   #receiveTick(tick: WholeTick): void {
@@ -260,11 +290,13 @@ export class Client<Types = AnyTypes> {
       this.#resumeAt = tick.tick;
       this.#desyncs = 0;
       this.#retryMs = firstRetryMs;
+      this.tempo.noteTick(tick);
       if (this.#status.state !== "connected") this.#setStatus({ state: "connected" });
       this.#flush();
       for (const event of shown.events) this.#eventHooks.fire(event);
       this.#tickHooks.fire(shown);
     }
+    this.tempo.inputs.keepGoing();
     if (this.#welcome?.lockstep) connection.send({ $case: "answered", value: tick.tick });
   }
 
@@ -289,7 +321,9 @@ export class Client<Types = AnyTypes> {
     this.#desyncs = 0;
     clearTimeout(this.#retry);
 
-    if (this.#options.reconnect !== false && passingCodes.includes(code)) {
+    const comesBack = this.#options.reconnect !== false && passingCodes.includes(code);
+    this.tempo.disconnect(!comesBack);
+    if (comesBack) {
       // The spread keeps the clients of a restarted server from all coming back at once.
       const delayMs = this.#retryMs * (0.75 + Math.random() / 2);
       this.#retryMs = Math.min(2 * this.#retryMs, longestRetryMs);

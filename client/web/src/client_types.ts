@@ -100,3 +100,18 @@ export interface Traffic {
   readonly bytesByComponent: ReadonlyMap<string, number>;
   readonly roundTripMs: number | undefined;
 }
+
+/** What to tune a fast game by. The counts are since the client was made. */
+export interface Figures {
+  /** How often the room's state has changed what a View had predicted. */
+  readonly corrections: number;
+  /** How often it has predicted afresh, the ticks that it ran again in all, and the most at once. */
+  readonly rollbacks: number;
+  readonly replayedTicks: number;
+  readonly deepestRollback: number;
+  /** The ticks for which the room had to repeat an input, and the inputs in its buffer now. */
+  readonly starvedInputs: number;
+  readonly bufferedInputs: number;
+  /** How far a View is meant to be behind the ticks that arrive. */
+  readonly renderDelayMs: number;
+}

@@ -2,9 +2,9 @@
 import type { Field, Message, Motion, Type, Value } from "./schema.js";
 import { keepsWrapper } from "./codec/value_reader.js";
 
-type Struct = Readonly<Record<string, Value>>;
+export type Struct = Readonly<Record<string, Value>>;
 /** Gives the value between two numbers of a field. It is called in the order of their lanes. */
-type Mix = (field: Field, from: number | bigint, to: number | bigint) => Value;
+export type Mix = (field: Field, from: number | bigint, to: number | bigint) => Value;
 
 /**
  * The value of a component a `fraction` of the way from one tick's to the next one's. Numbers move
@@ -36,6 +36,15 @@ export function interpolate<T>(type: Type, from: T, to: T, fraction: number, tic
   return (hasTurns ? Object.freeze({ ...(straight as Struct), ...turned }) : straight) as T;
 }
 
+/** The value with 0 for each number in its fixed places. `see` is given those. */
+export function withoutNumbers(type: Type, value: Value, see: (number: number) => void): Value {
+  const zero: Mix = (_, number) => {
+    see(Number(number));
+    return 0;
+  };
+  return mixMessage(type.message, value, value, zero, true);
+}
+
 type Pair = readonly [from: number, to: number];
 
 function turn({ kind, amount }: Motion, pairs: readonly Pair[], fraction: number): number[] {
@@ -57,7 +66,13 @@ function lerp({ kind }: Field, from: number | bigint, to: number | bigint, fract
   return from + (kind === "float" || kind === "double" ? way : whole);
 }
 
-function mixMessage(message: Message, a: Value, b: Value, mix: Mix, nullIsTaken: boolean): Value {
+export function mixMessage(
+  message: Message,
+  a: Value,
+  b: Value,
+  mix: Mix,
+  nullIsTaken: boolean,
+): Value {
   if (message.form === "wrapper" && !keepsWrapper(message, nullIsTaken)) {
     return mixField(message.fields[0]!, a, b, mix);
   }
@@ -69,7 +84,7 @@ function mixMessage(message: Message, a: Value, b: Value, mix: Mix, nullIsTaken:
   );
 }
 
-function mixField(field: Field, a: Value, b: Value, mix: Mix): Value {
+export function mixField(field: Field, a: Value, b: Value, mix: Mix): Value {
   if (field.shape === "list" || field.shape === "map" || a === null || b === null) return a;
   if (field.shape !== "array") return mixItem(field, a, b, mix);
   const ends = b as readonly Value[];

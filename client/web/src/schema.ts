@@ -79,6 +79,10 @@ export interface Type {
   readonly motions: readonly Motion[];
   /** How many times a second the room samples it, or 0 for every tick. */
   readonly rate: number;
+  /** Of a command: it is the players' input, for `Client.setInput`. */
+  readonly eachTick: boolean;
+  /** Of a component: a View can predict it. */
+  readonly predicted: boolean;
   /** @internal */
   readonly number: number;
   /** @internal The first lane of each field that has lanes, in order. */

@@ -19,23 +19,12 @@ const std::map<char, Move> walking_keys{{'w', {0, -1}}, {'a', {-1, 0}},  {'s', {
 const std::map<char, Body> shooting_keys{
     {'i', {0, -1}}, {'j', {-1, 0}}, {'k', {0, 1}}, {'l', {1, 0}}};
 
-std::optional<Body> nearest_enemy(const tickwire::Client& client, const Body& from) {
-  const Side side = client.entity()->get<Archer>().side;
-  std::optional<Body> nearest;
-  client.registry().each([&](const Archer& archer, const Body& body) {
-    if (archer.side == side) return;
-    if (!nearest || distance_squared(from, body) < distance_squared(from, *nearest)) nearest = body;
-  });
-  return nearest;
-}
-
 /// Returns why it ended.
 tickwire::CloseReason play(const std::string& name, const std::string& address) {
   Terminal terminal;
   tickwire::Client client{schema(), address, {.name = name}};
   Screen screen{client};
-  const auto frame = std::chrono::duration_cast<Clock::duration>(
-      std::chrono::duration<double>(1 / moves_per_second));
+  constexpr std::chrono::milliseconds frame{16};
   Move heading{0, 0};
 
   for (auto next = Clock::now(); client.poll(); std::this_thread::sleep_until(next)) {
@@ -44,12 +33,12 @@ tickwire::CloseReason play(const std::string& name, const std::string& address) 
       if (walking_keys.contains(key)) heading = walking_keys.at(key);
       if (!me) continue;
       if (shooting_keys.contains(key)) client.send(Shoot{angle_to({}, shooting_keys.at(key))});
-      if (const auto enemy = key == ' ' ? nearest_enemy(client, *me) : std::nullopt) {
+      if (const auto enemy = key == ' ' ? screen.nearest_enemy() : std::nullopt) {
         client.send(Shoot{angle_to(*me, *enemy)});
       }
     }
     if (!me) heading = {0, 0};
-    if (heading.x != 0 || heading.y != 0) client.send(heading);
+    client.send(heading);
     terminal.show(screen.draw());
     if (terminal.interrupted()) client.leave();
     next = std::max(next + frame, Clock::now());

@@ -43,16 +43,31 @@ std::string printable(std::string_view text) {
 }
 
 Screen::Screen(tickwire::Client& client) : client_(client) {
-  predicted_.on_correction([this](const Body&, const Body&) { ++corrections_; });
-  client.on_event([this](const Hit& hit) {
+  view_.on_event([this](const Hit& hit) {
     last_hit_ = hit.target;
-    last_hit_at_ = client_.tick();
+    last_hit_at_ = view_.time();
   });
-  client.on_event([this](const Kill& kill) { news_ = kill.archer + " shot " + kill.victim; });
-  client.on_event([this](const RoundOver& over) {
+  view_.on_event([this](const Kill& kill) { news_ = kill.archer + " shot " + kill.victim; });
+  view_.on_event([this](const RoundOver& over) {
     news_ = "Round " + std::to_string(over.round) + " ended: red " + std::to_string(over.red) +
             ", blue " + std::to_string(over.blue);
   });
+}
+
+std::optional<Body> Screen::me() const {
+  const auto self = view_.entity();
+  return self && self->has<Body>() ? std::optional(self->get<Body>()) : std::nullopt;
+}
+
+std::optional<Body> Screen::nearest_enemy() const {
+  const std::optional<Body> from = me();
+  std::optional<Body> nearest;
+  view_.registry().each([&](const Archer& archer, const Body& body) {
+    if (!from || archer.side == view_.entity()->get<Archer>().side) return;
+    if (!nearest || distance_squared(*from, body) < distance_squared(*from, *nearest))
+      nearest = body;
+  });
+  return nearest;
 }
 
 std::string Screen::draw() const {
@@ -61,8 +76,8 @@ std::string Screen::draw() const {
 }
 
 std::string Screen::draw_field() const {
-  const tickwire::Registry& registry = client_.registry();
-  const auto self = client_.entity();
+  const tickwire::Registry& registry = view_.registry();
+  const auto self = view_.entity();
   const Archer* own = self ? self->try_get<Archer>() : nullptr;
   std::vector<Body> eyes;
   registry.each([&](const Archer& archer, const Body& body) {
@@ -82,18 +97,16 @@ std::string Screen::draw_field() const {
     }
   }
 
-  const double time = client_.render_time();
   const auto flashes = [&](ConstEntity entity) {
-    return entity.id() == last_hit_ && client_.tick() - last_hit_at_ < 10;
+    return entity.id() == last_hit_ && view_.time() - last_hit_at_ < 10;
   };
-  registry.each([&](ConstEntity entity, const Arrow& arrow, const Body&) {
-    put(bodies_.at(entity, time),
-        {arrow_glyph(arrow.angle), arrow.side == Side::red ? "1;91" : "1;96"});
+  registry.each([&](const Arrow& arrow, const Body& body) {
+    put(body, {arrow_glyph(arrow.angle), arrow.side == Side::red ? "1;91" : "1;96"});
   });
-  registry.each([&](ConstEntity entity, const Archer& archer, const Body&) {
+  registry.each([&](ConstEntity entity, const Archer& archer, const Body& body) {
     const std::string_view colours = archer.side == Side::red ? "1;97;41" : "1;97;44";
     const char health = static_cast<char>('0' + std::clamp(archer.health, 0, 9));
-    if (entity != self) put(bodies_.at(entity, time), {health, flashes(entity) ? "7" : colours});
+    if (entity != self) put(body, {health, flashes(entity) ? "7" : colours});
   });
   if (const auto body = me(); body && own) {
     put(*body, {'@', flashes(*self) ? "7" : own->side == Side::red ? "1;93;41" : "1;93;44"});
@@ -118,8 +131,8 @@ std::string Screen::draw_status() const {
     out << "Round " << match->round << "   red " << match->red << " : " << match->blue << " blue   "
         << std::ceil(ticks / client_.tick_rate()) << " s left";
   }
-  out << "   ping " << client_.round_trip_time().count() / 1000 << " ms, " << corrections_
-      << " corrections" << end_of_line;
+  out << "   ping " << client_.round_trip_time().count() / 1000 << " ms, "
+      << client_.figures().corrections << " corrections" << end_of_line;
   if (const auto self = client_.entity(); self && self->has<Archer>()) {
     const Archer& archer = self->get<Archer>();
     out << "Health " << gauge('+', archer.health, full_health) << "   arrows "

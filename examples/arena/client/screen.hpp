@@ -2,9 +2,7 @@
 
 #include <string>
 #include <string_view>
-#include <tickwire/client.hpp>
-#include <tickwire/interpolation.hpp>
-#include <tickwire/prediction.hpp>
+#include <tickwire/view.hpp>
 
 #include "game.hpp"
 
@@ -19,8 +17,9 @@ class Screen {
  public:
   explicit Screen(tickwire::Client& client);
 
-  /// Where the player's archer is drawn.
-  std::optional<Body> me() const { return predicted_.value(); }
+  /// Where the player's archer is drawn, and the enemy that is drawn nearest to it.
+  std::optional<Body> me() const;
+  std::optional<Body> nearest_enemy() const;
   std::string draw() const;
 
  private:
@@ -28,12 +27,10 @@ class Screen {
   std::string draw_status() const;
 
   tickwire::Client& client_;
-  tickwire::Prediction<Body> predicted_{client_, walk};
-  tickwire::Interpolation<Body> bodies_{client_};
-  int corrections_ = 0;
+  tickwire::View view_{client_, movement};
   std::string news_ = "Hold the hill in the middle. Bushes hide you.";
   tickwire::EntityId last_hit_;
-  std::uint64_t last_hit_at_ = 0;
+  double last_hit_at_ = 0;
 };
 
 }  // namespace arena

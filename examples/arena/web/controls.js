@@ -21,7 +21,7 @@ export class Controls {
   pointer = { x: innerWidth / 2, y: innerHeight / 2 };
   /** @type {Set<string>} */
   #held = new Set();
-  /** A key that goes down and up between two frames still makes one step. @type {Set<string>} */
+  /** A key that goes down and up between two frames still counts for one. @type {Set<string>} */
   #pressed = new Set();
   /** @type {Map<number, {start: Point, drag?: Point}>} */
   #fingers = new Map();
@@ -64,7 +64,7 @@ export class Controls {
     canvas.addEventListener("pointercancel", ({ pointerId }) => this.#fingers.delete(pointerId));
   }
 
-  /** Call it once a frame. Undefined means standing still. @returns {Point | undefined} */
+  /** Call it once a frame. @returns {Point} */
   direction() {
     const sum = { x: 0, y: 0 };
     for (const code of new Set([...this.#held, ...this.#pressed])) {
@@ -73,6 +73,6 @@ export class Controls {
     }
     this.#pressed.clear();
     if (sum.x !== 0 || sum.y !== 0) return { x: Math.sign(sum.x), y: Math.sign(sum.y) };
-    return [...this.#fingers.values()].find(({ drag }) => drag)?.drag;
+    return [...this.#fingers.values()].find(({ drag }) => drag)?.drag ?? sum;
   }
 }

@@ -16,13 +16,14 @@
  * @property {{archer: string, victim: string}} Kill
  * @property {{round: number, red: number, blue: number}} RoundOver
  * @typedef {import("/tickwire.js").Client<Types>} Client
+ * @typedef {import("/tickwire.js").View<Types, "Move">} View
  * @typedef {import("/tickwire.js").Entity<Types>} Entity
  */
 
 export const fullHealth = 3;
 export const fullQuiver = 5;
-export const movesPerSecond = 60;
 export const sight = 8;
+const movesPerSecond = 60;
 const stride = 1 / 8;
 const grain = 1 / 128;
 
@@ -54,23 +55,23 @@ export const fieldHeight = field.length;
 /** @type {(x: number, y: number) => string} */
 export const tileAt = (x, y) => field[Math.floor(y)]?.[Math.floor(x)] ?? "#";
 
-/** @type {(body: Point, move: Point) => Point} */
-export function walk(body, move) {
-  const scale = stride / Math.max(1, Math.sqrt(move.x * move.x + move.y * move.y));
+/** One stride, or a part of one. @type {(body: Point, move: Point, part: number) => Point} */
+function walk(body, move, part) {
+  const scale = (part * stride) / Math.max(1, Math.sqrt(move.x * move.x + move.y * move.y));
   const toX = Math.round((body.x + move.x * scale) / grain) * grain;
   const toY = Math.round((body.y + move.y * scale) / grain) * grain;
   const x = tileAt(toX, body.y) === "#" ? body.x : toX;
   return { x, y: tileAt(x, toY) === "#" ? body.y : toY };
 }
 
-/**
- * Where the player's archer will be once the server has applied the moves under way.
- * @param {Client} client
- */
-export function predictedBody(client) {
-  let body = client.me?.get("Body");
-  for (const { type, value } of client.pending) {
-    if (body && type === "Move") body = walk(body, /** @type {Point} */ (value));
-  }
-  return body;
-}
+/** @type {import("/tickwire.js").Prediction<Types, "Move">} */
+export const movement = {
+  input: "Move",
+  step({ Body }, move, { seconds }) {
+    const strides = movesPerSecond * seconds;
+    for (let done = 0; Body && done < strides; done++) {
+      Body = walk(Body, move, Math.min(strides - done, 1));
+    }
+    return Body ? { Body } : {};
+  },
+};

@@ -1,19 +1,17 @@
 // Joins the room, sends the player's commands, and draws a frame whenever the browser wants one.
-import { Client, pageAddress } from "/tickwire.js";
+import { Client, pageAddress, View } from "/tickwire.js";
 import { Controls } from "./controls.js";
-import { movesPerSecond, predictedBody } from "./game.js";
+import { movement } from "./game.js";
 import { element, Hud } from "./hud.js";
 import { Scene } from "./scene.js";
 
-/** After a stall, the server takes no more moves than this at once. */
-const mostMovesAtOnce = 10;
 const rejoinAfterMs = 2000;
 
 const canvas = element("field", HTMLCanvasElement);
 const form = element("join", HTMLFormElement);
 const tokenField = element("token", HTMLInputElement);
 const scene = new Scene(canvas);
-/** @type {((seconds: number) => void) | undefined} */
+/** @type {(() => void) | undefined} */
 let play;
 
 /** @param {string} name */
@@ -24,8 +22,9 @@ function join(name) {
   const room = new URLSearchParams(location.search).get("room") ?? "";
   /** @type {import("./game.js").Client} */
   const client = new Client(pageAddress(room), { name, secret, token });
+  const view = new View(client, movement);
   // For the browser's console.
-  Object.assign(globalThis, { client });
+  Object.assign(globalThis, { client, view });
   client.onStatus((status) => {
     if (status.state === "connected") {
       sessionStorage.setItem("name", name);
@@ -42,23 +41,24 @@ function join(name) {
 
   /** @param {import("./game.js").Point} pointer */
   const shoot = (pointer) => {
-    const body = predictedBody(client);
+    const body = view.me?.get("Body");
     if (body && client.status.state === "connected") {
       void client.send("Shoot", { angle: scene.angleTo(body, pointer) });
     }
   };
   const controls = new Controls(canvas, shoot);
   const hud = new Hud(client);
-  scene.follow(client, controls);
+  scene.follow(view, controls);
   form.hidden = true;
 
-  let movesDue = 0;
-  play = (seconds) => {
-    const move = controls.direction();
-    const walking = move && client.status.state === "connected" && client.me?.has("Body");
-    // Standing keeps one move in hand, so that a key takes effect in its very first frame.
-    movesDue = Math.min(movesDue + seconds * movesPerSecond, walking ? mostMovesAtOnce : 1);
-    for (; walking && movesDue >= 1; movesDue--) void client.send("Move", move);
+  const walk = () => {
+    client.setInput("Move", controls.direction());
+  };
+  // A page in the background gets no frames, so it stops its archer as it goes there.
+  addEventListener("blur", walk);
+  play = () => {
+    walk();
+    view.update();
     hud.refresh();
   };
 }
@@ -70,13 +70,9 @@ form.addEventListener("submit", (event) => {
 const earlierName = sessionStorage.getItem("name");
 if (earlierName !== null) join(earlierName);
 
-let lastFrame = performance.now();
-/** @param {number} now */
-function frame(now) {
+function frame() {
   requestAnimationFrame(frame);
-  const seconds = Math.max(0, now - lastFrame) / 1000;
-  lastFrame = now;
-  play?.(seconds);
-  scene.draw(seconds);
+  play?.();
+  scene.draw();
 }
 requestAnimationFrame(frame);

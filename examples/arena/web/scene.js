@@ -1,5 +1,5 @@
 // Draws the field, the fog, the archers and their arrows. The pen's unit is one tile.
-import { fieldHeight, fieldWidth, fullHealth, predictedBody, sight } from "./game.js";
+import { fieldHeight, fieldWidth, fullHealth, sight } from "./game.js";
 import { paintGround } from "./ground.js";
 
 /**
@@ -13,7 +13,6 @@ const colours = { red: "#fb7185", blue: "#60a5fa" };
 const smallestTile = 24;
 /** Pixels kept clear for the score and the gear. */
 const hudHeight = 150;
-const smoothingSeconds = 0.03;
 const flashMs = 300;
 /** Fog is blurry, so it is painted with few pixels a tile. */
 const fogDetail = 4;
@@ -29,10 +28,8 @@ export class Scene {
   #focus = { x: fieldWidth / 2, y: fieldHeight / 2 };
   /** @type {WeakMap<Entity, Figure>} */
   #figures = new WeakMap();
-  /** @type {{client: import("./game.js").Client, controls: {pointer: Point}} | undefined} */
+  /** @type {{view: import("./game.js").View, controls: {pointer: Point}} | undefined} */
   #player;
-  /** How many ticks the last delta covered. */
-  #stride = 1;
 
   /** @param {HTMLCanvasElement} canvas */
   constructor(canvas) {
@@ -41,14 +38,13 @@ export class Scene {
   }
 
   /**
-   * @param {import("./game.js").Client} client
+   * @param {import("./game.js").View} view
    * @param {{pointer: Point}} controls
    */
-  follow(client, controls) {
-    this.#player = { client, controls };
-    client.onTick(({ stride }) => (this.#stride = stride));
-    client.onEvent("Hit", ({ target }) => {
-      const entity = client.mirror.find(target);
+  follow(view, controls) {
+    this.#player = { view, controls };
+    view.onEvent("Hit", ({ target }) => {
+      const entity = view.find(target);
       const figure = entity && this.#figures.get(entity);
       if (figure) figure.hitAt = performance.now();
     });
@@ -63,14 +59,13 @@ export class Scene {
     return Math.atan2((pointer.y - y) / tile - body.y, (pointer.x - x) / tile - body.x);
   }
 
-  /** @param {number} seconds Since the last frame. */
-  draw(seconds) {
-    const figures = this.#moveFigures(seconds);
+  draw() {
+    const figures = this.#moveFigures();
     this.#frame();
     const pen = this.#pen;
     pen.drawImage(this.#ground, 0, 0, fieldWidth, fieldHeight);
 
-    const me = this.#player?.client.me;
+    const me = this.#player?.view.me;
     const side = me?.get("Archer")?.side;
     const friends = figures.filter(([entity]) => side && entity.get("Archer")?.side === side);
     this.#drawFog(friends.map(([, figure]) => figure));
@@ -84,23 +79,16 @@ export class Scene {
     }
   }
 
-  /** The player's own archer is predicted. Others ease to where the last tick put them. */
-  #moveFigures(/** @type {number} */ seconds) {
+  /** Other archers face the way that they walk, and the player's own faces the pointer. */
+  #moveFigures() {
     if (!this.#player) return [];
-    const { client, controls } = this.#player;
-    const ease = 1 - Math.exp(-seconds / (smoothingSeconds * this.#stride));
-    return [...client.mirror.each("Body")].map(([entity, body]) => {
-      const mine = entity === client.me;
-      const to = (mine ? predictedBody(client) : undefined) ?? body;
-      const figure = this.#figures.get(entity) ?? { ...to, facing: 0, hitAt: -Infinity };
-      this.#figures.set(entity, figure);
-      const [dx, dy] = [to.x - figure.x, to.y - figure.y];
-      const distance = Math.hypot(dx, dy);
-      const part = mine || distance > 2 * this.#stride ? 1 : ease;
-      figure.x += dx * part;
-      figure.y += dy * part;
-      if (distance > 0.05) figure.facing = Math.atan2(dy, dx);
-      if (mine) figure.facing = this.angleTo((this.#focus = to), controls.pointer);
+    const { view, controls } = this.#player;
+    return [...view.each("Body")].map(([entity, body]) => {
+      const figure = this.#figures.get(entity) ?? { ...body, facing: 0, hitAt: -Infinity };
+      const [dx, dy] = [body.x - figure.x, body.y - figure.y];
+      this.#figures.set(entity, Object.assign(figure, body));
+      if (Math.hypot(dx, dy) > 0.01) figure.facing = Math.atan2(dy, dx);
+      if (entity === view.me) figure.facing = this.angleTo((this.#focus = body), controls.pointer);
       return /** @type {const} */ ([entity, figure]);
     });
   }

@@ -51,7 +51,8 @@ void Controls::advance(Stick& stick) const {
 std::vector<EntityId> Controls::holders_of(const ComponentType& type) const {
   std::vector<EntityId> ids;
   if (const Pool* pool = Access::find_pool(registry_, type)) {
-    for (const std::uint32_t index : pool->entities()) ids.push_back(Access::id_at(registry_, index));
+    for (const std::uint32_t index : pool->entities())
+      ids.push_back(Access::id_at(registry_, index));
   }
   return ids;
 }
@@ -76,7 +77,8 @@ void Controls::hand_out(const std::map<PlayerId, PlayerState>& players) {
     const void* input = registry_.find(id) ? inputs.find(id.index()) : nullptr;
     if (input == nullptr || type.player_of(input) == PlayerId()) continue;
     const auto player = players.find(type.player_of(input));
-    if (player != players.end() && (player->second.entity == id || controller_of(id) == player->first)) {
+    if (player != players.end() &&
+        (player->second.entity == id || controller_of(id) == player->first)) {
       continue;
     }
     Access::remove(registry_, id, inputs);
@@ -100,7 +102,8 @@ void Controls::mark_entities() {
     const auto player = controller_of(id);
     const auto stick = player ? sticks_.find(*player) : sticks_.end();
     if (stick == sticks_.end() || stick->second.sequence == 0) continue;
-    BirthCounter& counter = counters.try_emplace(stick->first, stick->second.sequence).first->second;
+    BirthCounter& counter =
+        counters.try_emplace(stick->first, stick->second.sequence).first->second;
     registry_.get(id).set(
         Controller{stick->first, counter.next(predicted_kind(schema_, registry_, id).value())});
   }

@@ -25,7 +25,8 @@ void Rewinder::visit(Player player, std::optional<EntityId> only,
     if (!entity) return;
     if (id != own && !game_->controls_.predicts(player, id)) return fn(*entity, was);
     // A copy, since `fn` may change the registry.
-    if (const void* now = pool.find(id.index())) fn(*entity, ErasedObject(past_->type(), now).get());
+    if (const void* now = pool.find(id.index()))
+      fn(*entity, ErasedObject(past_->type(), now).get());
   });
 }
 

@@ -103,22 +103,20 @@ const Past::Entry* Past::seen_in(const Frame& frame, PlayerId player, EntityId i
 Past::Samples Past::samples_at(const ViewTime& seen, std::uint64_t far_period) const {
   const std::uint64_t stride = seen.stride;
   const auto before = [&](std::uint64_t tick) { return tick - std::min(stride, tick); };
-  if (period_ == 1 && far_period == 1) {
-    return {before(seen.tick), seen.tick, 1 - double{seen.behind} / static_cast<double>(stride)};
-  }
+  if (period_ == 1 && far_period == 1) return {before(seen.tick), seen.tick, seen.time()};
   const double time = seen.time() - static_cast<double>(period_ - 1);
   const auto sample = [&](std::uint64_t tick) {
     return last_sample(last_sample(tick, far_period), period_);
   };
-  const auto is_later = [&](std::uint64_t tick) { return static_cast<double>(sample(tick)) > time; };
+  const auto is_later = [&](std::uint64_t tick) {
+    return static_cast<double>(sample(tick)) > time;
+  };
   // Among the ticks that the client got, the first with a sample that is later than that time.
   std::uint64_t tick = seen.tick;
   while (tick > 0 && is_later(before(tick))) tick = before(tick);
-  while (!is_later(tick) && tick + stride <= last_tick_) tick += stride;
-  const std::uint64_t from = sample(before(tick));
-  const std::uint64_t to = sample(tick);
-  if (!is_later(tick) || from == to) return {to, to, 1};
-  return {from, to, (time - static_cast<double>(from)) / static_cast<double>(to - from)};
+  const std::uint64_t newest = std::min(seen.tick + seen.later, last_tick_);
+  while (!is_later(tick) && tick + stride <= newest) tick += stride;
+  return {sample(is_later(tick) ? before(tick) : tick), sample(tick), time};
 }
 
 ErasedObject Past::as_sent(const Frame& frame, const Entry& entry) const {
@@ -130,22 +128,33 @@ ErasedObject Past::as_sent(const Frame& frame, const Entry& entry) const {
   return value;
 }
 
-ErasedObject Past::draw(PlayerId player, const Frame& shown, const Entry& entry,
-                        const Samples& samples) const {
+ErasedObject Past::draw(PlayerId player, const ViewTime& seen, const Entry& entry,
+                        Samples samples) const {
   // As on a client, nothing glides to or from a tick in which it was unseen or related otherwise.
-  const auto value_at = [&](std::uint64_t tick) -> std::optional<ErasedObject> {
+  const auto entry_at = [&](std::uint64_t tick) {
     const Entry* found = seen_in(frame_at(tick), player, entry.id);
-    if (found == nullptr || found->relations != entry.relations) return std::nullopt;
-    return as_sent(frame_at(tick), *found);
+    return found != nullptr && found->relations == entry.relations ? found : nullptr;
   };
-  const auto [first, last, fraction] = samples;
+  const auto value_at = [&](std::uint64_t tick) {
+    const Entry* found = entry_at(tick);
+    return found != nullptr ? std::optional(as_sent(frame_at(tick), *found)) : std::nullopt;
+  };
+  auto& [first, last, time] = samples;
+  // One that came into view since the first sample starts from the value that it came with.
+  std::uint64_t since = seen.shown_tick();
+  while (since > first && since >= seen.stride && entry_at(since - seen.stride) != nullptr) {
+    since -= seen.stride;
+  }
+  first = std::max(first, since);
   std::optional<ErasedObject> from = value_at(first);
-  std::optional<ErasedObject> to = value_at(last);
-  if (!to || !from) return from ? std::move(*from) : as_sent(shown, entry);
+  std::optional<ErasedObject> to = last > first ? value_at(last) : std::nullopt;
+  if (!to || !from) return from ? std::move(*from) : as_sent(frame_at(seen.shown_tick()), entry);
 
   ErasedObject drawn(type());
   const auto ticks = static_cast<double>(last - first);
-  const auto earlier = fraction > 1 ? value_at(first - std::min(first, last - first)) : std::nullopt;
+  const double fraction = (time - static_cast<double>(first)) / ticks;
+  const auto earlier =
+      fraction > 1 ? value_at(first - std::min(first, last - first)) : std::nullopt;
   if (earlier) {
     extrapolate(*type_.info, type_.motions, {earlier->get(), from->get(), to->get()}, fraction - 1,
                 drawn.get(), ticks);
@@ -159,7 +168,8 @@ void Past::visit(PlayerId player, std::optional<ViewTime> seen, std::optional<En
                  const std::function<void(EntityId, const void*)>& fn) const {
   if (frames_.empty()) return;
   const std::uint64_t earliest = last_tick_ + 1 - std::min<std::uint64_t>(limit_, frames_.size());
-  const ViewTime time = seen.value_or(ViewTime{last_tick_}).within(earliest, last_tick_, tick_rate_);
+  const ViewTime time =
+      seen.value_or(ViewTime{last_tick_}).within(earliest, last_tick_, tick_rate_);
   const Frame& shown = frame_at(time.shown_tick());
   const Viewer* viewer = viewer_in(shown, player);
   if (viewer == nullptr) return;
@@ -170,7 +180,7 @@ void Past::visit(PlayerId player, std::optional<ViewTime> seen, std::optional<En
   for (const Entry& entry : entries) {
     const GroupKey& group = shown.groups[entry.group];
     if (!viewer->sees(group)) continue;
-    fn(entry.id, draw(player, shown, entry, viewer->is_near(group.cell) ? nearby : distant).get());
+    fn(entry.id, draw(player, time, entry, viewer->is_near(group.cell) ? nearby : distant).get());
   }
 }
 

@@ -63,11 +63,11 @@ class Past {
              const std::function<void(EntityId, const void*)>& fn) const;
 
  private:
-  /// The ticks whose values a client blends. With a `fraction` over 1 it extrapolates.
+  /// The ticks whose values a client blends at `time`. Past `to` it extrapolates.
   struct Samples {
     std::uint64_t from;
     std::uint64_t to;
-    double fraction;
+    double time;
   };
 
   std::uint64_t first_tick() const { return last_tick_ + 1 - frames_.size(); }
@@ -76,8 +76,8 @@ class Past {
   /// Null unless the player saw that entity's component in that frame.
   static const Entry* seen_in(const Frame& frame, PlayerId player, EntityId id);
   ErasedObject as_sent(const Frame& frame, const Entry& entry) const;
-  ErasedObject draw(PlayerId player, const Frame& shown, const Entry& entry,
-                    const Samples& samples) const;
+  ErasedObject draw(PlayerId player, const ViewTime& seen, const Entry& entry,
+                    Samples samples) const;
 
   LocalSchema schema_;
   const LocalType& type_;

@@ -74,7 +74,8 @@ void GameReplication::capture_pasts() {
     return channel != nullptr ? &channel->key : nullptr;
   };
   for (const auto& [id, view] : views_) sights.viewers.emplace_back(id, &view.viewer);
-  for (Past& past : game_.pasts()) past.capture(game_.room().tick(), game_.room().registry(), sights);
+  for (Past& past : game_.pasts())
+    past.capture(game_.room().tick(), game_.room().registry(), sights);
 }
 
 void GameReplication::subscribe(View& view) {

@@ -88,7 +88,8 @@ void save_histories(const Game& game, v1::SavedRoom& saved) {
     const Encoder encoder(game.posted_types(), past.number());
     v1::SavedHistory& history = *saved.add_histories();
     history.set_type(past.number());
-    for (const Past::Frame& frame : past.frames()) write_frame(frame, encoder, *history.add_frames());
+    for (const Past::Frame& frame : past.frames())
+      write_frame(frame, encoder, *history.add_frames());
   }
 }
 

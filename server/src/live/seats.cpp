@@ -149,7 +149,9 @@ void Seats::queue_command(Seat& seat, const v1::Command& command) {
     input.seen = allowed_view_time(seat, command.seen());
   }
   try {
-    input.value = seat.reader->read_command(command.value().type(), command.value().value());
+    if (command.has_value() || !command.held()) {
+      input.value = seat.reader->read_command(command.value().type(), command.value().value());
+    }
   } catch (const Error& error) {
     input.refusal = error.what();
   }

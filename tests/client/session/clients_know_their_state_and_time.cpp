@@ -97,6 +97,42 @@ TEST(Clock, RenderTimeRunsEvenlyBehindJitteryTicks) {
   }
 }
 
+TEST(Clock, NoTimeStepsBackAfterAStall) {
+  Harness game{schema(), rules};
+  TestClient& ann = game.join("ann", {.latency = 30ms});
+  double server = 0;
+  double render = 0;
+  for (int tick = 0; tick < 400; ++tick, game.tick()) {
+    ann.network().stalled = tick >= 120 && tick < 144;
+    ASSERT_GE(ann.server_time(), server) << tick;
+    ASSERT_GE(ann.render_time(), render) << tick;
+    server = ann.server_time();
+    render = ann.render_time();
+  }
+  EXPECT_NEAR(ann.server_time(), static_cast<double>(game.room().tick()), 0.5);
+}
+
+TEST(Clock, ARoomThatIsOverloadedMovesEvenlyAndMoreSlowly) {
+  for (const auto jitter : {0, 20}) {
+    SCOPED_TRACE(jitter);
+    Random random{1};
+    detail::ServerClock clock;
+    clock.set_tick_rate(60);
+    std::uint64_t tick = 0;
+    detail::TimePoint next_arrival;
+    double last = 0;
+    for (auto now = 0ms; now < 20s; now += 16ms) {
+      for (; next_arrival.time_since_epoch() <= now; ++tick) {
+        clock.tick_arrived(tick, 1, next_arrival, tick == 0);
+        next_arrival = detail::TimePoint(25ms * (tick + 1) + 1ms * random.integer(0, jitter));
+      }
+      const double time = clock.render_time(detail::TimePoint(now));
+      ASSERT_TRUE(now < 3s || std::abs((time - last) / (16.0 / 25) - 1) < 0.15) << now.count();
+      last = time;
+    }
+  }
+}
+
 TEST(Clock, RenderTimeKeepsUpWithARoomThatRacesOrPauses) {
   detail::ServerClock clock;
   clock.set_tick_rate(50);

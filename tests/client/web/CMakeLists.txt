@@ -8,7 +8,7 @@ add_executable(medley-server medley.cpp)
 tickwire_test_code(medley-server)
 target_link_libraries(medley-server PRIVATE tickwire::server)
 
-foreach(game stash convoy)
+foreach(game stash convoy kart)
   add_executable(${game}-server ${game}_server.cpp)
   tickwire_test_code(${game}-server)
   target_link_libraries(${game}-server PRIVATE test_support)

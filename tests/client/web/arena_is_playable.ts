@@ -3,10 +3,11 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test, type TestContext } from "node:test";
 import type { BrowserContextOptions, Page } from "playwright-core";
+import { View } from "tickwire";
 import {
   field,
   fieldWidth,
-  predictedBody,
+  movement,
   tileAt,
   type Point,
   type Types,
@@ -25,9 +26,12 @@ async function play(t: TestContext, http: string, name: string, options?: Browse
   return page;
 }
 
-/** Where the server has the archer, once it has answered all moves. */
+/** Where the server has the archer, once only inputs that stand still are on their way. */
 async function restingPlace(page: Page): Promise<Point> {
-  await page.waitForFunction(() => client.pending.length === 0);
+  await page.waitForFunction(() => {
+    const moves = client.pending.map(({ value }) => value as Point);
+    return moves.length > 0 && moves.every(({ x, y }) => x === 0 && y === 0);
+  });
   return page.evaluate(() => client.me!.get("Body") as Point);
 }
 
@@ -98,18 +102,19 @@ test("the page predicts exactly where the server puts an archer, along walls too
   const server = await serve(t, `${arena} --lockstep --fast --wait-for 1`);
   const player = connect<Types>(t, server.tcp, { name: "ann" });
   await until(player, () => player.me?.has("Body"));
-  const places: (Point | undefined)[] = [];
-  const predictions = [player.me?.get("Body")];
+  const view = new View(player, movement);
+  const places: Point[] = [];
   let wallsTouched = 0;
   player.onTick(() => {
     const body = player.me!.get("Body")!;
     const angle = Math.floor(places.push(body) / 70) * 2.4;
     const move = { x: Math.cos(angle), y: Math.sin(angle) };
     if (tileAt(body.x + move.x / 8, body.y + move.y / 8) === "#") wallsTouched++;
-    void player.send("Move", move);
-    predictions.push(predictedBody(player));
+    player.setInput("Move", move);
+    view.update();
   });
   await until(player, () => places.length === 1000);
-  assert.deepEqual(places.slice(0, 1000), predictions.slice(0, 1000));
+  assert.equal(player.figures.rollbacks, 0);
+  assert.ok(new Set(places.map(({ x, y }) => `${x} ${y}`)).size > 500);
   assert.ok(wallsTouched > 10);
 });

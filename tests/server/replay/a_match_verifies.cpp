@@ -46,10 +46,8 @@ TEST_F(Verify, AnArenaMatchWithBotsThatJoinDropAndResumeIsClean) {
       if (tick % 50 == 49) bots[random.integer<std::size_t>(0, bots.size() - 1)]->drop();
       if (tick == 300) bots.front()->leave();
       for (TestClient* bot : bots) {
-        // Now and then too many, so that some are rejected.
-        for (int moves = tick % 100 == 20 ? 40 : 1; moves > 0; --moves) {
-          bot->send(arena::Move{1.0 * random.integer(-1, 1), 1.0 * random.integer(-1, 1)});
-        }
+        bot->send(arena::Move{1.0 * random.integer(-1, 1), 1.0 * random.integer(-1, 1)});
+        if (tick % 100 == 20) bot->send(arena::Shoot{std::nan("")});
         if (tick % 10 == 0) bot->send(arena::Shoot{1.0 * random.integer(0, 6)});
       }
       harness.tick();
@@ -60,7 +58,7 @@ TEST_F(Verify, AnArenaMatchWithBotsThatJoinDropAndResumeIsClean) {
   EXPECT_EQ(result.tick, 480);
 
   const std::string inputs = run(client({"replay", path, "--inputs", "--json"})).out;
-  for (const char* part : {"\"dropped\"", "\"resumed\"", "\"left\"", "\"rejected\": \"too fast"}) {
+  for (const char* part : {"\"dropped\"", "\"resumed\"", "\"left\"", "\"rejected\": \"command"}) {
     EXPECT_NE(inputs.find(part), std::string::npos) << part;
   }
   const Finished program = run({TICKWIRE_SERVER, "verify", path});

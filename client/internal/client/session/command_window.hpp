@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "client/transport/client_transport.hpp"
 #include "replication/receive/change_log.hpp"
 #include "replication/state/view_time.hpp"
 #include "schema/wire/wire_schema.hpp"
@@ -23,8 +24,8 @@ class CommandWindow {
     std::uint64_t sequence;
     TypeNumber type;
     std::string value;
-    /// These two are as in v1::Command.
-    bool held = false;
+    /// Set for an input that another follows in each tick. After then, it goes without its value.
+    std::optional<TimePoint> held_until;
     std::optional<ViewTime> seen;
   };
 
@@ -39,7 +40,7 @@ class CommandWindow {
   /// so large a frame.
   void add(Command command, bool kept);
   /// The frames of those that have not gone out on this connection, as far as the window reaches.
-  std::string take_frames();
+  std::string take_frames(TimePoint now);
 
   /// A new connection was welcomed by a room that has commands up to `received`.
   void restart(std::uint64_t received);

@@ -88,6 +88,8 @@ function readType(type: wire.Type, number: number, messages: readonly Message[])
     message,
     ownerOnly: type.ownerOnly,
     rate: type.rate,
+    eachTick: type.eachTick,
+    predicted: type.predicted,
     lanes,
     position: x === undefined || y === undefined ? undefined : [x, y],
     motions: type.motions.flatMap((motion) => {

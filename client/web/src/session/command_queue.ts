@@ -2,16 +2,19 @@
 import { fromUtf8 } from "../codec/bytes.js";
 import type { Outcome, PendingCommand } from "../client_types.js";
 import { messageOf, TickwireError } from "../error.js";
-import type { Command } from "../generated/tickwire/v1/session.js";
+import type { Command, ViewTime } from "../generated/tickwire/v1/session.js";
 import type { Rejection, Value as WireValue } from "../generated/tickwire/v1/tick.js";
-import type { Schema } from "../schema.js";
+import type { Schema, Type } from "../schema.js";
 import { writeValue } from "../codec/value_writer.js";
 
 const mostUnacknowledged = 1024;
 const mostWaiting = 16384;
+const inputLifetimeMs = 1000;
 const largestCommand = 64 * 1024;
 
-interface Entry extends PendingCommand {
+interface Entry extends PendingCommand, Pick<Command, "seen"> {
+  /** Set for an input that another follows in each tick. After then, it goes without its value. */
+  readonly heldUntil?: number;
   /** Given when it is first sent. */
   sequence?: bigint;
   readonly resolve: (outcome: Outcome) => void;
@@ -28,13 +31,24 @@ export class CommandQueue {
   }
 
   /** Throws if the command does not fit `schema`, or too many are waiting. */
-  add(type: string, value: unknown, schema: Schema | undefined): Promise<Outcome> {
+  add(type: string, value: unknown, schema: Schema | undefined, seen?: ViewTime): Promise<Outcome> {
     if (schema) encode(schema, { type, value });
     if (this.#entries.length >= mostWaiting) {
       throw new TickwireError(`${mostWaiting} commands are already waiting for the server`);
     }
     const copy = structuredClone(value);
-    return new Promise((resolve) => this.#entries.push({ type, value: copy, resolve }));
+    return new Promise((resolve) => this.#entries.push({ type, value: copy, seen, resolve }));
+  }
+
+  /** For an input that another follows in each tick. `resolve` runs as it is answered. */
+  addHeld(type: string, value: unknown, seen: ViewTime | undefined, resolve: () => void): void {
+    this.#entries.push({
+      type,
+      value,
+      heldUntil: performance.now() + inputLifetimeMs,
+      seen,
+      resolve,
+    });
   }
 
   /** Starts over on a new connection, to a room that has the commands up to `received`. */
@@ -55,7 +69,10 @@ export class CommandQueue {
         continue;
       }
       this.#sent++;
-      send({ sequence: (entry.sequence ??= ++this.#lastSequence), value });
+      const { heldUntil, seen } = entry;
+      const held = heldUntil !== undefined;
+      if (held && performance.now() > heldUntil) value = undefined;
+      send({ sequence: (entry.sequence ??= ++this.#lastSequence), value, held, seen });
     }
   }
 
@@ -83,13 +100,18 @@ export class CommandQueue {
   }
 }
 
-function encode(schema: Schema, { type: name, value }: PendingCommand): WireValue {
+export function commandType(schema: Schema, name: string): Type {
   const commands = schema.types.filter(({ kind }) => kind === "command");
   const type = commands.find((each) => each.name === name || each.formerNames.includes(name));
   if (!type) {
     const known = commands.map((each) => each.name).join(", ") || "none";
     throw new TickwireError(`unknown command "${name}" (known: ${known})`);
   }
+  return type;
+}
+
+function encode(schema: Schema, { type: name, value }: PendingCommand): WireValue {
+  const type = commandType(schema, name);
   const bytes = writeValue(type, value);
   if (bytes.length > largestCommand) throw new TickwireError(`${name} is larger than 64 KiB`);
   return { type: type.number, value: bytes };

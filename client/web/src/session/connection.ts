@@ -3,6 +3,7 @@ import { messageOf } from "../error.js";
 import { frame, FrameReader } from "./framing.js";
 import { ClientMessage, ServerMessage } from "../generated/tickwire/v1/session.js";
 import { Reporter } from "./reporter.js";
+import type { PredictionReport } from "./tempo.js";
 import type { Link, Transport } from "./transport.js";
 
 /** Out of step with the usual tick rates, so that some pings find a thin link idle. */
@@ -12,6 +13,8 @@ export interface ConnectionEvents {
   opened(): void;
   /** If it throws, the stream counts as damaged. */
   message(message: ServerMessage): void;
+  /** For the server's metrics. */
+  report(): PredictionReport;
   lost(reason: string): void;
   damaged(reason: string): void;
 }
@@ -88,7 +91,7 @@ export class Connection {
       this.#reporter?.noteTick(arrivedAt);
     } else if (kind?.$case === "welcome" && kind.value.reportInterval > 0) {
       this.#reporter = new Reporter(kind.value.reportInterval, arrivedAt, (value) => {
-        this.send({ $case: "report", value });
+        this.send({ $case: "report", value: { ...value, ...this.events.report() } });
       });
     }
   }

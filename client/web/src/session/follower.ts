@@ -82,6 +82,9 @@ export class Follower {
       rejected: pieces.flatMap(({ rejected }) => rejected),
       acked: piece.acked,
       me: piece.me,
+      inputsWaiting: piece.inputsWaiting,
+      inputsOwed: piece.inputsOwed,
+      inputsStarved: piece.inputsStarved,
     };
   }
 

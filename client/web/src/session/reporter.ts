@@ -15,7 +15,7 @@ export class Reporter {
   constructor(
     private readonly intervalMs: number,
     welcomedAt: number,
-    private readonly send: (report: Report) => void,
+    private readonly send: (report: Pick<Report, "ticks" | "held" | "roundTrip">) => void,
   ) {
     this.#arrivedAt = welcomedAt;
     this.flush();

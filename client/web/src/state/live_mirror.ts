@@ -8,10 +8,18 @@ import type { Difference } from "./journal.js";
 import { keyId, type Key } from "../key.js";
 import type { Change, HookOptions, Mirror, Removal } from "../mirror.js";
 import type { PartName } from "./part.js";
-import { ticksOfChange, type Timing } from "./sampling.js";
+import { spanOfChange, type Span, type Timing } from "./sampling.js";
 import type { Value } from "../schema.js";
 import type { TickReader, WholeTick } from "../codec/tick_reader.js";
 import { World } from "./world.js";
+
+/** Those of the entities that have all of these unnamed components, with their values. */
+export function* eachWith(entities: Iterable<Entity>, types: readonly string[]): Generator {
+  for (const entity of entities) {
+    const values = types.map((type) => entity.get(type));
+    if (!values.includes(undefined)) yield [entity, ...values];
+  }
+}
 
 export class LiveMirror implements Mirror {
   tick: number | undefined = undefined;
@@ -23,6 +31,7 @@ export class LiveMirror implements Mirror {
   readonly #changed = new Map<string, Hooks<[Change<Value>]>>();
   readonly #tagged = new Hooks<[Entity, Key, boolean]>();
   readonly #related = new Hooks<[Relation, boolean]>();
+  readonly #differed = new Hooks<[Difference, Span | undefined]>();
   /** By type, while somebody listens. That of the tags has no type. */
   readonly #inherited = new Map<string | undefined, InheritedParts>();
 
@@ -47,12 +56,9 @@ export class LiveMirror implements Mirror {
   }
 
   *each<Names extends string[]>(...types: Names) {
-    for (const entity of this.world.entities.values()) {
-      const values = types.map((type) => entity.get(type));
-      if (!values.includes(undefined)) {
-        yield [entity, ...values] as unknown as [Entity, ...{ [I in keyof Names]: Value }];
-      }
-    }
+    yield* eachWith(this.world.entities.values(), types) as Generator<
+      [Entity, ...{ [I in keyof Names]: Value }]
+    >;
   }
 
   onCreate(listener: (entity: Entity) => void): Unsubscribe {
@@ -90,6 +96,11 @@ export class LiveMirror implements Mirror {
 
   onRelation(listener: (relation: Relation, present: boolean) => void): Unsubscribe {
     return this.#related.add(listener);
+  }
+
+  /** For every part. A component that has changed comes with the ticks that the change took. */
+  onDifference(listener: (difference: Difference, span: Span | undefined) => void): Unsubscribe {
+    return this.#differed.add(listener);
   }
 
   /**
@@ -138,7 +149,7 @@ export class LiveMirror implements Mirror {
   }
 
   #watches(name: PartName): boolean {
-    if (this.#hooksFor(name)?.any) return true;
+    if (this.#differed.any || this.#hooksFor(name)?.any) return true;
     for (const parts of this.#inherited.values()) if (parts.dependsOn(name)) return true;
     return false;
   }
@@ -158,6 +169,13 @@ export class LiveMirror implements Mirror {
   #announceDifference(difference: Difference): void {
     const { entity, target, before, after } = difference;
     const { type, key } = difference.name;
+    if (this.#differed.any) {
+      const glides = type && !target && before && after;
+      this.#differed.fire(
+        difference,
+        glides ? spanOfChange(this.timing, this.#delta, entity, type) : undefined,
+      );
+    }
     if (target) {
       const component = componentOf((after ?? before)!);
       this.#related.fire({ origin: entity, target, tag: key, component }, after !== undefined);
@@ -169,7 +187,13 @@ export class LiveMirror implements Mirror {
   }
 
   #changeOf({ entity, name, before, after }: Difference): Change<Value> {
-    const ticks = ticksOfChange(this.timing, this.#delta, entity, name.type!);
-    return { entity, name: name.key, value: after?.value, previous: before?.value, ticks };
+    const { start, end } = spanOfChange(this.timing, this.#delta, entity, name.type!);
+    return {
+      entity,
+      name: name.key,
+      value: after?.value,
+      previous: before?.value,
+      ticks: end - start,
+    };
   }
 }

@@ -5,7 +5,7 @@
 #include <cstdint>
 
 #include "tickwire/audience.hpp"
-#include "tickwire/registry.hpp"
+#include "tickwire/ecs.hpp"
 #include "tickwire/schema.hpp"
 
 namespace tickwire {

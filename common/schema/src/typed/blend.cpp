@@ -191,7 +191,8 @@ void displace(const TypeInfo& type, std::span<const FieldMotion> motions, const 
   for (const FieldMotion& motion : motions) {
     if (motion.kind != MotionKind::quaternion) continue;
     const std::span turn(&reals[first_real(type, motion, object)], 4);
-    const double length = std::sqrt(std::inner_product(turn.begin(), turn.end(), turn.begin(), 0.0));
+    const double length =
+        std::sqrt(std::inner_product(turn.begin(), turn.end(), turn.begin(), 0.0));
     for (double& real : turn) real = length > 0 ? real / length : real;
   }
   const double* next = reals.data();

@@ -17,6 +17,7 @@ struct ViewTime {
   std::uint64_t tick = 0;
   std::uint32_t stride = 1;
   float behind = 0;
+  std::uint32_t later = 0;
 
   /// Makes sense of any message.
   static ViewTime from_proto(const v1::ViewTime& proto);

@@ -1,0 +1,69 @@
+#include <gmock/gmock.h>
+
+#include <filesystem>
+#include <fstream>
+#include <future>
+#include <tickwire/bots.hpp>
+#include <tickwire/server.hpp>
+#include <tickwire/verify.hpp>
+
+#include "../../examples/duel/rules.hpp"
+#include "support/scratch_folder.hpp"
+#include "tactics.hpp"
+
+namespace duel {
+namespace {
+
+using namespace std::chrono_literals;
+
+TEST(DuelOverTcp, BotsSendAnInputEachTickAndTheMatchVerifies) {
+  const tickwire::test::ScratchFolder folder;
+  tickwire::Server server{
+      simulation(),
+      {.listen = "127.0.0.1:0",
+       .room = {.tick_rate = 20, .settings = {{"crates", "20"}}, .record = folder / "match"},
+       .log_level = "error"}};
+  auto running = std::async(std::launch::async, [&] { server.run(); });
+  std::uint64_t ticks = 0;
+  const tickwire::BotsReport report =
+      tickwire::run_bots(schema(), server.address(),
+                         {.count = 2,
+                          .duration = 60s,
+                          .latency = 60ms,
+                          .keep_going = [&](auto) { return ticks < 120; }},
+                         [&](tickwire::Bot& bot) {
+                           bot.on_tick([&, tactics = std::make_shared<Tactics>(bot, bot.seed())] {
+                             tactics->play();
+                             ++ticks;
+                           });
+                         });
+  server.stop();
+  running.get();
+  EXPECT_THAT(report.failures, testing::IsEmpty());
+  EXPECT_GT(report.accepted, 40);
+  EXPECT_GT(report.figures.render_delay.count(), 0);
+  const tickwire::Verification result = tickwire::verify(simulation(), folder / "match");
+  EXPECT_TRUE(result) << result;
+}
+
+TEST(DuelsNetcode, IsFifteenLinesAtMost) {
+  std::vector<std::string> netcode;
+  for (const auto& file :
+       std::filesystem::directory_iterator(TICKWIRE_SOURCE_DIR "/examples/duel")) {
+    if (!file.path().string().ends_with("pp") || file.path().filename() == "test.cpp") continue;
+    std::ifstream in(file.path());
+    for (std::string line; std::getline(in, line);) {
+      for (const char* word :
+           {"each_tick", "predicted(", "History", "seen_by", "View", "is_in_reach", "restored",
+            "replayed", "owned_by", "client.entity", "me && "}) {
+        if (line.find(word) == std::string::npos) continue;
+        netcode.push_back(line);
+        break;
+      }
+    }
+  }
+  EXPECT_THAT(netcode, testing::SizeIs(testing::AllOf(testing::Gt(5), testing::Le(15))));
+}
+
+}  // namespace
+}  // namespace duel
