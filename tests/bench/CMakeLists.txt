@@ -25,6 +25,7 @@ endif()
 
 tickwire_benchmark(replication LIBRARIES byte_figures example_swarm)
 tickwire_benchmark(arena LIBRARIES example_arena tickwire::client)
+tickwire_benchmark(prediction LIBRARIES duel-rules tickwire::harness)
 tickwire_benchmark(links LIBRARIES example_swarm tickwire::harness Boost::headers spdlog::spdlog)
 target_sources(bench_links PRIVATE ../support/scratch_folder.cpp)
 tickwire_benchmark(recording LIBRARIES example_swarm tickwire_internal::recording)

@@ -7,9 +7,9 @@
 #include <tickwire/server.hpp>
 #include <tickwire/verify.hpp>
 
-#include "../../examples/duel/rules.hpp"
+#include "duel/rules.hpp"
+#include "duel/tactics.hpp"
 #include "support/scratch_folder.hpp"
-#include "tactics.hpp"
 
 namespace duel {
 namespace {

@@ -1,13 +1,15 @@
 #include "fuzzed_game.hpp"
 
 #include "target.hpp"
+#include "tickwire/history.hpp"
+#include "tickwire/input.hpp"
 
 namespace tickwire::fuzz {
 namespace {
 
 Schema sample_schema() {
   Schema schema{"sample"};
-  schema.component<Body>("Body").precision(0.25).position(&Body::x, &Body::y);
+  schema.component<Body>("Body").precision(0.25).position(&Body::x, &Body::y).predicted();
   schema.component<Numbers>("Numbers").formerly("Figures");
   schema.component<Kit>("Kit");
   schema.component<int>("int").owner_only();
@@ -16,6 +18,7 @@ Schema sample_schema() {
   schema.command<Numbers>("Count");
   schema.command<Kit>("Pack");
   schema.command<std::string>("Say");
+  schema.command<Stick>("Stick").each_tick();
   schema.event<Kit>("Packed");
   schema.join<Numbers>("Entry");
   schema.input<int>("Nudge");
@@ -49,6 +52,8 @@ void set_up(Room& room) {
   const auto speed = static_cast<float>(room.setting("speed", 2, 0, 10));
   room.systems().add("drift", [speed](Body& body) { body.x += speed; });
   room.systems().add("churn", churn);
+  steering(room.systems());
+  const History<Body> past{room, std::chrono::milliseconds(50)};
   room.on_start([&room] { make_world(room.registry()); });
   room.on_join([](Player player, const Numbers& entry) {
     player.entity().set(Body{}, entry, 3);
@@ -56,7 +61,10 @@ void set_up(Room& room) {
     player.set_viewpoints({player.entity().id(), entry.target});
     player.set_view_radius(20);
   });
-  room.on_command([](Player player, const Body& to) { player.entity().set(to); });
+  room.on_command([past](Player player, const Body& to) {
+    past.seen_by(player).each([](Entity seen, const Body&) { seen.add_tag("seen"); });
+    player.entity().set(to);
+  });
   room.on_command([](Player player, const Numbers& numbers) {
     player.entity().set(numbers).add_relation("Aims", numbers.target);
   });
@@ -84,6 +92,13 @@ std::size_t count_kits(const Kit* kit) {
 const Simulation& sample_game() {
   static const Simulation simulation{sample_schema(), set_up};
   return simulation;
+}
+
+void steering(Systems& systems) {
+  systems.add("steer", [](const Input<Stick>& stick, Body& body, const Numbers&, Registry& world) {
+    body.y += stick->x;
+    if (stick.pressed(&Stick::drops)) world.create(body, owned_by(stick.player));
+  });
 }
 
 Kit filled_kit() {

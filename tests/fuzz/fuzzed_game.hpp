@@ -33,6 +33,12 @@ struct Numbers {
 };
 BOOST_DESCRIBE_STRUCT(Numbers, (), (flag, tiny, huge, real, colour, target, pair))
 
+struct Stick {
+  float x = 0;
+  bool drops = false;
+};
+BOOST_DESCRIBE_STRUCT(Stick, (), (x, drops))
+
 /// Two bytes on the wire, and 8 KiB in memory.
 struct Slab {
   std::array<std::int64_t, 1024> cells{};
@@ -52,6 +58,8 @@ struct Kit {
 BOOST_DESCRIBE_STRUCT(Kit, (), (weight, label, list, maybe, counts, shape, inner, slabs))
 
 const Simulation& sample_game();
+/// Adds the systems that its clients can predict with.
+void steering(Systems& systems);
 Kit filled_kit();
 
 /// Adds hooks of every kind, which read what they are given.

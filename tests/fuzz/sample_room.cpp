@@ -115,6 +115,10 @@ std::vector<v1::ClientMessage> sample_commands() {
   add_command(messages, *filled_kit().maybe);
   add_command(messages, std::string("hello"));
   add_command(messages, Body{60, 1});
+  messages.back().mutable_command()->mutable_seen()->set_tick(3);
+  messages.back().mutable_command()->mutable_seen()->set_behind(0.5F);
+  add_command(messages, Stick{1, true});
+  messages.back().mutable_command()->set_held(true);
   return messages;
 }
 

@@ -7,7 +7,7 @@
 #include "support/forged_recording.hpp"
 #include "support/scripted_transport.hpp"
 #include "target.hpp"
-#include "tickwire/client.hpp"
+#include "tickwire/view.hpp"
 
 namespace tickwire::fuzz {
 namespace {
@@ -74,12 +74,15 @@ bool read_typed(const Fields& steps) {
     require(client.registry().size() + (wire.contains(EntityId::global()) ? 1 : 0) == wire.size(),
             "the registry has other entities than the stream");
   });
+  const View view(client, steering);
   client.send(Body{});
   play_stream(steps, transport, [&] {
     client.poll();
     client.render_time();
+    client.send(Stick{1, client.tick() % 2 == 0});
   });
   require_invariants(client.registry());
+  require_invariants(view.registry());
   return followed_whole(client.session());
 }
 

@@ -26,6 +26,7 @@ endfunction()
 
 tickwire_package_test(PondBuildsAndRuns.installed build_pond installed)
 tickwire_package_test(PondBuildsAndRuns.fetched build_pond fetched RELEASE_CHECK)
+tickwire_package_test(DuelBuildsAndRuns build_duel)
 tickwire_package_test(TheTutorialCanBeFollowed follow_tutorial)
 tickwire_package_test(ComponentsNeedOnlyTheirOwn.installed use_components installed)
 tickwire_package_test(ComponentsNeedOnlyTheirOwn.client_only use_components client_only RELEASE_CHECK)

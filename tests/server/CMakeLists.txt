@@ -38,4 +38,6 @@ tickwire_mistakes(HandlerMistake game/mistakes/handlers.cpp harness
   GenericCommand "on_command takes"
   JoinThatAnswers "on_join takes"
   EventWithoutAValue "on_event takes"
+  InputWithoutItsHeader "each_tick needs"
+  StepOutsideASystem "only a system can take a Step"
   SystemWithAPlayer "an Entity or a Player")

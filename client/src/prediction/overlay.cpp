@@ -87,6 +87,10 @@ void Overlay::bring_in(EntityId id, const Pose* pose) {
       part.target = ids_.of(part.target);
       picture_.put(id, part);
     }
+    for (auto& [origin, part] : parts_pointing_at(mirror_.registry(), schema_, *entity)) {
+      part.target = id;
+      picture_.put(ids_.of(origin), part);
+    }
   } else if (pose != nullptr && pose->born_with && ids_.is_awaited(id)) {
     picture_.create(id, {});
     for (const TypedPart& part : *pose->born_with) picture_.put(id, part);

@@ -86,7 +86,11 @@ void Shadow::adopt_births(std::uint64_t sequence) {
   std::vector<EntityId> adopted;
   for (const EntityId id : born_) {
     const auto kind = registry_.find(id) ? predicted_kind(schema_, registry_, id) : std::nullopt;
-    if (!kind) continue;
+    if (!kind) {
+      // Nothing would compare it, draw it or take it away.
+      Access::erase(registry_, id);
+      continue;
+    }
     const Birth birth = is_controlled(id) ? owned.next(*kind) : others.next(~*kind);
     members_[id] = {ids_.of(birth)};
     adopted.push_back(id);

@@ -53,6 +53,7 @@ Client::Client(const Schema& schema, std::unique_ptr<detail::ClientTransport> tr
       [this](auto... input) { state_->send_hooks.run(state_->input_thrown, input...); });
   typed().set_picture_clock(
       {[this] { return state_->session.clock().picture_time(state_->session.now()); },
+       [this] { return state() == ClientState::closed; },
        [this](double time) { state_->session.look_at(time); }});
 }
 

@@ -212,6 +212,7 @@ void ClientSession::handle_welcome(const v1::Welcome& welcome) {
   ticks_.restart(same_mirror ? std::nullopt
                              : std::optional(WireSchema::from_proto(welcome.schema())));
   *welcome_ = welcome;
+  room_has_input_ = std::ranges::any_of(welcome.schema().types(), &v1::Type::each_tick);
   update_clock();
   clock_.set_far_period(welcome.far_period());
   progress_ = ProgressReporter(std::chrono::milliseconds(welcome.report_interval()), arrived_at());
@@ -349,7 +350,8 @@ InputSender::Pace ClientSession::input_pace() const {
 // Not before a tick has come: until then the client cannot tell a new player from its old one.
 void ClientSession::send_commands() {
   if (!connection_.reached(Phase::streaming)) return;
-  std::string frames = commands_.take_frames(now());
+  // A server that takes the input for an ordinary command needs its value, however old.
+  std::string frames = commands_.take_frames(room_has_input_ ? now() : TimePoint::min());
   if (!frames.empty()) transport().send(std::move(frames));
 }
 

@@ -54,12 +54,26 @@ void Backlog::draw(double time) {
   if (shown_ == moments_.size() && shown_ > 1 && time > static_cast<double>(shown_tick_)) {
     extrapolate_newest(time);
   }
-  // Extrapolation needs the last two.
-  while (shown_ > 0 && moments_.size() > 2 &&
-         std::ranges::all_of(moments_[0].glides, has_arrived)) {
-    moments_.pop_front();
-    --shown_;
+  forget_arrivals();
+}
+
+void Backlog::finish() {
+  for (std::size_t i = 0; i < shown_; ++i) draw_glides(moments_[i], end_of_time);
+}
+
+// Extrapolation needs the last two moments whole.
+void Backlog::forget_arrivals() {
+  const std::size_t done =
+      std::min(shown_, moments_.size() - std::min<std::size_t>(moments_.size(), 2));
+  const auto end = moments_.begin() + static_cast<std::ptrdiff_t>(done);
+  for (auto moment = moments_.begin(); moment != end; ++moment) {
+    if (std::erase_if(moment->glides, has_arrived) > moment->glides.size())
+      moment->glides.shrink_to_fit();
   }
+  const auto kept =
+      std::remove_if(moments_.begin(), end, [](const Moment& each) { return each.glides.empty(); });
+  shown_ -= static_cast<std::size_t>(end - kept);
+  moments_.erase(kept, end);
 }
 
 void Backlog::draw_glides(Moment& moment, double time) {
@@ -127,6 +141,18 @@ void Backlog::cancel_glides_before(std::size_t position) {
   }
 }
 
+// Of a predicted birth: what it was born with, and the room's entity has not come with.
+void Backlog::take_guessed_parts(EntityId id, const Moment& moment) {
+  for (const TypedPart& part : parts_of(picture_.registry(), schema_, id)) {
+    const auto is_it = [&](const Moment::Edit& edit) {
+      return edit.id == id && edit.part.type == part.type && edit.part.key == part.key &&
+             edit.part.target == part.target;
+    };
+    if (picture_.is_predicted(id, part) || std::ranges::any_of(moment.put, is_it)) continue;
+    picture_.take(id, part);
+  }
+}
+
 void Backlog::show(std::size_t position) {
   Moment& moment = moments_[position];
   cancel_glides_before(position);
@@ -140,6 +166,7 @@ void Backlog::show(std::size_t position) {
       }
     }
     for (const auto& [id, uid] : moment.created) {
+      if (picture_.has(id)) take_guessed_parts(id, moment);
       if (!picture_.hidden().contains(id)) picture_.create(id, uid);
     }
     for (const auto& [id, part] : moment.taken) {
@@ -149,7 +176,10 @@ void Backlog::show(std::size_t position) {
       if (!picture_.is_predicted(id, part)) picture_.put(id, part);
     }
   });
-  moment.put.clear();
+  moment = {.tick = moment.tick,
+            .stride = moment.stride,
+            .glides = std::move(moment.glides),
+            .events = std::move(moment.events)};
   shown_ = position + 1;
   shown_tick_ = moment.tick;
   tell_events(moment, end_of_time);
@@ -158,7 +188,15 @@ void Backlog::show(std::size_t position) {
 void Backlog::tell_events(Moment& moment, double until) {
   auto event = moment.events.begin();
   for (; event != moment.events.end() && static_cast<double>(event->tick) <= until; ++event) {
-    event_hooks_[event->type->number].run(picture_.thrown(), event->value.get());
+    HookList<const void*>& hooks = event_hooks_[event->type->number];
+    if (hooks.empty()) continue;
+    void* value = scratch_for(*event->type).get();
+    try {
+      event->decoder.decode(event->bytes, value);
+      hooks.run(picture_.thrown(), value);
+    } catch (...) {
+      if (!picture_.thrown()) picture_.thrown() = std::current_exception();
+    }
   }
   moment.events.erase(moment.events.begin(), event);
 }

@@ -29,10 +29,14 @@ class Backlog {
 
   void add(Moment moment) { moments_.push_back(std::move(moment)); }
   void draw(double time);
+  /// No tick will follow, so what is drawn later for its rate comes to its last value.
+  void finish();
 
  private:
   void draw_glides(Moment& moment, double time);
   void extrapolate_newest(double time);
+  void forget_arrivals();
+  void take_guessed_parts(EntityId id, const Moment& moment);
   void show(std::size_t position);
   void cancel_glides_before(std::size_t position);
   void tell_events(Moment& moment, double until);

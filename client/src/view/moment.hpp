@@ -1,9 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <utility>
 #include <vector>
 
+#include "schema/typed/decoder.hpp"
 #include "view/typed_part.hpp"
 
 namespace tickwire::detail {
@@ -27,7 +29,9 @@ struct Moment {
   struct Event {
     std::uint64_t tick;
     const LocalType* type;
-    ErasedObject value;
+    /// As on a mirror, it is read only if a hook wants it.
+    Decoder decoder;
+    std::string bytes;
   };
 
   std::uint64_t tick = 0;

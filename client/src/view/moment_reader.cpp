@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "replication/state/sampling.hpp"
+
 namespace tickwire::detail {
 
 Moment MomentReader::whole_mirror() {
@@ -117,7 +119,7 @@ void MomentReader::finish_glides(const ChangeLog& log) {
                               std::move(glide.before),
                               start,
                               end,
-                              period - 1});
+                              std::min(period, longest_drawn_period) - 1});
   }
 }
 
@@ -125,9 +127,7 @@ void MomentReader::add_events(const ChangeLog& log) {
   for (const auto& [type, value, age] : log.events) {
     const Projection::Reading* reading = mirror_.reading(type);
     if (reading == nullptr) continue;
-    ErasedObject event(*reading->type->type);
-    reading->decoder.decode(value, event.get());
-    moment_.events.push_back({log.tick - age, reading->type, std::move(event)});
+    moment_.events.push_back({log.tick - age, reading->type, reading->decoder, value});
   }
 }
 

@@ -58,7 +58,8 @@ Replay::Replay(const Schema& schema, const std::filesystem::path& file,
     std::exception_ptr no_hook_has_run;
     typed().restart(recording.schema(), recording.limit(), no_hook_has_run);
     typed().set_timing(state_->playback.tick_rate(), recording.welcome().far_period());
-    typed().set_picture_clock({[this] { return render_time(); }, {}});
+    typed().set_picture_clock(
+        {[this] { return render_time(); }, [this] { return state_->ended; }, {}});
   } catch (const Error& error) {
     throw Error(recording.name() + ": " + error.what());
   }

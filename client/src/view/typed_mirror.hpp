@@ -18,6 +18,8 @@ enum class FrameCause : std::uint8_t { poll, input };
 struct PictureClock {
   /// The time to draw at, in ticks.
   std::function<double()> time;
+  /// Whether no tick will follow.
+  std::function<bool()> has_ended;
   /// If it is set, it hears of each time that the game does draw at.
   std::function<void(double)> look_at;
 };

@@ -77,4 +77,17 @@ std::vector<TypedPart> parts_of(const Registry& registry, const LocalSchema& sch
   return parts;
 }
 
+std::vector<std::pair<EntityId, TypedPart>> parts_pointing_at(const Registry& registry,
+                                                              const LocalSchema& schema,
+                                                              EntityId id) {
+  std::vector<std::pair<EntityId, TypedPart>> found;
+  for (const EntityId origin : Access::entities(registry)) {
+    if (!Access::has_edges(registry, origin)) continue;
+    for (TypedPart& part : parts_of(registry, schema, origin)) {
+      if (part.target == id) found.emplace_back(origin, std::move(part));
+    }
+  }
+  return found;
+}
+
 }  // namespace tickwire::detail

@@ -37,5 +37,9 @@ struct TypedPart {
 
 /// All that a living entity holds itself, as far as `schema` has the types.
 std::vector<TypedPart> parts_of(const Registry& registry, const LocalSchema& schema, EntityId id);
+/// The relations and links to an entity, each with its origin. It looks at every entity.
+std::vector<std::pair<EntityId, TypedPart>> parts_pointing_at(const Registry& registry,
+                                                              const LocalSchema& schema,
+                                                              EntityId id);
 
 }  // namespace tickwire::detail

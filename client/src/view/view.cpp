@@ -63,6 +63,7 @@ class ViewCore {
     if (cause == FrameCause::poll) time = mirror.picture_clock().time();
     if (overlay) overlay->begin_frame();
     backlog.draw(time);
+    if (backlog.waiting() == 0 && mirror.picture_clock().has_ended()) backlog.finish();
     if (overlay) overlay->end_frame(backlog.shown_tick());
     ids.sweep(picture.registry(), backlog.shown_tick());
     if (picture.thrown()) std::rethrow_exception(std::exchange(picture.thrown(), {}));

@@ -10,9 +10,6 @@
 namespace tickwire::detail {
 namespace {
 
-// A value that is sampled more seldom than this is rewound as if it were sampled so often.
-constexpr std::uint64_t longest_rewound_period = 1024;
-
 // FNV-1a, which is the same in every build: saves keep it.
 std::uint64_t digest_of_relations(const LocalSchema& schema, ConstEntity entity) {
   std::uint64_t digest = 0;
@@ -46,7 +43,7 @@ Past::Past(const LocalSchema& client, const LocalSchema& all, const ComponentTyp
   rounding_.emplace(Encoder(client, sent->number),
                     Decoder(client.wire(), sent->number, client, sent->number));
   period_ = std::min(sampling_period(client.wire().types()[sent->number].rate, tick_rate),
-                     longest_rewound_period);
+                     longest_drawn_period);
 }
 
 void Past::restore(std::uint64_t tick, std::deque<Frame> frames) {
@@ -55,7 +52,7 @@ void Past::restore(std::uint64_t tick, std::deque<Frame> frames) {
 }
 
 void Past::capture(std::uint64_t tick, const Registry& registry, const Sights& sights) {
-  far_period_ = std::min(sights.far_period, longest_rewound_period);
+  far_period_ = std::min(sights.far_period, longest_drawn_period);
   // A save has brought this tick as its players saw it.
   if (std::exchange(last_tick_, tick) == tick && !frames_.empty()) return;
   // The oldest lends its memory to the newest.

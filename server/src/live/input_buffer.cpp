@@ -36,7 +36,9 @@ bool InputBuffer::passes_over(Waiting& input, std::uint32_t patience) {
     return true;
   }
   catching_up_ = inputs_ > owed_ + (catching_up_ ? inputs_after_catching_up : patience);
-  const bool stale = inputs_ > stale_after * patience;
+  const bool stale =
+      std::max<std::uint64_t>(inputs_, ticks_without_) > std::uint64_t{stale_after} * patience;
+  ticks_without_ -= std::min<std::uint64_t>(ticks_without_, 1);
   // After a long gap nothing is held, and an input that the next one repeats tells nothing new.
   const auto next = std::find_if(std::next(waiting_.begin()), waiting_.end(),
                                  [](const Waiting& later) { return later.buttons.has_value(); });
@@ -49,6 +51,9 @@ bool InputBuffer::passes_over(Waiting& input, std::uint32_t patience) {
 
 void InputBuffer::release(std::vector<GameInput>& commands, std::uint32_t patience,
                           InputLevel& level) {
+  const bool has_any = inputs_ > 0;
+  // After a gap, a few inputs are those of a client that had paused. They are fresh.
+  if (has_any && inputs_ <= patience) ticks_without_ = 0;
   bool used = false;
   for (release_plain_commands(commands); !used && !empty(); release_plain_commands(commands)) {
     Waiting& input = waiting_.front();
@@ -56,6 +61,7 @@ void InputBuffer::release(std::vector<GameInput>& commands, std::uint32_t patien
     if (used) held_buttons_ = input.command.held ? input.buttons : std::nullopt;
     release_front(commands);
   }
+  ticks_without_ = has_any ? 0 : ticks_without_ + 1;
   if (!used && held_buttons_) {
     ++level.starved;
     if (++owed_ > patience) held_buttons_.reset();

@@ -42,6 +42,8 @@ class InputBuffer {
   std::list<Waiting> waiting_;
   std::uint32_t inputs_ = 0;
   std::uint32_t owed_ = 0;
+  // How old the first input is, if it is one of a backlog that a stalled link has let through.
+  std::uint64_t ticks_without_ = 0;
   bool catching_up_ = false;
   // Of the input that the game is using, if it would repeat that.
   std::optional<std::string> held_buttons_;

@@ -120,11 +120,23 @@ TEST_F(RunningAhead, ABirthThatTheRoomDidNotMakeGoes) {
 TEST_F(RunningAhead, ADeathThatDidNotHappenIsTakenBack) {
   play(1, {.drop = true});
   play(bomb_ticks - 2, {});
-  world.each([](Bomb& bomb) { bomb.fuse = 30; });
+  const Entity real = world.query(has<Bomb>()).first().value();
+  real.get<Bomb>().fuse = 30;
+  const Entity flag = world.create().set_relation("On", real);
   play(3, {});
   EXPECT_EQ(bombs.gone, 1);
   play(10, {});
   EXPECT_EQ(view.registry().query(all_of(has<Bomb>(), has_tag("lit"))).count(), 1);
+  EXPECT_EQ(view.registry().get(flag).target("On"), view.find(real).value());
+}
+
+TEST_F(RunningAhead, ABirthLosesWhatTheRoomsEntityLacks) {
+  game.room().systems().add("douse", [](Entity entity, const Bomb&) { entity.remove_tag("lit"); });
+  play(1, {.drop = true});
+  EXPECT_EQ(view.registry().query(has_tag("lit")).count(), 1);
+  play(15, {});
+  EXPECT_EQ(view.registry().query(has_tag("lit")).count(), 0);
+  EXPECT_EQ(std::pair(bombs.made, bombs.gone), std::pair(1, 0));
 }
 
 TEST_F(RunningAhead, TheRoomCanGrowIntoTheIndexOfAPredictedEntity) {
@@ -196,6 +208,19 @@ TEST(PredictedSystems, ReadVariablesPrefabsAndTheWorldAndTheirErrorsReachTheCall
   game.room().registry().global().set(Glow{-1});
   EXPECT_THAT([&] { game.tick(30); },
               testing::ThrowsMessage<Error>(testing::HasSubstr("negative")));
+}
+
+TEST(PredictedSystems, WhatTheyMakeWithoutAPredictedComponentDoesNotPileUp) {
+  Harness game(simulation());
+  std::size_t most = 0;
+  const View view(game.join("ann"), [&](Systems& systems) {
+    systems.add("puff", [&](Registry& registry) {
+      registry.create(Glow{});
+      most = std::max(most, registry.size());
+    });
+  });
+  game.tick(50);
+  EXPECT_EQ(most, 2);
 }
 
 TEST(APredictingView, SaysWhatItNeeds) {

@@ -211,12 +211,14 @@ TEST_F(Viewing, ALateTickIsBridgedForATenthOfASecondAndAJumpIsNotCarriedOn) {
 }
 
 TEST_F(Viewing, ItEndsOnTheRoomsLastState) {
-  const Entity runner = world.create(Spot{});
-  game.room().systems().add("run", [](Spot& spot) { ++spot.x; });
+  const Entity runner = world.create(Spot{}, Glow{});
+  game.room().systems().add("run", [](Spot& spot, Glow& glow) { glow.level = ++spot.x; });
   game.tick(30);
   game.stop();
   game.tick(30);
   EXPECT_EQ(view.registry().get(runner).get<Spot>().x, 30);
+  EXPECT_EQ(view.registry().get(runner).get<Glow>().level,
+            watcher.registry().get(runner).get<Glow>().level);
 }
 
 TEST_F(Viewing, AHookThatThrowsSpoilsNothing) {
@@ -244,6 +246,29 @@ TEST_F(Viewing, NamedComponentsLinksPrefabsAndVariablesComeAndGo) {
   EXPECT_EQ(drawn.get<Spot>("home").x, 2);
   EXPECT_FALSE(drawn.has<Driver>() || drawn.try_get_link<Bomb>(prefab) ||
                view.registry().global().has<Bomb>());
+}
+
+struct Small {
+  std::int8_t fuse;
+};
+BOOST_DESCRIBE_STRUCT(Small, (), (fuse))
+
+TEST(ViewOfAnotherVersion, AnEventThatDoesNotFitLosesNothingElse) {
+  Schema newer = schema();
+  newer.event<Bomb>("Blast");
+  Schema older = schema();
+  older.event<Small>("Blast");
+  Harness game(newer, [](Room&) {});
+  View view(game.connect(older));
+  const auto blast = [&] {
+    game.room().registry().create(Spot{});
+    game.room().send(Bomb{1000});
+    game.tick(10);
+  };
+  blast();
+  view.on_event([](const Small&) { ADD_FAILURE(); });
+  EXPECT_THROW(blast(), Error);
+  EXPECT_EQ(view.registry().size(), 2);
 }
 
 TEST(ViewOfSamples, FarCellsAndRatesMoveEvenly) {

@@ -84,15 +84,19 @@ test("the room rewinds to what the view drew, and the match verifies", async (t)
   const server = await serve(t, "kart-server --record", file);
   const client = connect<Kart>(t, server.tcp, { name: "ann", transport: distant });
   const view = new View(client, driving());
-  const drawn: Map<number, Spot>[] = [];
+  const drawn: Map<number, Spot & Kart["Glow"]>[] = [];
   let [created, removed, alike] = [0, 0, 0];
-  view.onCreate(() => created++);
+  view.onCreate((entity) => (created += entity.has("Spot") ? 1 : NaN));
   view.onRemove(() => removed++);
   client.onEvent("Rewound", ({ number, all }) => {
     const drones = all.filter(({ glow }) => glow !== null);
-    const same = ({ id, spot }: (typeof all)[number]) => {
+    const same = ({ id, spot, glow }: (typeof all)[number]) => {
       const seen = drawn[number]!.get(id);
-      return seen && Math.hypot(seen.x - spot.x, seen.y - spot.y, seen.turn - spot.turn) < 1e-4;
+      return (
+        seen &&
+        Math.hypot(seen.x - spot.x, seen.y - spot.y, seen.turn - spot.turn, seen.level - glow!) <
+          1e-4
+      );
     };
     // One in a row that is not alike is a look that the machine held up past the limit.
     alike = drones.length > 5 && drones.every(same) ? alike + 1 : 0;
@@ -100,10 +104,14 @@ test("the room rewinds to what the view drew, and the match verifies", async (t)
   await until(client, () => client.me);
   animate(t, () => {
     view.update();
-    drawn.push(new Map([...view.each("Spot")].map(([{ id }, spot]) => [id, spot])));
+    drawn.push(
+      new Map(
+        [...view.each("Spot", "Glow")].map(([{ id }, spot, glow]) => [id, { ...spot, ...glow }]),
+      ),
+    );
     void client.send("Look", { number: drawn.length - 1 });
   });
-  await until(client, () => alike >= 60 && removed > 0);
+  await until(client, () => alike >= 150 && removed > 0);
   assert.equal([...view].length, created - removed);
   await server.stop();
   assert.match(run("kart-server verify", file), /are as recorded/);

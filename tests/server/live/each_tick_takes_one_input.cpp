@@ -113,6 +113,17 @@ TEST_F(Inputs, StaleOnesExpire) {
   EXPECT_EQ(kart().get<Driver>().jumps, 1);
 }
 
+TEST_F(Inputs, ThoseThatAStalledLinkHeldUpAreStaleByTheirAge) {
+  forge({}, true);
+  game.tick(300);
+  for (int i = 0; i < 180; ++i) forge({.jump = i == 170}, true);
+  game.tick(300);
+  EXPECT_EQ(kart().get<Driver>().jumps, 0);
+  forge({.jump = true}, true);
+  game.tick();
+  EXPECT_EQ(kart().get<Driver>().jumps, 1) << "after a pause, an input is fresh";
+}
+
 TEST_F(Inputs, FiveSecondsOfflineAreNotMadeUpFor) {
   ann.network().latency = 50ms;
   ann.send(Pad{1});

@@ -1,6 +1,8 @@
 #include <cmath>
 #include <csignal>
 
+#include <tickwire/view.hpp>
+
 #include "client/session/client_session.hpp"
 #include "games/witness.hpp"
 #include "replay/replay_feed.hpp"
@@ -91,6 +93,21 @@ TEST_F(ServedRecording, AClientPausesAndSeeksOnlyItsOwnPlayback) {
 
   ASSERT_TRUE(wait_until(other, [&] { return other.state() == ClientState::connected; }));
   EXPECT_EQ(other.tick(), 0);
+}
+
+TEST_F(ServedRecording, TheClocksStandWhileItIsPausedAndGoBackWithASeek) {
+  const ReplayServer server({path_, "--speed", "0.001"});
+  Client mirror(schema_, server.address);
+  const View view(mirror);
+  mirror.pause();
+  mirror.set_speed(1000);
+  for (const double tick : {70, 12}) {
+    mirror.seek(static_cast<std::uint64_t>(tick));
+    ASSERT_TRUE(wait_until(mirror, [&] { return view.time() == tick; }));
+    EXPECT_EQ(mirror.server_time(), tick);
+    EXPECT_EQ(mirror.render_time(), tick);
+    EXPECT_EQ(view.registry().size(), mirror.registry().size());
+  }
 }
 
 TEST_F(ServedRecording, AClientThatReconnectsKeepsItsPlace) {

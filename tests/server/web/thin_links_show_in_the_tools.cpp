@@ -3,6 +3,9 @@
 #include <csignal>
 #include <thread>
 
+#include <tickwire/view.hpp>
+
+#include "arena.hpp"
 #include "support/programs.hpp"
 #include "support/server_program.hpp"
 #include "web_peer.hpp"
@@ -47,6 +50,38 @@ TEST_F(ThinLinkTools, BotsWithABandwidthAreThinnedAndTheFiguresSaySo) {
   const Json report = Json::parse(result.out);
   EXPECT_LT(report["ticks_per_second"], 45);
   EXPECT_GT(report["lag_ms"]["p99"], 0);
+  EXPECT_GT(report["render_delay_ms"], 25);
+}
+
+TEST_F(ThinLinkTools, WhatAPredictingClientTunesByReachesTheMetrics) {
+  Process server = start({"arena", "--http", "127.0.0.1:0"});
+  Client client{arena::schema(), server.read_address(), {.name = "ann"}};
+  const std::uint16_t port = read_http_port(server);
+  // It predicts nothing, so the room's walking corrects it.
+  const View view{client, [](Systems&) {}};
+  const auto all_counted =
+      testing::AllOf(ContainsRegex("tickwire_corrections_total [1-9]"),
+                     ContainsRegex("tickwire_rollbacks_total [1-9]"),
+                     ContainsRegex("tickwire_render_delay_reports_total [1-9]"),
+                     ContainsRegex("tickwire_render_delay_seconds_total [0-9.]*[1-9]"));
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::minutes{1};
+  std::string metrics;
+  for (double way = 1; !testing::Value(metrics, all_counted); way = -way) {
+    ASSERT_LT(std::chrono::steady_clock::now(), deadline) << metrics;
+    client.send(arena::Move{0, way});
+    for (const std::uint64_t tick = client.tick(); client.tick() < tick + 20;) {
+      ASSERT_TRUE(client.wait(std::chrono::seconds{10}));
+    }
+    view.registry();
+    metrics = http_get(port, "/metrics").body;
+  }
+  EXPECT_GT(client.figures().corrections, 0);
+  // A client that is no longer polled sends no input.
+  while (!testing::Value(http_get(port, "/metrics").body,
+                         ContainsRegex("tickwire_starved_inputs_total [1-9]"))) {
+    ASSERT_LT(std::chrono::steady_clock::now(), deadline);
+    std::this_thread::sleep_for(std::chrono::milliseconds{20});
+  }
 }
 
 TEST_F(ThinLinkTools, ArenaThinsByDefaultAndWatchPrintsTheStrides) {

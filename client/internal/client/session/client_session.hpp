@@ -189,6 +189,7 @@ class ClientSession {
   std::vector<std::string> desyncs_;
 
   std::unique_ptr<v1::Welcome> welcome_;
+  bool room_has_input_ = false;
   std::string secret_;
   std::uint64_t run_seen_ = 0;
   std::optional<std::uint64_t> tick_;

@@ -8,7 +8,7 @@ import type { Difference } from "./journal.js";
 import { keyId, type Key } from "../key.js";
 import type { Change, HookOptions, Mirror, Removal } from "../mirror.js";
 import type { PartName } from "./part.js";
-import { spanOfChange, type Span, type Timing } from "./sampling.js";
+import { ChangeTimes, spanOfChange, type Span, type Timing } from "./sampling.js";
 import type { Value } from "../schema.js";
 import type { TickReader, WholeTick } from "../codec/tick_reader.js";
 import { World } from "./world.js";
@@ -32,6 +32,7 @@ export class LiveMirror implements Mirror {
   readonly #tagged = new Hooks<[Entity, Key, boolean]>();
   readonly #related = new Hooks<[Relation, boolean]>();
   readonly #differed = new Hooks<[Difference, Span | undefined]>();
+  readonly #times = new ChangeTimes();
   /** By type, while somebody listens. That of the tags has no type. */
   readonly #inherited = new Map<string | undefined, InheritedParts>();
 
@@ -170,10 +171,10 @@ export class LiveMirror implements Mirror {
     const { entity, target, before, after } = difference;
     const { type, key } = difference.name;
     if (this.#differed.any) {
-      const glides = type && !target && before && after;
+      const isComponent = type && !target;
       this.#differed.fire(
         difference,
-        glides ? spanOfChange(this.timing, this.#delta, entity, type) : undefined,
+        isComponent ? this.#times.note(this.timing, this.#delta, difference) : undefined,
       );
     }
     if (target) {

@@ -29,7 +29,7 @@ class Moment {
   jumps = false;
   /** What comes and goes, in order. */
   steps: (() => void)[] = [];
-  created: Entity[] = [];
+  readonly created = new Map<number, Entity>();
   glides: Glide[] = [];
   events: GameEvent[] = [];
   readonly relatedAnew = new Set<number>();
@@ -41,7 +41,7 @@ const glideKey = ({ id, name }: Glide) => `${id} ${name.id}`;
 
 export class Backlog {
   readonly eventHooks = new Hooks<[GameEvent]>();
-  readonly #moments: Moment[] = [];
+  #moments: Moment[] = [];
   /** So many at the front have been shown, though some of their values may still be gliding. */
   #shown = 0;
   #next = new Moment();
@@ -58,7 +58,7 @@ export class Backlog {
 
   noteCreation({ id, uid }: Entity): void {
     const moment = this.#next;
-    moment.steps.push(() => moment.created.push(this.picture.create({ id, uid })));
+    moment.steps.push(() => moment.created.set(id, this.picture.create({ id, uid })));
   }
 
   noteRemoval({ id }: Entity, cause: Removal): void {
@@ -79,7 +79,7 @@ export class Backlog {
     const moment = this.#next;
     moment.steps.push(() => {
       if (name.tableType && name.tableType.rate > 0) this.#cancelGlides(id, name, moment);
-      if (!this.isAhead(id, name)) this.picture.set(id, name, value);
+      if (!this.isAhead(id, name) || moment.created.has(id)) this.picture.set(id, name, value);
     });
   }
 
@@ -117,15 +117,22 @@ export class Backlog {
       if (at >= moment.tick) this.#show(moment);
     });
     if (this.waiting === 0) this.#extrapolate(time);
-    // Extrapolation needs the last two.
-    while (
-      this.#shown > 0 &&
-      moments.length > 2 &&
-      moments[0]!.glides.every((g) => g.drawn === 1)
-    ) {
-      moments.shift();
-      this.#shown--;
-    }
+    this.#forgetArrivals();
+  }
+
+  /** No tick will follow, so what is drawn later for its rate comes to its last value. */
+  finish(): void {
+    for (const moment of this.#moments.slice(0, this.#shown)) this.#drawGlides(moment, Infinity);
+  }
+
+  /** Extrapolation needs the last two moments whole. */
+  #forgetArrivals(): void {
+    const [done, count] = [Math.min(this.#shown, this.#moments.length - 2), this.#moments.length];
+    this.#moments = this.#moments.filter((moment, i) => {
+      if (i < done) moment.glides = moment.glides.filter(({ drawn }) => drawn !== 1);
+      return i >= done || moment.glides.length > 0;
+    });
+    this.#shown -= count - this.#moments.length;
   }
 
   #write({ id, name }: Glide, value: Value): void {
@@ -161,7 +168,8 @@ export class Backlog {
   #show(moment: Moment): void {
     this.#shown++;
     for (const step of moment.steps.splice(0)) step();
-    for (const entity of moment.created.splice(0)) this.picture.createdHooks.fire(entity);
+    for (const entity of moment.created.values()) this.picture.createdHooks.fire(entity);
+    moment.created.clear();
     this.#tellEvents(moment, Infinity);
   }
 

@@ -92,6 +92,8 @@ export class View<Types = AnyTypes, Name extends keyof Types = keyof Types> impl
     tempo.gaze.look(this.#time, now);
     this.#currentOverlay()?.predict();
     this.#backlog.draw(this.#time);
+    if (this.#backlog.waiting === 0 && this.#client.status.state === "closed")
+      this.#backlog.finish();
     this.#overlay?.draw(now);
   }
 

@@ -1,5 +1,8 @@
 // Each branch is a mistake with a handler, which the compiler must name.
 #include <tickwire/harness.hpp>
+#ifdef StepOutsideASystem
+#include <tickwire/input.hpp>
+#endif
 
 using tickwire::Player;
 struct Move {};
@@ -17,6 +20,10 @@ void set_up(tickwire::Room& room, tickwire::Client& client) {
   client.on_event([] {});
 #elif defined(SystemWithAPlayer)
   room.systems().add("greet", [](const Player&) {});
+#elif defined(InputWithoutItsHeader)
+  tickwire::Schema("game").command<int>("Stick").each_tick();
+#elif defined(StepOutsideASystem)
+  room.registry().each([](const tickwire::Step&) {});
 #else
   room.on_join([](auto) {}).on_command([](Player, Move) noexcept {});
   client.on_event(std::function<void(const Move&)>());
