@@ -35,6 +35,15 @@ TEST(ArenaOverTcp, StockBotsAreAccepted) {
   EXPECT_EQ(report.rejected, 0);
 }
 
+TEST(ArenaOverTcp, StockBotsCanHoldTheirInput) {
+  const HostedArena host;
+  const tickwire::BotsOptions options{.duration = 3s, .command_rate = 5, .hold_input = true};
+  const auto report = tickwire::run_bots(host.address(), options);
+  EXPECT_THAT(report.failures, testing::IsEmpty());
+  EXPECT_GT(report.accepted, 2 * 3 * 5) << "more than its turns can have sent";
+  EXPECT_EQ(report.rejected, 0);
+}
+
 class PseudoTerminal {
  public:
   PseudoTerminal() { EXPECT_EQ(grantpt(master_) + unlockpt(master_), 0); }

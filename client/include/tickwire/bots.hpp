@@ -51,6 +51,9 @@ struct BotsOptions {
   std::function<bool(std::chrono::milliseconds elapsed)> keep_going;
   /// What each bot's link carries from the server; 0 is no limit. The rest waits, as in a proxy.
   std::size_t bytes_per_second = 0;
+  /// For bots without a behaviour: each sends the game's `each_tick` command for every tick, as a
+  /// player does, and its turns change that. Otherwise it is sent once, as any command is.
+  bool hold_input = false;
 };
 
 /// What came of a run of bots. It is true if the run passed.
@@ -119,8 +122,7 @@ class Bot : public Client {
   std::function<void()> turn_;
 };
 
-/// Plays any game with bots that send one command a turn, made up from the server's schema. If that
-/// is the game's input, the bot goes on sending it for each tick. At the
+/// Plays any game with bots that send one command a turn, made up from the server's schema. At the
 /// end each waits for its answers and leaves. It raises the process's limit on open files if it has
 /// to. Throws if the address or an option is not valid; other failures are in the report.
 BotsReport run_bots(std::string_view address, const BotsOptions& options);

@@ -13,6 +13,22 @@ namespace tickwire {
 namespace detail {
 class Timeline;
 class ViewCore;
+
+/// Gives `add` the type of the event that `fn` takes, and `fn` with that type erased.
+template <class Fn, class Add>
+Hook hook_event(Fn fn, const Add& add) {
+  if constexpr (HandlerOf<Fn>) {
+    using Event = ParameterOf<Fn, 0>;
+    return add(stored_type<Event>(), [fn = std::move(fn)](const void* event) mutable {
+      fn(*static_cast<const Event*>(event));
+    });
+  } else {
+    static_assert(sizeof(Fn) == 0,
+                  "tickwire: on_event takes fn(const Event&), which returns nothing");
+    return {};
+  }
+}
+
 class TypedMirror;
 }  // namespace detail
 
@@ -40,17 +56,7 @@ class Mirror : public detail::MirrorHooks {
   /// Calls `fn(const Event&)` for each event of that type.
   template <class Fn>
   Hook on_event(Fn fn) {
-    if constexpr (detail::HandlerOf<Fn>) {
-      using Event = detail::ParameterOf<Fn, 0>;
-      return add_event_hook(detail::stored_type<Event>(),
-                            [fn = std::move(fn)](const void* event) mutable {
-                              fn(*static_cast<const Event*>(event));
-                            });
-    } else {
-      static_assert(sizeof(Fn) == 0,
-                    "tickwire: on_event takes fn(const Event&), which returns nothing");
-      return {};
-    }
+    return detail::hook_event(std::move(fn), std::bind_front(&Mirror::add_event_hook, this));
   }
   /// As on a registry, for every change. Throws if the schema keeps the component from all clients.
   template <class T, class Fn>

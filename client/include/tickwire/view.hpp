@@ -62,17 +62,7 @@ class View : public detail::MirrorHooks {
   /// Calls `fn(const Event&)` for each event of that type, when the picture reaches its tick.
   template <class Fn>
   Hook on_event(Fn fn) {
-    if constexpr (detail::HandlerOf<Fn>) {
-      using Event = detail::ParameterOf<Fn, 0>;
-      return add_event_hook(detail::stored_type<Event>(),
-                            [fn = std::move(fn)](const void* event) mutable {
-                              fn(*static_cast<const Event*>(event));
-                            });
-    } else {
-      static_assert(sizeof(Fn) == 0,
-                    "tickwire: on_event takes fn(const Event&), which returns nothing");
-      return {};
-    }
+    return detail::hook_event(std::move(fn), std::bind_front(&View::add_event_hook, this));
   }
   /// Calls `fn(entity, const T& before, const T& after)` when a rollback has changed the newest
   /// prediction of a T. Rounding to a precision is no correction. Throws unless T is predicted.

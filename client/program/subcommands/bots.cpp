@@ -97,6 +97,8 @@ void add_bots_subcommand(CommandLine& program) {
                 1'000'000);
   command.real("--command-rate", bots.command_rate, "Commands a second from each bot", 0, 1000)
       .type("HZ");
+  command.toggle("--hold-input", bots.hold_input,
+                 "Send the game's input for every tick, as a player does; turns change it");
   command
       .real("--max-rejected", bots.max_rejected, "Fail if more of the commands are rejected", 0, 1)
       .type("FRACTION");

@@ -34,7 +34,7 @@ std::string bot_token(const AuthKey& key, const std::string& name, const std::st
 BotLife::BotLife(std::size_t index, const TransportMaker& make_transport, const std::string& room,
                  const BotsOptions& options, const BotPlayerMaker& make_player, BotTally& tally)
     : options_(options), tally_(tally), timing_(bot_generator(options.seed, index)) {
-  BotSeat seat{index, timing_(), nullptr, {}, this};
+  BotSeat seat{index, timing_(), nullptr, {}, this, options.hold_input};
   seat.options.room = room;
   seat.options.mirror = index < options.mirrors.value_or(options.count);
   ClientOptions& client = seat.options.client;

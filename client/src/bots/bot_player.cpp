@@ -12,6 +12,7 @@ class RandomPlayer : public BotPlayer {
   explicit RandomPlayer(BotSeat seat)
       : listener_(*seat.listener),
         has_mirror_(seat.options.mirror),
+        holds_input_(seat.holds_input),
         random_(seat.seed),
         session_(std::move(seat.transport), std::move(seat.options)) {}
 
@@ -32,7 +33,7 @@ class RandomPlayer : public BotPlayer {
     const TypeNumber type = commands_[random_() % commands_.size()];
     const std::uint64_t seed = random_();
     std::string value = schema_.random_message(type, seed, some_entities(seed));
-    if (schema_.types()[type].each_tick && session_.player() != 0) {
+    if (holds_input_ && schema_.types()[type].each_tick && session_.player() != 0) {
       return session_.hold_input(schema_, type, std::move(value));
     }
     session_.send(type, std::move(value));
@@ -66,6 +67,7 @@ class RandomPlayer : public BotPlayer {
 
   BotListener& listener_;
   bool has_mirror_;
+  bool holds_input_;
   std::mt19937_64 random_;
   WireSchema schema_;
   std::vector<TypeNumber> commands_;

@@ -41,7 +41,7 @@ ClientSession::ClientSession(std::unique_ptr<ClientTransport> transport,
       limit_(options_.client.memory_limit),
       connection_(std::move(transport), options_.client, limit_.frame_bytes()),
       ticks_(limit_, options_.mirror),
-      inputs_([this](TypeNumber type, HeldInput::Value input) {
+      inputs_([this](TypeNumber type, const HeldInput::Value& input) {
         const std::uint64_t number =
             queue({0, type, input.bytes, now() + input_lifetime, input.seen});
         if (on_input_) on_input_(number, type, input.bytes);

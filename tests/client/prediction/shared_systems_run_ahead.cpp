@@ -256,9 +256,10 @@ TEST_P(RacesWithTrouble, EndInTheRoomsStateAndVerify) {
     }
   };
   const auto settle_and_compare = [&] {
+    ann.network().stalled = false;
     ann.send(Pad{});
+    ASSERT_TRUE(game.tick_until([&] { return ann.state() == ClientState::connected; }));
     game.tick(240);
-    ASSERT_EQ(ann.state(), ClientState::connected);
     EXPECT_NEAR(view.entity().value().get<Spot>().x, kart().get<Spot>().x, grain);
     EXPECT_EQ(view.entity().value().get<Driver>().jumps, kart().get<Driver>().jumps);
     EXPECT_EQ(bombs.made, bombs.gone);

@@ -48,6 +48,8 @@ class Album {
     pages_.erase(pages_.begin(), std::prev(next));
   }
 
+  void forget() { pages_.clear(); }
+
   int checked = 0;
 
  private:
@@ -89,6 +91,7 @@ TEST_P(ViewsOfDrones, EqualTheTicksAroundTheirTimeLiveAndInAReplay) {
       game.connect({.name = "ann", .record = folder / "seen"}, {.latency = 30ms, .jitter = 50ms});
   game.tick(random.integer<std::size_t>(0, 30));
   Album album(ann);
+  ann.on_rollback([&](const Rollback&) { album.forget(); });
   View view(ann);
   const Stage stage(view);
   for (int frame = 0; frame < 900 && !HasFailure(); ++frame, game.tick()) {

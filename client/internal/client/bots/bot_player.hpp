@@ -36,6 +36,7 @@ struct BotSeat {
   std::unique_ptr<ClientTransport> transport;
   ClientSessionOptions options;
   BotListener* listener;
+  bool holds_input = false;
 };
 
 using BotPlayerMaker = std::function<std::unique_ptr<BotPlayer>(BotSeat)>;

@@ -23,7 +23,7 @@ class InputSender {
     bool lockstep = false;
   };
   /// Makes it a command, and returns that one's number.
-  using Send = std::function<std::uint64_t(TypeNumber type, HeldInput::Value value)>;
+  using Send = std::function<std::uint64_t(TypeNumber type, const HeldInput::Value& value)>;
 
   explicit InputSender(Send send) : send_(std::move(send)) {}
 
