@@ -16,7 +16,8 @@ import { eventually, middleOf, open, phone, shows } from "./support/browser.js";
 import { connect, until } from "./support/clients.js";
 import { serve, sourceFolder } from "./support/programs.js";
 
-const arena = "tickwire-server run arena --set opponents=0";
+// A page on a busy machine would be thinned, and could miss an arrow that flies for a few ticks.
+const arena = "tickwire-server run arena --set opponents=0 --max-lag 0";
 
 async function play(t: TestContext, http: string, name: string, options?: BrowserContextOptions) {
   const page = await open(t, `${http}/play/`, options);
@@ -60,6 +61,7 @@ test("a key moves the player, a click shoots, and a second page sees both", asyn
     client.mirror.onCreate((arrow) => angles.push((arrow.get("Arrow") as Types["Arrow"]).angle));
     return angles;
   });
+  await page.waitForFunction((x) => (view.me!.get("Body") as Point).x === x, end.x);
   const archer = (await red())!;
   await page.mouse.click(archer.x, archer.y - 100);
   const angle = await eventually(viewer, () => watching.evaluate((angles) => angles[0] ?? null));

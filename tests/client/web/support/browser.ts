@@ -5,11 +5,13 @@ import { delimiter, join } from "node:path";
 import process from "node:process";
 import { after, type TestContext } from "node:test";
 import { chromium, type BrowserContextOptions, type Page } from "playwright-core";
-import type { Client } from "tickwire";
+import type { Client, View } from "tickwire";
 
 declare global {
   /** Both pages put their client here. */
   const client: Client;
+  /** Arena's page puts its view here. */
+  const view: View;
 }
 
 const executablePath =
