@@ -24,6 +24,10 @@ set(needed "libboost${Boost_VERSION_MAJOR}.${Boost_VERSION_MINOR}-dev"
 if(TICKWIRE_NATS)
   list(APPEND needed libnats-dev)
 endif()
+if(TICKWIRE_QUIC)
+  list(APPEND needed libngtcp2-dev libngtcp2-crypto-gnutls-dev libgnutls28-dev libnghttp3-dev
+       libisal-dev)
+endif()
 list(JOIN needed ", " CPACK_DEBIAN_DEVELOPMENT_PACKAGE_DEPENDS)
 
 include(CPack)

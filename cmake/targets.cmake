@@ -85,7 +85,7 @@ function(tickwire_library name)
   endforeach()
 endfunction()
 
-# Of a source file and the one that stands in for it, adds to `list` the one that `option` leaves out.
+# Of source files and the one that stands in for them, adds to `list` what `option` leaves out.
 function(tickwire_leave_out list option source stand_in)
   if(${option})
     set(${list} ${${list}} ${stand_in} PARENT_SCOPE)

@@ -32,7 +32,8 @@ COPY docker/healthcheck /usr/local/bin/tickwire-healthcheck
 USER 10001:10001
 WORKDIR /data
 ENV TICKWIRE_LISTEN=0.0.0.0:7777 TICKWIRE_HTTP=0.0.0.0:7778
-EXPOSE 7777 7778
+# UDP is for --quic.
+EXPOSE 7777 7777/udp 7778
 HEALTHCHECK --interval=5s --timeout=4s --start-period=10s CMD ["tickwire-healthcheck"]
 ENTRYPOINT ["tickwire-server"]
-CMD ["run", "arena"]
+CMD ["run", "arena", "--quic"]

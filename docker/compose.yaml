@@ -37,15 +37,15 @@ services:
       - exec tickwire-server "$$@" --record "$$(date -u +%Y%m%d-%H%M%S-%3N).tickwire"
       - sh
     # Without the profile there is no NATS, which costs the server one warning.
-    command: [run, arena, --allow-spectators, --allow-host, server,
+    command: [run, arena, --quic, --allow-spectators, --allow-host, server,
               --publish, "nats://nats.tickwire.internal:4222"]
-    ports: ["127.0.0.1:7777:7777", "127.0.0.1:7778:7778"]
+    ports: ["127.0.0.1:7777:7777", "127.0.0.1:7777:7777/udp", "127.0.0.1:7778:7778"]
     volumes: ["recordings:/data"]
 
   bots:
     <<: *tickwire
     entrypoint: [tickwire-client]
-    command: [bots, "server:7777", --count, "8", --duration, "86400"]
+    command: [bots, "udp://server:7777", --count, "8", --duration, "86400"]
     healthcheck: {disable: true}
     depends_on:
       server: {condition: service_healthy}

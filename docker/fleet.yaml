@@ -17,7 +17,8 @@ spec:
         - name: game
           portPolicy: Dynamic
           containerPort: 7777
-          protocol: TCP
+          # One port of the node for both, listed as game-tcp and game-udp.
+          protocol: TCPUDP
       health:
         initialDelaySeconds: 10
         periodSeconds: 5
@@ -28,7 +29,8 @@ spec:
             - name: tickwire
               image: tickwire:1.0.0
               # The match begins with its first client.
-              args: [run, arena, --wait-for, "1", --ticks, "36000", --auth-key, /secrets/auth.key]
+              args: [run, arena, --quic, --wait-for, "1", --ticks, "36000",
+                     --auth-key, /secrets/auth.key]
               resources:
                 requests: {cpu: 250m, memory: 64Mi}
                 limits: {memory: 512Mi}

@@ -1,1 +1,1 @@
-tickwire_library(harness PUBLIC tickwire_server tickwire_client INTERNAL server client)
+tickwire_library(harness PUBLIC tickwire_server tickwire_client INTERNAL server client net)

@@ -56,9 +56,14 @@ class Duel : public testing::Test {
   int corrections = 0;
 };
 
-TEST_F(Duel, RunningInACircleIsHardlyEverCorrected) {
+class DuelWithLoss : public Duel, public testing::WithParamInterface<int> {};
+
+TEST_P(DuelWithLoss, RunningInACircleIsHardlyEverCorrected) {
+  tickwire::Network link = usual_link;
+  link.loss = GetParam() / 100.0;
+  if (link.loss > 0) link.transport = tickwire::Network::Transport::quic;
   start(0);
-  TestClient& ann = join("ann", {0, -4});
+  TestClient& ann = join("ann", {0, -4}, link);
   Screen screen{ann};
   play(2, [&](int frame) { ann.send(circle(frame, 4)); });
   count_corrections(screen);
@@ -67,6 +72,8 @@ TEST_F(Duel, RunningInACircleIsHardlyEverCorrected) {
   EXPECT_LT(corrections / 60.0, 0.1);
   EXPECT_NEAR(length(screen.entity().value().get<Body>().velocity), top_speed, 0.1);
 }
+
+INSTANTIATE_TEST_SUITE_P(Percent, DuelWithLoss, testing::Values(0, 5));
 
 TEST_F(Duel, PushingThroughCratesIsSeldomCorrectedAndNeverJumps) {
   start(100);

@@ -24,6 +24,7 @@ TestClient::TestClient(const Schema& schema, detail::VirtualTransport* transport
 Network& TestClient::network() { return transport_->network(); }
 void TestClient::drop() { transport_->cut("the test dropped the connection"); }
 const std::string& TestClient::received() const { return transport_->received(); }
+std::uint64_t TestClient::link_bytes() const { return transport_->link_bytes(); }
 
 std::vector<std::string> TestClient::differences() const {
   const auto& feed = transport_->server().feed;

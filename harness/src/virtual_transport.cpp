@@ -2,29 +2,71 @@
 
 #include <algorithm>
 
+#include "net/quic/quic.hpp"
+
 namespace tickwire::detail {
+namespace {
+
+constexpr const char* server_hung_up = "the server closed the connection";
+
+}  // namespace
 
 void VirtualTransport::connect(std::string hello) {
   session_.reset();
   to_server_.clear();
   buffer_.clear();
   hung_up_ = false;
+  packets_.reset();
+  transport_ = network_.transport;
   if (network_.offline || !server_.feed || !server_.listening) {
     return hang_up(to_client_, "connection refused", now());
   }
   session_ = std::make_unique<Session>(*server_.admission, Peer{peer_, "127.0.0.1"}, now(),
                                        server_.feed.get());
+  session_->sender().count_losses_with(
+      [this] { return packets_ ? packets_->to_client().losses() : 0; });
   open_ = true;
   heartbeat_at_ = flushed_at_ = now();
   send(std::move(hello));
 }
 
+void VirtualTransport::choose_link(TimePoint at) {
+  const std::array shares{network_.loss, network_.reordered, network_.duplicated};
+  if (!std::ranges::all_of(shares, [](double share) { return share >= 0 && share <= 1; })) {
+    throw Error("a Network's loss, reordered and duplicated are shares, from 0 to 1");
+  }
+  const bool quic = transport_ == Network::Transport::quic;
+  if (quic && !quic_is_built()) throw Error(quic_is_missing);
+  if (packets_ || !buffer_.empty() || (!quic && std::ranges::max(shares) == 0)) return;
+  const auto end_at = [this](Queue& queue, const char* why) {
+    return [this, &queue, why](std::string_view bytes, TimePoint arrives) {
+      if (&queue == &to_client_ && !open_) return;
+      if (!queue.empty()) arrives = std::max(arrives, queue.back().at);
+      bytes.empty() ? queue.push_back({true, why, arrives}) : enqueue(queue, bytes, arrives);
+    };
+  };
+  const auto on_parity = [this](std::size_t bytes) {
+    if (session_) session_->note_parity(bytes);
+  };
+  const auto is_short = [this] { return session_ && session_->sender().is_short_of_bytes(); };
+  packets_ =
+      std::make_unique<PacketLink>(network_, transport_, random_(), at, link_bytes_,
+                                   PacketLink::Ends{end_at(to_client_, server_hung_up),
+                                                    end_at(to_server_, ""), on_parity, is_short});
+}
+
+PacketLink::Way& VirtualTransport::way_of(const Queue& queue) const {
+  return &queue == &to_client_ ? packets_->to_client() : packets_->to_server();
+}
+
 void VirtualTransport::send(std::string frames) {
-  if (open_) transmit(to_server_, frames, now());
+  if (!open_) return;
+  choose_link(now());
+  transmit(to_server_, frames, now());
 }
 
 void VirtualTransport::disconnect() {
-  if (std::exchange(open_, false)) hang_up(to_server_, {}, now());
+  if (std::exchange(open_, false)) hang_up(to_server_, "", now());
   to_client_.clear();
 }
 
@@ -42,7 +84,16 @@ TimePoint VirtualTransport::arrival(const Queue& queue, TimePoint sent_at) {
 }
 
 void VirtualTransport::transmit(Queue& queue, std::string_view bytes, TimePoint at) {
-  const TimePoint arrives = arrival(queue, at);
+  if (packets_) {
+    if (!bytes.empty()) way_of(queue).write(std::string(bytes), at);
+    return;
+  }
+  const std::size_t segments = (bytes.size() + tcp_segment_bytes - 1) / tcp_segment_bytes;
+  if (&queue == &to_client_) link_bytes_ += bytes.size() + segments * tcp_header_bytes;
+  enqueue(queue, bytes, arrival(queue, at));
+}
+
+void VirtualTransport::enqueue(Queue& queue, std::string_view bytes, TimePoint arrives) {
   while (!bytes.empty()) {
     const std::size_t largest = network_.largest_piece;
     const auto piece =
@@ -52,8 +103,9 @@ void VirtualTransport::transmit(Queue& queue, std::string_view bytes, TimePoint 
   }
 }
 
-void VirtualTransport::hang_up(Queue& queue, std::string why, TimePoint at) {
-  queue.push_back({true, std::move(why), arrival(queue, at)});
+void VirtualTransport::hang_up(Queue& queue, const char* why, TimePoint at) {
+  if (packets_) return way_of(queue).write({}, at);
+  queue.push_back({true, why, arrival(queue, at)});
 }
 
 void VirtualTransport::pump() {
@@ -61,7 +113,23 @@ void VirtualTransport::pump() {
     heartbeat_at_ = now() + heartbeat_interval;
     send(heartbeat_frame(now()));
   }
-  for (; session_ && !to_server_.empty() && to_server_.front().at <= now();
+  const auto run_packets = [this] {
+    while (packets_ && packets_->agenda().run_next(now())) serve(packets_->agenda().now());
+  };
+  run_packets();
+  serve(now());
+  if (session_) {
+    session_->check_time(now());
+    flush(now());
+  }
+  run_packets();
+  if (session_) return;
+  to_server_.clear();
+  drain_buffer(now());
+}
+
+void VirtualTransport::serve(TimePoint until) {
+  for (; session_ && !to_server_.empty() && to_server_.front().at <= until;
        to_server_.pop_front()) {
     const TransportEvent& event = to_server_.front();
     if (event.lost) {
@@ -71,20 +139,14 @@ void VirtualTransport::pump() {
       flush(event.at);
     }
   }
-  if (session_) {
-    session_->check_time(now());
-    flush(now());
-  }
-  if (session_) return;
-  to_server_.clear();
-  drain_buffer(now());
 }
 
 std::string VirtualTransport::take_output(TimePoint at) {
   const std::chrono::duration<double> passed = std::max(at, flushed_at_) - flushed_at_;
   flushed_at_ = std::max(at, flushed_at_);
   const auto rate = network_.buffered ? 0 : static_cast<double>(network_.bytes_per_second);
-  allowed_bytes_ = std::min(allowed_bytes_ + passed.count() * rate, rate);
+  allowed_bytes_ = packets_ ? static_cast<double>(packets_->room(at))
+                            : std::min(allowed_bytes_ + passed.count() * rate, rate);
 
   std::string bytes;
   std::string_view view;
@@ -99,8 +161,9 @@ std::string VirtualTransport::take_output(TimePoint at) {
 }
 
 void VirtualTransport::flush(TimePoint at) {
+  choose_link(at);
   const std::string bytes = take_output(at);
-  if (network_.buffered || !buffer_.empty()) {
+  if ((network_.buffered && !packets_) || !buffer_.empty()) {
     drain_buffer(at);
     buffer_.add(bytes);
   } else if (open_) {
@@ -119,7 +182,7 @@ void VirtualTransport::drain_buffer(TimePoint at) {
     transmit(to_client_, bytes, sent_at);
   });
   if (buffer_.empty() && std::exchange(hung_up_, false)) {
-    hang_up(to_client_, "the server closed the connection", at);
+    hang_up(to_client_, server_hung_up, at);
   }
 }
 
@@ -128,12 +191,15 @@ void VirtualTransport::cut(std::string why) {
   to_server_.clear();
   buffer_.clear();
   hung_up_ = false;
+  packets_.reset();
   if (!open_) return;
   to_client_.clear();
   to_client_.push_back({true, std::move(why), now()});
 }
 
 bool VirtualTransport::busy() const {
+  if (packets_ && open_ && packets_->to_client().busy()) return true;
+  if (packets_ && session_ && packets_->to_server().busy()) return true;
   return !to_client_.empty() || (open_ && !buffer_.empty()) ||
          (session_ && (!to_server_.empty() || (!network_.stalled && !session_->queue().empty())));
 }

@@ -8,6 +8,7 @@
 
 #include "client/transport/client_transport.hpp"
 #include "link_buffer.hpp"
+#include "packets/packet_link.hpp"
 #include "server/live/live_room.hpp"
 #include "server/session/session.hpp"
 #include "tickwire/harness.hpp"
@@ -42,10 +43,14 @@ class VirtualTransport final : public ClientTransport {
   std::optional<TransportEvent> next() override;
   void wait(TimePoint) override { server_.step(*this); }
   TimePoint now() const override { return server_.now; }
+  Scheme scheme() const override {
+    return transport_ == Network::Transport::quic ? Scheme::udp : Scheme::tcp;
+  }
 
   const VirtualServer& server() const { return server_; }
   Network& network() { return network_; }
   const std::string& received() const { return received_; }
+  std::uint64_t link_bytes() const { return link_bytes_; }
 
   /// Gives the server all that has reached it by now, and sends what it has to send.
   void pump();
@@ -57,8 +62,12 @@ class VirtualTransport final : public ClientTransport {
  private:
   using Queue = std::deque<TransportEvent>;
 
+  void choose_link(TimePoint at);
+  void serve(TimePoint until);
+  void enqueue(Queue& queue, std::string_view bytes, TimePoint arrives);
+  PacketLink::Way& way_of(const Queue& queue) const;
   void transmit(Queue& queue, std::string_view bytes, TimePoint at);
-  void hang_up(Queue& queue, std::string why, TimePoint at);
+  void hang_up(Queue& queue, const char* why, TimePoint at);
   TimePoint arrival(const Queue& queue, TimePoint sent_at);
   void flush(TimePoint at);
   std::string take_output(TimePoint at);
@@ -79,6 +88,10 @@ class VirtualTransport final : public ClientTransport {
   Queue to_server_;
   Queue to_client_;
   std::string received_;
+  std::uint64_t link_bytes_ = 0;
+  Network::Transport transport_ = Network::Transport::tcp;
+  // Set once the connection needs packets. It then stands before the two queues.
+  std::unique_ptr<PacketLink> packets_;
 };
 
 }  // namespace tickwire::detail

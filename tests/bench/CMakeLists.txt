@@ -14,6 +14,7 @@ endfunction()
 
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   tickwire_benchmark(send)
+  tickwire_benchmark(loss LIBRARIES tickwire_internal::harness spdlog::spdlog)
 endif()
 
 tickwire_benchmark(ecs LIBRARIES tickwire::ecs)

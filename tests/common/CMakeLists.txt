@@ -4,8 +4,13 @@ tickwire_test_code(ecs_plugin)
 set_target_properties(ecs_plugin PROPERTIES CXX_VISIBILITY_PRESET hidden)
 target_link_libraries(ecs_plugin PRIVATE tickwire::ecs)
 
+set(left_out "")
+if(NOT TICKWIRE_QUIC)
+  list(APPEND left_out repair_rebuilds_the_stream real_quic_repairs_in_time)
+endif()
 tickwire_tests(common
   FOLDERS ecs schema replication recording net cli
+  EXCLUDE ${left_out}
   LIBRARIES ecs_plugin
   OPEN schema replication recording)
 

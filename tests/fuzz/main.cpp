@@ -36,7 +36,7 @@ std::string_view flag_value(std::span<char*> arguments, std::string_view flag) {
 const Target& find_target(std::string_view name) {
   std::string known;
   for (const Target* target : {&client_messages, &server_stream, &column_codec, &compact_tick,
-                               &recordings, &saves, &scenes}) {
+                               &recordings, &saves, &scenes, &repair_decoder, &http3_request}) {
     if (target->name == name) return *target;
     known.append(" ").append(target->name);
   }

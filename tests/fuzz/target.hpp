@@ -1,4 +1,4 @@
-// What a fuzz target is, and the seven that there are.
+// What a fuzz target is, and the nine that there are.
 #pragma once
 
 #include <cstddef>
@@ -29,6 +29,8 @@ extern const Target compact_tick;
 extern const Target recordings;
 extern const Target saves;
 extern const Target scenes;
+extern const Target repair_decoder;
+extern const Target http3_request;
 
 /// Ends the process with a finding, unless `holds`.
 void require(bool holds, std::string_view otherwise);

@@ -3,6 +3,7 @@
 
 #include "games/chaos.hpp"
 #include "games/read_auditor.hpp"
+#include "support/lossy_network.hpp"
 #include "support/scratch_folder.hpp"
 
 namespace tickwire::test {
@@ -43,7 +44,9 @@ class EverythingTogether : public testing::TestWithParam<std::uint64_t> {
     const std::size_t count = clients.size();
     const ClientOptions options{.name = count % 4 == 0 ? "" : "player",
                                 .encoding = count % 3 == 2 ? Encoding::plain : Encoding::packed};
-    TestClient& client = harness.connect(options, {.largest_piece = 60});
+    const Network plain{.largest_piece = 60};
+    TestClient& client =
+        harness.connect(options, count % 5 % 2 == 1 ? with_packet_faults(plain, faults) : plain);
     client.on_desync([](std::string_view what) { ADD_FAILURE() << what; });
     clients.push_back(&client);
     auditors.emplace_back(client, client.registry());
@@ -76,6 +79,7 @@ class EverythingTogether : public testing::TestWithParam<std::uint64_t> {
 
   ScratchFolder folder;
   Random random{GetParam()};
+  Random faults{GetParam()};
   const Simulation game{sample_schema(),
                         [seed = GetParam()](Room& room) { set_up_rounds(room, seed); }};
   std::deque<ReadAuditor> auditors;

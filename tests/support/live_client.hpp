@@ -40,6 +40,20 @@ inline void await_ticks(Client& client, std::uint64_t count) {
   poll_until(client, [&, until = client.tick() + count] { return client.tick() >= until; });
 }
 
+/// A client that is connected by the scheme of its address. On a busy machine one that asks for
+/// QUIC can tire of waiting and fall back, so this tries a few times.
+inline std::unique_ptr<Client> connect_by(const Schema& schema, const std::string& address,
+                                          const ClientOptions& options = {}) {
+  for (int tries = 0; tries < 5; ++tries) {
+    auto client = std::make_unique<Client>(schema, address, options);
+    poll_until(*client, [&] { return client->state() != ClientState::connecting; });
+    if (!address.starts_with(std::string(client->transport()) + ':')) continue;
+    await_connection(*client);
+    return client;
+  }
+  throw std::runtime_error("no connection was by the scheme of " + address);
+}
+
 inline CloseReason await_close(Client& client) {
   poll_until(client, [&] { return client.close_reason().has_value(); });
   return client.close_reason().value();

@@ -54,6 +54,9 @@ struct BotsOptions {
   /// For bots without a behaviour: each sends the game's `each_tick` command for every tick, as a
   /// player does, and its turns change that. Otherwise it is sent once, as any command is.
   bool hold_input = false;
+  /// The share of its packets that each bot loses, each way, up to 0.5. It needs a `udp://` or
+  /// `quic://` address, and does nothing for a bot that has fallen back to TCP.
+  double loss = 0;
 };
 
 /// What came of a run of bots. It is true if the run passed.
@@ -93,6 +96,8 @@ struct BotsReport {
   /// Those of all the bots together: counts are sums, and the render delay is a mean. Only bots
   /// with a View or a Prediction have corrections.
   Client::Figures figures;
+  /// How many of the bots that connected were on QUIC at the end.
+  std::uint64_t on_quic = 0;
 
   explicit operator bool() const { return failures.empty(); }
   /// The figures, and then the failures, a line each.

@@ -27,8 +27,9 @@ class Predictor;
 /// changes its registry and runs hooks only inside `poll`. Use it from one thread at a time.
 class Client : public Mirror {
  public:
-  /// `address` is `host:port`, or a `tcp://`, `tls://`, `ws://` or `wss://` URL, with an optional
-  /// `/room`. Throws if it or an option is malformed; a failure to connect shows in `state`.
+  /// `address` is `host:port`, or a `tcp://`, `tls://`, `udp://`, `quic://`, `ws://` or `wss://`
+  /// URL, with an optional `/room`. Throws if it or an option is malformed; a failure to connect
+  /// shows in `state`.
   Client(const Schema& schema, std::string_view address, const ClientOptions& options = {});
   /// Leaves.
   ~Client();
@@ -70,6 +71,9 @@ class Client : public Mirror {
   const std::optional<CloseReason>& close_reason() const;
   /// Why the recording of ClientOptions::record has stopped, if it has. The client goes on.
   std::optional<std::string> recording_error() const;
+  /// The scheme that the connection uses, such as "udp". It is the address's, unless `udp://` has
+  /// fallen back to "tcp", or `quic://` to "tls". Ask once it is connected.
+  std::string_view transport() const;
   /// Empty until the room has answered.
   const std::string& room_name() const;
   /// Nothing for a spectator, and until the room has answered.

@@ -37,7 +37,8 @@ struct ClientOptions {
   /// An earlier client's `secret()`, to resume as its player after the program was restarted. If
   /// the room no longer has that player, the client joins afresh.
   std::string secret;
-  /// A PEM file of the authorities to trust over `tls://` and `wss://`, in place of the system's.
+  /// A PEM file of the authorities to trust over `tls://`, `quic://` and `wss://`, in place of the
+  /// system's.
   std::string ca;
   /// What the game's `on_join` receives.
   JoinData join;

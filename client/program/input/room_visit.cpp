@@ -1,6 +1,7 @@
 #include "input/room_visit.hpp"
 
 #include <spdlog/fmt/fmt.h>
+#include <spdlog/logger.h>
 
 namespace tickwire::detail {
 namespace {
@@ -47,6 +48,12 @@ void require_sound(ClientSession& session) {
     throw Error("out of sync with the server: " + desyncs.front());
   }
   if (const auto failure = session.recording_error()) throw Error(*failure);
+}
+
+void note_fallback(const ClientSession& session, const Address& address, spdlog::logger& log) {
+  const Scheme used = session.transport().scheme();
+  if (used == address.scheme) return;
+  log.warn("{} cannot be reached over QUIC, so this is {}://", address.authority(), name_of(used));
 }
 
 RoomVisit::RoomVisit(const Address& address, const ClientSessionOptions& options)

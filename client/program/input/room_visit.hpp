@@ -3,6 +3,7 @@
 
 #include <string>
 
+#include "cli/logging.hpp"
 #include "client/session/client_session.hpp"
 #include "net/address.hpp"
 
@@ -14,6 +15,8 @@ bool is_clean_stop(CloseCode code);
 std::string describe(const CloseReason& reason);
 /// Throws if the mirror has disagreed with the server, or the recording has stopped.
 void require_sound(ClientSession& session);
+/// Warns if the session is on TCP although its address asks for QUIC.
+void note_fallback(const ClientSession& session, const Address& address, spdlog::logger& log);
 
 /// A spectator that never reconnects.
 class RoomVisit {

@@ -106,6 +106,7 @@ class Watcher {
     printer_->say(fmt::format("{} at {}, {} ticks a second, as {}",
                               session_.wire_state().schema().game(), address_.url(), tick_rate,
                               session_.player() == 0 ? "a spectator" : "the player " + name));
+    note_fallback(session_, address_, *log_);
     tick_ = session_.tick();
   }
 

@@ -32,7 +32,7 @@ std::string bots_json(const BotsReport& report) {
       R"("accepted": {}, "rejected": {}, "lost": {}, "unanswered": {}, "ticks_per_second": {}, )"
       R"("bytes_per_client_tick": {}, "command_latency_ms": {{"p50": {}, "p99": {}}}, )"
       R"("tick_gap_ms": {{"p50": {}, "p99": {}}}, "lag_ms": {{"p50": {}, "p99": {}}}, )"
-      R"("starved_inputs": {}, "render_delay_ms": {}, "passed": {}}})"
+      R"("starved_inputs": {}, "render_delay_ms": {}, "on_quic": {}, "passed": {}}})"
       "\n",
       report.connected, report.desyncs, report.disconnects, report.cuts, report.sent,
       report.accepted, report.rejected, report.lost, report.unanswered,
@@ -40,7 +40,7 @@ std::string bots_json(const BotsReport& report) {
       rounded(report.command_latency_p50.count()), rounded(report.command_latency_p99.count()),
       rounded(report.tick_gap_p50.count()), rounded(report.tick_gap_p99.count()),
       rounded(report.lag_p50.count()), rounded(report.lag_p99.count()),
-      report.figures.starved_inputs, rounded(report.figures.render_delay.count()),
+      report.figures.starved_inputs, rounded(report.figures.render_delay.count()), report.on_quic,
       report.failures.empty());
 }
 
@@ -110,6 +110,10 @@ void add_bots_subcommand(CommandLine& program) {
              "Bytes a second that each bot's link carries from the server; 0 is no limit", 0,
              std::uint64_t{1} << 40U)
       .type("BYTES");
+  command
+      .real("--loss", bots.loss, "The share of packets lost each way; needs udp:// or quic://", 0,
+            0.5)
+      .type("FRACTION");
   command.seconds("--cut-every", bots.cut_every,
                   "Cut each bot's connection at random, this often on average; 0 is never", 0,
                   most_seconds);

@@ -37,9 +37,10 @@ void wait_for_tick(RoomVisit& visit, std::uint64_t wanted) {
   }
 }
 
-void print_live_state(const Address& address, const StateFlags& flags) {
+void print_live_state(const Address& address, const StateFlags& flags, const Logger& log) {
   RoomVisit visit{address, flags.session};
   visit.advance();
+  note_fallback(visit.session(), address, *log);
   if (flags.tick) wait_for_tick(visit, *flags.tick);
   write_state_json(visit.session().wire_state(), visit.session().tick(), write_output);
 }
@@ -73,7 +74,7 @@ void add_state_subcommand(CommandLine& program) {
         const std::optional<Address> address = source_address(flags->source);
         if (!address) return print_recorded_state(*flags, program.logger());
         if (!flags->player.empty()) throw UsageError("--as needs a recording, not a server");
-        print_live_state(*address, *flags);
+        print_live_state(*address, *flags, program.logger());
         return exit_done;
       }));
   command.text("SOURCE", flags->source, "A server's address, or a recording").required();

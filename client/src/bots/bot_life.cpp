@@ -173,6 +173,7 @@ void BotLife::leave() {
   const std::optional<CloseReason>& closed = session.close_reason();
   tally_.counts.unanswered += sent_at_.size();
   if (connected_) tally_.add_figures(session.figures());
+  if (connected_ && is_quic(transport_->scheme())) ++tally_.counts.on_quic;
   if (!connected_) {
     ++tally_.never_connected;
     keep_first(tally_.refusal, closed ? closed->text : "no tick came in time");

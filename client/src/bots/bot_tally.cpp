@@ -48,8 +48,8 @@ void BotTally::add_figures(const Client::Figures& figures) {
 
 void BotTally::add(const BotTally& other) {
   using R = BotsReport;
-  for (const auto count : {&R::connected, &R::desyncs, &R::disconnects, &R::cuts, &R::sent,
-                           &R::accepted, &R::rejected, &R::lost, &R::unanswered}) {
+  for (const auto count : {&R::connected, &R::on_quic, &R::desyncs, &R::disconnects, &R::cuts,
+                           &R::sent, &R::accepted, &R::rejected, &R::lost, &R::unanswered}) {
     counts.*count += other.counts.*count;
   }
   add_figures(other.counts.figures);

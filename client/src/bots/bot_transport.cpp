@@ -52,7 +52,7 @@ std::optional<TransportEvent> BotTransport::next() {
   if (!held_) {
     held_ = take_packet();
     if (!held_) return std::nullopt;
-    held_->at += latency_;
+    if (!is_quic(scheme())) held_->at += latency_;
   }
   if ((latency_.count() != 0 || bytes_per_second_ != 0) && held_->at > now()) return std::nullopt;
   return std::exchange(held_, std::nullopt);

@@ -13,7 +13,7 @@ namespace tickwire::detail {
 
 /// A transport that never blocks, since its thread has other bots to run, and that can be a slower
 /// link. All of the latency is added on the way in: a client cannot tell which way was the slow
-/// one.
+/// one. Over QUIC the packets have had it already, so that a lost one costs what it would.
 class BotTransport : public ClientTransport {
  public:
   /// With 0 `bytes_per_second` it has no limit.
@@ -29,6 +29,7 @@ class BotTransport : public ClientTransport {
   /// Only notes when the wait would have ended.
   void wait(TimePoint until) override;
   TimePoint now() const override { return transport_->now(); }
+  Scheme scheme() const override { return transport_->scheme(); }
 
   TimePoint wakes_at() const { return wakes_at_; }
 

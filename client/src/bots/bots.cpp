@@ -13,6 +13,7 @@
 #include "bots/bot_life.hpp"
 #include "net/address.hpp"
 #include "tickwire/error.hpp"
+#include "tickwire/random.hpp"
 #include "transport/socket_transport.hpp"
 
 namespace tickwire::detail {
@@ -102,7 +103,9 @@ class BotCrew {
   void recruit() {
     const std::size_t member = members_.size();
     const auto make_transport = [this, member](const ClientOptions& client) {
-      return loop_.open(plan_.address, client.ca, [this, member] { wake(member); });
+      const PacketFaults faults{options_.loss, options_.latency,
+                                Random(options_.seed)() ^ (next_index() << 32U)};
+      return loop_.open(plan_.address, client.ca, faults, [this, member] { wake(member); });
     };
     members_.push_back({std::make_unique<BotLife>(
         next_index(), make_transport, room_of(next_index()), options_, plan_.make_player, tally_)});
@@ -143,7 +146,7 @@ class BotCrew {
   std::priority_queue<Alarm, std::vector<Alarm>, std::greater<>> alarms_;
 };
 
-void check_bots_options(const BotsOptions& options) {
+void check_bots_options(const BotsOptions& options, const Address& address) {
   const auto require = [](bool holds, const std::string& rule) {
     if (!holds) throw Error("bots: " + rule);
   };
@@ -153,6 +156,9 @@ void check_bots_options(const BotsOptions& options) {
           "command_rate must be from 0 to 1,000");
   require(options.max_rejected >= 0 && options.max_rejected <= 1,
           "max_rejected must be from 0 to 1");
+  require(options.loss >= 0 && options.loss <= 0.5, "loss must be from 0 to 0.5");
+  require(options.loss == 0 || is_quic(address.scheme),
+          "loss needs a udp:// or quic:// address, since only the kernel sees TCP's packets");
   for (const auto time : {options.ramp_up, options.duration, options.latency, options.cut_every}) {
     require(time.count() >= 0 && time <= std::chrono::years{10},
             "ramp_up, duration, latency and cut_every must be from zero to ten years");
@@ -180,8 +186,8 @@ void allow_sockets([[maybe_unused]] const BotsOptions& options) {
 
 BotsReport run_bot_players(std::string_view address, const BotsOptions& options,
                            const BotPlayerMaker& make_player) {
-  check_bots_options(options);
   BotPlan plan{options, make_player, Address::parse(address)};
+  check_bots_options(options, plan.address);
   allow_sockets(options);
   std::vector<std::future<BotTally>> others;
   // If anything throws, the threads that there are end first, and must not play on till the end.

@@ -19,6 +19,8 @@ std::ostream& operator<<(std::ostream& out, const BotsReport& report) {
       report.ticks_per_second, report.bytes_per_client_tick, report.tick_gap_p50.count(),
       report.tick_gap_p99.count(), report.sent, report.accepted, report.rejected, report.lost,
       report.unanswered);
+  if (report.on_quic != 0)
+    out << fmt::format("on QUIC      {} of {}\n", report.on_quic, report.connected);
   if (report.accepted + report.rejected != 0) {
     out << fmt::format("latency      {:.1f} ms median, {:.1f} ms at the 99th percentile\n",
                        report.command_latency_p50.count(), report.command_latency_p99.count());

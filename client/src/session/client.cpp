@@ -128,6 +128,7 @@ void Client::set_token(std::string token) { session().set_token(std::move(token)
 void Client::leave() { session().leave(); }
 void Client::disconnect() { session().fail(CloseCode::left, "the client disconnected"); }
 std::string Client::secret() const { return session().secret(); }
+std::string_view Client::transport() const { return name_of(session().transport().scheme()); }
 const std::string& Client::room_name() const { return session().welcome().room(); }
 
 std::uint64_t Client::send_erased(const detail::ComponentType& type, const void* command) {

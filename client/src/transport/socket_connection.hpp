@@ -1,4 +1,4 @@
-// One connection of a client to a server. It lives on the thread that runs its io_context.
+// A connection over TCP or TLS, bare or in a WebSocket.
 #pragma once
 
 #include <boost/asio/connect.hpp>
@@ -6,42 +6,34 @@
 #include <boost/asio/ip/tcp.hpp>
 #include <boost/asio/steady_timer.hpp>
 #include <boost/asio/write.hpp>
-#include <functional>
 #include <memory>
 #include <utility>
 
-#include "net/address.hpp"
-#include "transport/transport_inbox.hpp"
+#include "transport/client_connection.hpp"
 #include "transport/web_socket_layer.hpp"
 
 namespace tickwire::detail {
-
-using TransportClock = std::chrono::steady_clock;
-using TransportExecutor = boost::asio::io_context::executor_type;
 
 inline bool uses_web_socket(const Address& address) {
   return address.scheme == Scheme::ws || address.scheme == Scheme::wss;
 }
 
 // NOLINTBEGIN(misc-no-recursion): a handler starts the next operation, which returns at once.
-class SocketConnection : public std::enable_shared_from_this<SocketConnection> {
+class SocketConnection final : public ClientConnection,
+                               public std::enable_shared_from_this<SocketConnection> {
  public:
-  static constexpr std::chrono::milliseconds parting_time{1000};
-
-  SocketConnection(const TransportExecutor& executor, Address address, const TlsContext* tls,
-                   std::string hello, std::weak_ptr<std::function<void()>> on_event)
-      : address_(std::move(address)),
-        on_event_(std::move(on_event)),
-        resolver_(executor),
-        stream_(TransportSocket(executor), tls != nullptr ? tls->connect(address_.host) : nullptr),
-        timer_(executor),
-        queued_(std::move(hello)) {
+  explicit SocketConnection(ConnectionPlan plan)
+      : address_(std::move(plan.address)),
+        inbox_(std::move(plan.inbox)),
+        resolver_(plan.executor),
+        stream_(TransportSocket(plan.executor),
+                plan.tls ? plan.tls->connect(address_.host) : nullptr),
+        timer_(plan.executor),
+        queued_(std::move(plan.hello)) {
     if (uses_web_socket(address_)) web_socket_ = make_web_socket_layer(stream_);
   }
 
-  TransportInbox& inbox() { return inbox_; }
-
-  void start() {
+  void start() override {
     resolver_.async_resolve(
         address_.host, std::to_string(address_.port), Tcp::resolver::numeric_service,
         [this, self = shared_from_this()](error_code error, const auto& endpoints) {
@@ -50,12 +42,12 @@ class SocketConnection : public std::enable_shared_from_this<SocketConnection> {
         });
   }
 
-  void send(const std::string& frames) {
+  void send(const std::string& frames) override {
     queued_ += frames;
     write();
   }
 
-  void read() {
+  void read() override {
     if (phase_ == Phase::closed || std::exchange(reading_, true)) return;
     auto done = [this, self = shared_from_this()](error_code error, std::size_t size) {
       reading_ = false;
@@ -67,7 +59,7 @@ class SocketConnection : public std::enable_shared_from_this<SocketConnection> {
 
   // To close with bytes unread would reset the connection, and the server could lose our last
   // words. So this reads on until the server hangs up.
-  void part() {
+  void part() override {
     if (phase_ != Phase::open) return close();
     phase_ = Phase::parting;
     timer_.expires_after(parting_time);
@@ -170,19 +162,13 @@ class SocketConnection : public std::enable_shared_from_this<SocketConnection> {
       return lose("lost the connection to " + address_.authority() + ": " + explain(error));
     }
     if (phase_ != Phase::open || size == 0) return read();
-    const bool room = report({false, buffer_.substr(0, size), TransportClock::now()});
+    const bool room = inbox_->put({false, buffer_.substr(0, size), TransportClock::now()});
     if (size == buffer_.size() && size < largest_read_bytes) buffer_.resize(2 * size);
     if (room) read();
   }
 
-  bool report(TransportEvent event) {
-    const bool room = inbox_.put(std::move(event));
-    if (const auto on_event = on_event_.lock()) (*on_event)();
-    return room;
-  }
-
   void lose(std::string why) {
-    if (phase_ < Phase::parting) report({true, std::move(why), TransportClock::now()});
+    if (phase_ < Phase::parting) inbox_->put({true, std::move(why), TransportClock::now()});
     close();
   }
 
@@ -194,8 +180,7 @@ class SocketConnection : public std::enable_shared_from_this<SocketConnection> {
   }
 
   Address address_;
-  std::weak_ptr<std::function<void()>> on_event_;
-  TransportInbox inbox_;
+  std::shared_ptr<TransportInbox> inbox_;
   Tcp::resolver resolver_;
   TransportStream stream_;
   std::unique_ptr<WebSocketLayer> web_socket_;

@@ -1,4 +1,4 @@
-// Transports over TCP or TLS, bare or in a WebSocket. A transport reaches its connection only by
+// Transports over real sockets. A transport reaches its connection only by
 // posting, and through the connection's inbox.
 #include "transport/socket_transport.hpp"
 
@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "tickwire/error.hpp"
+#include "transport/fallback_connection.hpp"
 #include "transport/socket_connection.hpp"
 
 namespace tickwire::detail {
@@ -16,27 +17,36 @@ namespace {
 
 namespace asio = boost::asio;
 
-bool uses_tls(const Address& address) {
-  return address.scheme == Scheme::tls || address.scheme == Scheme::wss;
-}
-
-// Null for an address without TLS.
-std::shared_ptr<const TlsContext> trust_for(const Address& address, const std::string& ca) {
-  if (uses_tls(address) && !tls_is_built()) {
-    throw Error("cannot reach " + address.url() + ": " + tls_is_missing);
+// What an address needs of TLS. Reading the authorities takes far longer than a handshake.
+struct Trust {
+  Trust(const Address& address, const std::string& ca) {
+    const Scheme scheme = address.scheme;
+    const bool checks = scheme == Scheme::tls || scheme == Scheme::wss || scheme == Scheme::quic;
+    const char* missing = checks && !tls_is_built()             ? tls_is_missing
+                          : is_quic(scheme) && !quic_is_built() ? quic_is_missing
+                                                                : nullptr;
+    if (missing != nullptr) throw Error("cannot reach " + address.url() + ": " + missing);
+    if (!checks && !ca.empty()) {
+      throw Error(
+          address.url() +
+          (scheme == Scheme::udp
+               ? " checks no certificate, so " + ca + " would check nothing; write quic://"
+               : " is not encrypted, so " + ca + " would check nothing; write tls:// or wss://"));
+    }
+    if (checks) tls = client_tls(ca);
+    if (is_quic(scheme)) quic = make_quic_dialer(checks ? std::optional(ca) : std::nullopt);
   }
-  if (uses_tls(address)) return client_tls(ca);
-  if (ca.empty()) return nullptr;
-  throw Error(address.url() + " is not encrypted, so " + ca +
-              " would check nothing; write tls:// or wss://");
-}
+
+  std::shared_ptr<const TlsContext> tls;
+  std::shared_ptr<const QuicDialer> quic;
+};
 
 // A transport on an io_context that its owner runs.
 class SocketTransport : public ClientTransport {
  public:
-  SocketTransport(asio::io_context& context, const Address& address,
-                  std::shared_ptr<const TlsContext> tls, std::function<void()> on_event)
-      : context_(context), address_(address), tls_(std::move(tls)) {
+  SocketTransport(asio::io_context& context, const Address& address, Trust trust,
+                  const PacketFaults& faults, std::function<void()> on_event)
+      : context_(context), address_(address), trust_(std::move(trust)), faults_(faults) {
     if (uses_web_socket(address) && !web_sockets_are_built()) {
       throw Error("cannot reach " + address.url() +
                   ": this build has no WebSocket; use tcp://, or build with -DTICKWIRE_HTTP=ON");
@@ -47,8 +57,15 @@ class SocketTransport : public ClientTransport {
 
   void connect(std::string hello) override {
     disconnect();
-    connection_ = std::make_shared<SocketConnection>(context_.get_executor(), address_, tls_.get(),
-                                                     std::move(hello), on_event_);
+    inbox_ = std::make_shared<TransportInbox>(address_.scheme, on_event_);
+    ConnectionPlan plan{context_.get_executor(), address_, trust_.tls, inbox_, std::move(hello)};
+    if (trust_.quic) {
+      ++faults_.seed;
+      connection_ = std::make_shared<FallbackConnection>(std::move(plan), trust_.quic, faults_,
+                                                         quic_has_worked_);
+    } else {
+      connection_ = std::make_shared<SocketConnection>(std::move(plan));
+    }
     asio::post(context_, [connection = connection_] { connection->start(); });
   }
 
@@ -66,24 +83,29 @@ class SocketTransport : public ClientTransport {
   std::optional<TransportEvent> next() override {
     if (!connection_) return std::nullopt;
     bool has_room_again = false;
-    std::optional<TransportEvent> event = connection_->inbox().take(has_room_again);
+    std::optional<TransportEvent> event = inbox_->take(has_room_again);
+    if (event && !event->lost) quic_has_worked_ = is_quic(scheme());
     if (has_room_again) asio::post(context_, [connection = connection_] { connection->read(); });
     return event;
   }
 
   void wait(TimePoint until) override {
     if (!connection_) return std::this_thread::sleep_until(until);
-    connection_->inbox().wait(until);
+    inbox_->wait(until);
   }
 
   TimePoint now() const override { return TransportClock::now(); }
+  Scheme scheme() const final { return inbox_ ? inbox_->scheme.load() : address_.scheme; }
 
  private:
   asio::io_context& context_;
   Address address_;
-  std::shared_ptr<const TlsContext> tls_;
+  Trust trust_;
+  PacketFaults faults_;
+  bool quic_has_worked_ = false;
   std::shared_ptr<std::function<void()>> on_event_;
-  std::shared_ptr<SocketConnection> connection_;
+  std::shared_ptr<TransportInbox> inbox_;
+  std::shared_ptr<ClientConnection> connection_;
 };
 
 struct TransportContext {
@@ -94,7 +116,7 @@ struct TransportContext {
 class ThreadedTransport : private TransportContext, public SocketTransport {
  public:
   ThreadedTransport(const Address& address, const std::string& ca)
-      : SocketTransport(context, address, trust_for(address, ca), {}),
+      : SocketTransport(context, address, Trust(address, ca), {}, {}),
         thread_([this] { context.run(); }) {}
   ~ThreadedTransport() override {
     SocketTransport::disconnect();
@@ -113,22 +135,23 @@ std::unique_ptr<ClientTransport> open_transport(const Address& address, const st
 }
 
 struct TransportLoop::State : TransportContext {
-  // By URL and file, since reading the authorities takes far longer than a handshake.
-  std::map<std::pair<std::string, std::string>, std::shared_ptr<const TlsContext>> trust;
+  // By URL and file.
+  std::map<std::pair<std::string, std::string>, Trust> trust;
 };
 
 TransportLoop::TransportLoop() : state_(std::make_unique<State>()) {}
 
 TransportLoop::~TransportLoop() {
   state_->work.reset();
-  state_->context.run_for(2 * SocketConnection::parting_time);
+  state_->context.run_for(2 * ClientConnection::parting_time);
 }
 
 std::unique_ptr<ClientTransport> TransportLoop::open(const Address& address, const std::string& ca,
+                                                     const PacketFaults& faults,
                                                      std::function<void()> on_event) {
-  auto& tls = state_->trust[{address.url(), ca}];
-  if (!tls) tls = trust_for(address, ca);
-  return std::make_unique<SocketTransport>(state_->context, address, tls, std::move(on_event));
+  const Trust& trust = state_->trust.try_emplace({address.url(), ca}, address, ca).first->second;
+  return std::make_unique<SocketTransport>(state_->context, address, trust, faults,
+                                           std::move(on_event));
 }
 
 void TransportLoop::run(TimePoint until) {

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "client/transport/client_transport.hpp"
+#include "transport/packet_faults.hpp"
 
 namespace tickwire::detail {
 
@@ -20,7 +21,7 @@ class TransportLoop {
   /// `on_event` runs inside `run`, whenever the transport has a new event. Throws as
   /// `open_transport` does.
   std::unique_ptr<ClientTransport> open(const Address& address, const std::string& ca,
-                                        std::function<void()> on_event);
+                                        const PacketFaults& faults, std::function<void()> on_event);
   /// Does the work that is ready, after waiting for some until `until` at the latest.
   void run(TimePoint until);
 

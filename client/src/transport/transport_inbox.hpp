@@ -1,8 +1,11 @@
 #pragma once
 
+#include <atomic>
 #include <condition_variable>
 #include <cstddef>
 #include <deque>
+#include <functional>
+#include <memory>
 #include <mutex>
 #include <optional>
 #include <utility>
@@ -14,6 +17,10 @@ namespace tickwire::detail {
 /// What a connection's thread has read, until the transport's owner takes it.
 class TransportInbox {
  public:
+  /// `on_event` runs after each `put`, if it is still there.
+  TransportInbox(Scheme asked, std::weak_ptr<std::function<void()>> on_event)
+      : scheme(asked), on_event_(std::move(on_event)) {}
+
   /// Returns whether there is room for more. If not, a later `take` says when there is.
   bool put(TransportEvent event) {
     std::unique_lock lock{mutex_};
@@ -23,6 +30,7 @@ class TransportInbox {
     full_ = !room;
     lock.unlock();
     filled_.notify_one();
+    if (const auto on_event = on_event_.lock()) (*on_event)();
     return room;
   }
 
@@ -41,9 +49,13 @@ class TransportInbox {
     filled_.wait_until(lock, until, [this] { return !events_.empty(); });
   }
 
+  /// What the connection has turned out to be.
+  std::atomic<Scheme> scheme;
+
  private:
   static constexpr std::size_t limit_bytes = std::size_t{4} << 20U;
 
+  std::weak_ptr<std::function<void()>> on_event_;
   std::mutex mutex_;
   std::condition_variable filled_;
   std::deque<TransportEvent> events_;

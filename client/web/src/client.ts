@@ -96,6 +96,11 @@ export class Client<Types = AnyTypes> {
     return { paused: false, speed: 1, ...this.#playback };
   }
 
+  /** "webtransport", "websocket" or "tcp", once it has had a connection. */
+  get transport(): string | undefined {
+    return this.#connection?.transport;
+  }
+
   get traffic(): types.Traffic {
     return {
       bytes: this.#earlierBytes + (this.#connection?.receivedBytes ?? 0),

@@ -15,7 +15,7 @@ export interface ClientOptions {
   encoding?: "packed" | "plain" | undefined;
   /** The build string of the game that this client was written for. */
   build?: string | undefined;
-  /** The default is `webSocketTransport()`. */
+  /** The default is `webSocketTransport()`. With `webTransport()`, a lost packet holds up less. */
   transport?: Transport | undefined;
   /** Whether to keep trying when the server cannot be reached or is lost. The default is true. */
   reconnect?: boolean | undefined;

@@ -22,6 +22,7 @@ export type { Key } from "./key.js";
 export type { Change, HookOptions, Mirror, Removal } from "./mirror.js";
 export type { Field, FieldKind, Lane, Message, Motion, Schema, Type, Value } from "./schema.js";
 export { pageAddress, webSocketTransport } from "./session/transport.js";
+export { webTransport } from "./session/web_transport.js";
 export type { Prediction, Step } from "./view/forecast.js";
 export { View } from "./view/view.js";
 export type { Link, LinkEvents, Transport } from "./session/transport.js";

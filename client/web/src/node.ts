@@ -12,7 +12,7 @@ export const tcpTransport: Transport = (address, events) => {
   const socket = connect({ host, port: Number(address.port), noDelay: true });
   let reason = "the connection was lost";
   socket.on("connect", () => {
-    events.opened();
+    events.opened("tcp");
   });
   socket.on("data", (bytes) => {
     events.received(bytes);

@@ -1,5 +1,5 @@
 // The viewer: a spectator that shows any game from its schema alone.
-import { Client, pageAddress } from "tickwire";
+import { Client, pageAddress, webTransport } from "tickwire";
 import { byId } from "./dom.js";
 import { EntityList } from "./entity_list.js";
 import { EventLog } from "./event_log.js";
@@ -17,7 +17,7 @@ const graphsEveryMs = 1000;
 const reopenAfterMs = 2000;
 
 const room = new URLSearchParams(location.search).get("room") ?? "";
-const client = new Client(pageAddress(room));
+const client = new Client(pageAddress(room), { transport: webTransport() });
 // For the browser's console.
 Object.assign(globalThis, { client });
 

@@ -13,7 +13,7 @@ namespace tickwire::detail {
 namespace {
 
 // In the order of Scheme.
-constexpr std::array<std::string_view, 4> schemes{"tcp", "tls", "ws", "wss"};
+constexpr std::array<std::string_view, 6> schemes{"tcp", "tls", "ws", "wss", "udp", "quic"};
 constexpr std::size_t max_address_size = 1024;
 constexpr auto npos = std::string_view::npos;
 
@@ -40,7 +40,8 @@ Scheme parse_scheme(std::string_view text, std::string_view scheme) {
   }
   if (boost::iequals(scheme, "http")) refuse_address(text, "write ws:// in place of http://");
   if (boost::iequals(scheme, "https")) refuse_address(text, "write wss:// in place of https://");
-  refuse_address(text, "unknown scheme \"" + std::string{scheme} + "\" (known: tcp, tls, ws, wss)");
+  refuse_address(
+      text, "unknown scheme \"" + std::string{scheme} + "\" (known: tcp, tls, ws, wss, udp, quic)");
 }
 
 bool is_host_character(char c) {
@@ -84,6 +85,8 @@ void parse_authority(std::string_view text, std::string_view authority, Address&
 
 }  // namespace
 
+std::string_view name_of(Scheme scheme) { return schemes.at(static_cast<std::size_t>(scheme)); }
+
 Address Address::parse(std::string_view text) {
   text = trim_address(text);
   Address address;
@@ -119,7 +122,7 @@ std::string Address::authority() const {
 }
 
 std::string Address::url() const {
-  return std::string{schemes[static_cast<std::size_t>(scheme)]} + "://" + authority() +
+  return std::string{name_of(scheme)} + "://" + authority() +
          (room.empty() ? "" : '/' + percent_encoded(room));
 }
 

@@ -39,6 +39,17 @@ struct Network {
   /// it waits in the room's queue, and a link that has been idle lets a second's worth pass at
   /// once.
   bool buffered = false;
+
+  /// The share of packets that is lost, each way, from 0 to 1.
+  double loss = 0;
+  /// If set, that loss comes in outages of this mean length, and not packet by packet.
+  std::chrono::microseconds burst{};
+  /// The shares of packets that are held up by 0 to 30 ms while others pass, and that come twice.
+  double reordered = 0;
+  double duplicated = 0;
+  /// `quic` runs the real repair code. A change takes effect with the next connection.
+  enum class Transport { tcp, quic };
+  Transport transport = Transport::tcp;
 };
 
 /// A client of a Harness, which polls it.
@@ -49,6 +60,9 @@ class TestClient : public Client {
   void drop();
   /// Every byte that has reached it, for tests of size and of secrets.
   const std::string& received() const;
+  /// What the link has been given to carry to it: those bytes, with the headers from IP up, parity,
+  /// and all that was sent again.
+  std::uint64_t link_bytes() const;
   /// How its mirror differs from the room's registry as that is now, as far as this client may see
   /// it: a line each, the first twenty.
   std::vector<std::string> differences() const;

@@ -13,8 +13,8 @@
 
 namespace tickwire {
 
-/// Hosts one room or many over TCP and WebSocket, for a program with its own `main`. It installs no
-/// signal handlers.
+/// Hosts one room or many over TCP, WebSocket and QUIC, for a program with its own `main`. It
+/// installs no signal handlers.
 class Server {
  public:
   /// Opens the ports, and only then starts or resumes the one room. Throws if either fails. Clients

@@ -85,6 +85,9 @@ struct ServerOptions {
   std::string log_format = "text";
   /// Takes the log in place of stderr. It is called from any thread, but from one at a time.
   std::function<void(std::string_view level, std::string_view message)> on_log;
+  /// Also listen on UDP, at the port of `listen`: for `udp://` and `quic://` clients, and for
+  /// browsers with WebTransport.
+  bool quic = false;
 };
 
 }  // namespace tickwire

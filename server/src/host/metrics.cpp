@@ -62,6 +62,10 @@ struct Metrics::State {
   Counters& components = counters("tickwire_component_bytes_total",
                                   "Bytes of each component in deltas, as encoded once for all");
   prometheus::Counter& sent = counter("tickwire_sent_bytes_total", "Bytes sent to clients");
+  prometheus::Counter& parity =
+      counter("tickwire_parity_bytes_total", "Bytes sent besides, to repair losses on QUIC");
+  prometheus::Counter& dropped =
+      counter("tickwire_dropped_packets_total", "UDP packets that were garbage or too many");
   prometheus::Counter& resyncs =
       counter("tickwire_resyncs_total", "Clients that were too slow or out of sync");
   prometheus::Counter& starved =
@@ -92,6 +96,7 @@ struct Metrics::State {
       gauge("tickwire_thinned_clients", "Clients that get only some ticks");
   prometheus::Gauge& connections =
       gauge("tickwire_connections", "Open connections, with handshakes and HTTP requests");
+  prometheus::Gauge& quic = gauge("tickwire_quic_connections", "Those of them that are QUIC");
 };
 
 Metrics::Metrics() : state_(std::make_unique<State>()) {}
@@ -132,6 +137,9 @@ std::string Metrics::text(std::span<const RoomStatus> rooms, const SessionCounte
   state.entities.Set(static_cast<double>(entities));
   state.clients.Set(static_cast<double>(sessions.clients));
   state.connections.Set(static_cast<double>(connections));
+  state.quic.Set(static_cast<double>(sessions.quic_connections));
+  raise_to(state.parity, sessions.parity_bytes);
+  raise_to(state.dropped, sessions.dropped_packets);
   raise_to(state.sent, sessions.sent_bytes);
   raise_to(state.resyncs, sessions.resyncs);
   raise_to(state.corrections, sessions.corrections);

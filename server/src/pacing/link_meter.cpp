@@ -1,5 +1,8 @@
 #include "server/pacing/link_meter.hpp"
 
+#include <utility>
+#include <vector>
+
 #include "tickwire/error.hpp"
 #include "tickwire/v1/session.pb.h"
 
@@ -17,6 +20,9 @@ constexpr Seconds delivery_memory = 1s;
 constexpr Seconds rate_window = 200ms;
 // Until the client has said anything, no tick counts as held up before this has passed.
 constexpr Seconds assumed_round_trip = 1s;
+constexpr std::chrono::seconds lossy_memory{30};
+// On a lossy link, so many reports are remembered at least.
+constexpr std::size_t least_lossy_deliveries = 7;
 // No clock here is finer.
 constexpr Seconds shortest_service = 1us;
 
@@ -66,10 +72,16 @@ void LinkMeter::note_report(const v1::Report& report, TimePoint now) {
       static_cast<double>(last.bytes) / time_in_service(last.at, arrived_at).count();
   deliveries_.push_back(
       {arrived_at, bytes, busy, std::max(bytes / busy.count(), of_last), round_trip});
+  const std::size_t kept = now < lossy_until_ ? least_lossy_deliveries : 1;
   while (deliveries_.size() > most_deliveries ||
-         arrived_at - deliveries_.front().arrived_at > delivery_memory) {
+         (deliveries_.size() > kept &&
+          arrived_at - deliveries_.front().arrived_at > delivery_memory)) {
     deliveries_.pop_front();
   }
+}
+
+void LinkMeter::note_losses(std::uint64_t count, TimePoint now) {
+  if (std::exchange(losses_, count) != count) lossy_until_ = now + lossy_memory;
 }
 
 // A tick that met no queue may still have been slow because the link is thin. Pings would then wait
@@ -121,7 +133,41 @@ double LinkMeter::recent_rate(TimePoint now) const {
   return std::min(rate, rate_after(static_cast<double>(next.bytes), overdue));
 }
 
+Seconds LinkMeter::wait(TimePoint now) const {
+  if (on_the_way_.empty()) return {};
+  const Seconds age = now - on_the_way_.front().at;
+  return std::max(age - base_.value_or(assumed_round_trip) - report_interval_, Seconds());
+}
+
+// Ticks come in stalls and rushes. So the rate is a mean of all that it remembers, the peak is that
+// of the usual report, and the time to send a packet again twice is no queue.
+LinkLoad LinkMeter::lossy_load(TimePoint now) const {
+  std::vector<double> rates;
+  double bytes = 1;
+  Seconds busy{};
+  for (const Delivery& each : deliveries_) {
+    rates.push_back(each.bytes / each.busy.count());
+    bytes += each.bytes;
+    busy += each.busy;
+  }
+  const auto middle = rates.begin() + std::ssize(rates) / 2;
+  std::ranges::nth_element(rates, middle);
+  const Seconds excused = 2 * base_.value() + report_interval_;
+  const Seconds waited = std::max(wait(now) - excused, Seconds());
+  LinkLoad load{
+      .wait = waited, .backlog = waited, .rate = bytes / busy.count(), .peak_rate = *middle};
+  if (on_the_way_.empty()) return load;
+  const Sent& next = on_the_way_.front();
+  const Seconds overdue = time_in_service(next.at, now) - excused - delivery_memory;
+  if (overdue > Seconds())
+    load.rate = std::min(load.rate, static_cast<double>(next.bytes) / overdue.count());
+  const Seconds needed(static_cast<double>(bytes_on_the_way_) / load.rate);
+  load.backlog = std::max(needed - time_in_service(next.at, now) - *base_, waited);
+  return load;
+}
+
 LinkLoad LinkMeter::load(TimePoint now) const {
+  if (now < lossy_until_ && !deliveries_.empty()) return lossy_load(now);
   LinkLoad load{.rate = recent_rate(now)};
   if (!deliveries_.empty()) {
     load.peak_rate = std::ranges::max(deliveries_, {}, &Delivery::peak_rate).peak_rate;
@@ -129,7 +175,7 @@ LinkLoad LinkMeter::load(TimePoint now) const {
   if (on_the_way_.empty()) return load;
   const Seconds base = base_.value_or(assumed_round_trip);
   const TimePoint oldest = on_the_way_.front().at;
-  load.wait = std::max<Seconds>(now - oldest - base - report_interval_, Seconds());
+  load.wait = wait(now);
   const Seconds needed(static_cast<double>(bytes_on_the_way_) / load.rate);
   // Only a whole tick is reported, so this is the bound for a link that has stalled.
   const Seconds stalled = time_in_service(oldest, now) - report_interval_;

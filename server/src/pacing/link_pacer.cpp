@@ -13,6 +13,7 @@ using namespace std::chrono_literals;
 constexpr Seconds idle_report_interval = 500ms;
 // How far a client may run ahead of its budget, in a room with no limit on lag.
 constexpr Seconds budget_slack = 500ms;
+constexpr std::chrono::seconds loss_check_interval{5};
 constexpr int most_strikes = 3;
 
 Seconds report_interval_for(std::optional<Seconds> lag_limit) {
@@ -54,6 +55,12 @@ void LinkPacer::begin_tick(TimePoint now, Seconds tick_time, std::uint64_t sent_
   } else if (works && is_over_limit()) {
     strikes_ = std::min(strikes_ + 1, most_strikes);
   }
+}
+
+bool LinkPacer::wants_losses(TimePoint now) {
+  if (!lag_limit_ || (now < losses_due_at_ && meter_.wait(now) <= *lag_limit_ / 8)) return false;
+  losses_due_at_ = now + loss_check_interval;
+  return true;
 }
 
 void LinkPacer::note_delta(std::uint32_t stride, std::uint64_t bytes) {

@@ -43,6 +43,8 @@ void add_listening_flags(Command& command, ServerOptions& options) {
       .type("HOST:PORT|off")
       .show_default()
       .check(check_listen_flag);
+  command.toggle("--quic", options.quic,
+                 "Also listen on UDP at that port, for udp://, quic:// and WebTransport");
   options.http = http_is_built() ? "127.0.0.1:7778" : "off";
   command.text("--http", options.http, "The viewer, WebSocket clients, /healthz and /metrics")
       .type("HOST:PORT|off")
@@ -102,6 +104,9 @@ void serve(ServerOptions options, const Logger& log, RoomMaker make_room,
     const Listener& listener = host.listener();
     if (listener.address()) std::cout << "listening on " << listener.address()->url() << '\n';
     if (listener.http_address()) std::cout << "listening on " << listener.http_url() << '\n';
+    if (const auto quic = listener.quic_address()) {
+      std::cout << "listening on " << quic->url() << '\n';
+    }
     std::cout << std::flush;
     agones.ready();
   });

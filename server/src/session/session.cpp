@@ -88,6 +88,11 @@ void Session::charge(std::size_t bytes, TimePoint now) {
                                           admission_.limits().byte_rate)});
 }
 
+void Session::note_parity(std::size_t bytes) {
+  admission_.counters().parity_bytes += bytes;
+  sender_.note_parity(bytes);
+}
+
 void Session::receive(std::string_view bytes, TimePoint now) {
   charge(bytes.size(), now);
   if (closed_) return;

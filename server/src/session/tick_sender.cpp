@@ -94,7 +94,9 @@ void TickSender::send(TickSource& source, TickWriter& writer, Delivery delivery,
   const bool due = !thinned_ || source.strides().is_due(stride());
   if (pacer_) {
     tick_time_ = source.tick_time();
-    pacer_->begin_tick(now, tick_time_, queue_.sent_bytes(), due);
+    if (count_losses_ && pacer_->wants_losses(now))
+      pacer_->meter().note_losses(count_losses_(), now);
+    pacer_->begin_tick(now, tick_time_, queue_.sent_bytes() + parity_bytes_, due);
   }
   if (delivery == Delivery::may_skip && skips_tick()) return;
   if (thinned_) source.hold_events(events_);

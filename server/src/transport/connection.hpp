@@ -30,7 +30,7 @@ class ConnectionOwner {
   ~ConnectionOwner() = default;
 };
 
-/// An accepted socket, whatever it carries.
+/// An accepted socket or QUIC connection, whatever it carries.
 class Connection : public std::enable_shared_from_this<Connection> {
  public:
   using ErrorCode = boost::system::error_code;

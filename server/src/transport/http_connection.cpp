@@ -22,7 +22,7 @@ constexpr std::size_t most_header_bytes = std::size_t{16} << 10U;
 // With all that TLS adds, and a body that is discarded.
 constexpr std::size_t most_request_bytes = std::size_t{4} << 20U;
 
-std::string head_of(const WebResponse& response) {
+std::string head_of(const WebResponse& response, const std::string& content_policy) {
   http::response_header<> head;
   head.result(response.status);
   head.set(http::field::server, "tickwire");
@@ -31,9 +31,7 @@ std::string head_of(const WebResponse& response) {
   head.set(http::field::content_length, std::to_string(response.body().size()));
   head.set(http::field::cache_control, "no-cache");
   head.set("X-Content-Type-Options", "nosniff");
-  head.set("Content-Security-Policy",
-           "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; img-src 'self' data: blob:; "
-           "object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'self'");
+  head.set("Content-Security-Policy", content_policy);
   for (const auto& [name, value] : response.headers) head.set(name, value);
   std::ostringstream text;
   text << head;
@@ -151,7 +149,7 @@ class HttpConnection final : public Connection {
   void respond(WebResponse response) {
     answered_ = true;
     response_ = std::move(response);
-    head_ = head_of(response_);
+    head_ = head_of(response_, port_.site.content_policy());
     unsent_[0] = asio::buffer(head_);
     if (parser_.get().method() != http::verb::head) unsent_[1] = asio::buffer(response_.body());
     write();

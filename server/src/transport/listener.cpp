@@ -5,6 +5,7 @@
 #include <boost/asio/post.hpp>
 
 #include "game/settings.hpp"
+#include "quic/quic_session_connection.hpp"
 #include "transport/tcp_connection.hpp"
 
 namespace tickwire::detail {
@@ -40,9 +41,14 @@ Listener::Listener(boost::asio::io_context& io, const ServerOptions& options,
       tcp_port_(io, options.listen),
       http_port_(io, options.http),
       timer_(io) {
+  if (options.quic) listen_for_quic(options);
   if (tls_ && tcp_port_.address) tcp_port_.address->scheme = Scheme::tls;
   warn_of_exposure(options);
   if (!site_) return;
+  if (quic_port_) {
+    site_->offer({address().value().port, http_address().value().port,
+                  [this] { return quic_port_->browser_certificate_hash(); }});
+  }
   const auto on_disk_thread = [this](std::function<void()> job) {
     boost::asio::post(disk_thread_ ? *disk_thread_ : disk_thread_.emplace(1), std::move(job));
   };
@@ -50,6 +56,35 @@ Listener::Listener(boost::asio::io_context& io, const ServerOptions& options,
                         .admission = admission,
                         .disk = on_disk_thread,
                         .on_upgrade = [this](const auto& connection) { add(connection); }});
+}
+
+void Listener::listen_for_quic(const ServerOptions& options) {
+  if (!quic_is_built()) throw Error(quic_is_missing);
+  if (!address()) throw OptionError("QUIC uses the port that TCP listens on, and that is off");
+  // A port that the kernel has picked for TCP may be in use for UDP.
+  for (int tries = Address::parse_listener(options.listen).port == 0 ? 20 : 1; !quic_port_;) {
+    const auto local = tcp_port_.acceptor.local_endpoint();
+    try {
+      quic_port_.emplace(io_, boost::asio::ip::udp::endpoint(local.address(), local.port()),
+                         options, admission_.counters(),
+                         [this](const auto& from, const auto& accept) { admit(from, accept); });
+    } catch (const boost::system::system_error& error) {
+      const std::string where = "UDP " + address_of(local).authority();
+      if (--tries == 0) throw Error(cannot_listen(where, error.code()));
+      tcp_port_ = ListeningPort(io_, options.listen);
+    }
+  }
+}
+
+std::optional<Address> Listener::quic_address() const {
+  std::optional<Address> same = quic_port_ ? address() : std::nullopt;
+  if (same) same->scheme = tls_ ? Scheme::quic : Scheme::udp;
+  return same;
+}
+
+void Listener::open() {
+  if (quic_port_) quic_port_->open();
+  check_time();
 }
 
 void Listener::warn_of_exposure(const ServerOptions& options) const {
@@ -75,6 +110,7 @@ void Listener::close() {
   http_port_.close();
   timer_.cancel();
   for (const auto& connection : listed()) connection->close();
+  if (quic_port_) quic_port_->close();
   disk_thread_.reset();
 }
 
@@ -111,16 +147,33 @@ void Listener::pause(const std::string& cause) {
                          cause);
 }
 
+template <class Endpoint>
+std::pair<ConnectionLimiter::Permit, Peer> Listener::count_in(const Endpoint& from,
+                                                              bool on_loopback_port) {
+  const Address address = address_of(from);
+  ConnectionLimiter::Ticket ticket =
+      limiter_.take(counted_address(from.address()), std::chrono::steady_clock::now());
+  Peer peer{address.authority(), address.host, on_loopback_port, std::move(ticket.refusal)};
+  if (!ticket.permit && peer.refusal)
+    admission_.note_refusal(*admission_.log(), peer.name, *peer.refusal);
+  return {std::move(ticket.permit), std::move(peer)};
+}
+
+// A client that is refused here turns to TCP, where it can wait for a vacancy.
+void Listener::admit(const boost::asio::ip::udp::endpoint& from,
+                     const std::function<QuicArrival()>& accept) {
+  if (!tcp_port_.acceptor.is_open() || limiter_.taken() >= admission_.limits().connections) return;
+  auto [permit, peer] = count_in(from, tcp_port_.loopback);
+  if (!permit) return;
+  add(make_quic_connection(*this, std::move(permit), admission_, std::move(peer), accept(),
+                           site_ ? &*site_ : nullptr, io_.get_executor()));
+}
+
 void Listener::admit(ListeningPort& port) {
   ClientSocket socket = std::move(port.arrived.value());
   port.arrived.reset();
-  const Address from = address_of(port.peer);
-  ConnectionLimiter::Ticket ticket =
-      limiter_.take(counted_address(port.peer.address()), std::chrono::steady_clock::now());
-  Peer peer{from.authority(), from.host, port.loopback, std::move(ticket.refusal)};
-  if (!ticket.permit && peer.refusal)
-    admission_.note_refusal(*admission_.log(), peer.name, *peer.refusal);
-  if (!ticket.permit || !prepare_socket(socket)) return;
+  auto [permit, peer] = count_in(port.peer, port.loopback);
+  if (!permit || !prepare_socket(socket)) return;
 
   const bool http = &port == &http_port_;
   std::unique_ptr<TlsSession> tls;
@@ -131,9 +184,9 @@ void Listener::admit(ListeningPort& port) {
                                           name_of(Refusal::tls)));
   }
   ClientStream stream{std::move(socket), std::move(tls)};
-  const auto connection = http ? make_http_connection(*this, std::move(ticket.permit), web_.value(),
+  const auto connection = http ? make_http_connection(*this, std::move(permit), web_.value(),
                                                       std::move(peer), std::move(stream))
-                               : make_tcp_connection(*this, std::move(ticket.permit), admission_,
+                               : make_tcp_connection(*this, std::move(permit), admission_,
                                                      std::move(peer), std::move(stream));
   add(connection);
 }
@@ -188,6 +241,7 @@ void Listener::check_time() {
   timer_.async_wait([this](boost::system::error_code) { check_time(); });
   const TimePoint now = std::chrono::steady_clock::now();
   for (const auto& connection : listed()) connection->check_time(now);
+  if (quic_port_) quic_port_->check_time(now);
   accept();
 }
 

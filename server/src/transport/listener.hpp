@@ -10,6 +10,7 @@
 #include <optional>
 #include <unordered_map>
 
+#include "quic/quic_port.hpp"
 #include "transport/http_connection.hpp"
 #include "transport/listening_port.hpp"
 #include "transport/session_connection.hpp"
@@ -29,11 +30,14 @@ class Listener final : public ConnectionOwner {
   /// With the real port. Nothing if it does not listen.
   const std::optional<Address>& address() const { return tcp_port_.address; }
   const std::optional<Address>& http_address() const { return http_port_.address; }
+  /// Nothing without QUIC.
+  std::optional<Address> quic_address() const;
   /// Empty if HTTP is off.
   std::string http_url() const;
 
-  void open() { check_time(); }
-  /// Closes the TCP port. The HTTP port stays open, to tell probes that the server is stopping.
+  void open();
+  /// Closes the TCP port, and refuses new QUIC connections. The HTTP port stays open, to tell
+  /// probes that the server is stopping.
   void stop_accepting() { tcp_port_.close(); }
   /// Drops every connection, and any that comes back later.
   void close();
@@ -47,9 +51,14 @@ class Listener final : public ConnectionOwner {
   void on_closed(Connection& connection) override { connections_.erase(&connection); }
 
   void warn_of_exposure(const ServerOptions& options) const;
+  void listen_for_quic(const ServerOptions& options);
   void accept();
   void accept(ListeningPort& port);
   void admit(ListeningPort& port);
+  void admit(const boost::asio::ip::udp::endpoint& from,
+             const std::function<QuicArrival()>& accept);
+  template <class Endpoint>
+  std::pair<ConnectionLimiter::Permit, Peer> count_in(const Endpoint& from, bool on_loopback_port);
   void pause(const std::string& cause);
   void add(const std::shared_ptr<Connection>& connection);
   void route(const std::shared_ptr<SessionConnection>& connection, std::optional<Refused> refusal);
@@ -65,6 +74,7 @@ class Listener final : public ConnectionOwner {
   std::optional<HttpPort> web_;
   ListeningPort tcp_port_;
   ListeningPort http_port_;
+  std::optional<QuicPort> quic_port_;
   boost::asio::steady_timer timer_;
   TimePoint next_pause_warning_;
   bool closed_ = false;

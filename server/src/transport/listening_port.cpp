@@ -22,10 +22,7 @@ tcp::acceptor listen_on(asio::io_context& io, const Address& address) {
     });
     return {io, (v4 == found.end() ? found.begin() : v4)->endpoint()};
   } catch (const boost::system::system_error& error) {
-    const bool in_use = error.code() == asio::error::address_in_use;
-    throw Error(
-        "cannot listen on " + address.authority() + ": " + error.code().message() +
-        (in_use ? "; stop what uses that port, or choose another (0 picks a free one)" : ""));
+    throw Error(cannot_listen(address.authority(), error.code()));
   }
 }
 
@@ -44,8 +41,10 @@ void ListeningPort::close() {
   arrived.reset();
 }
 
-Address address_of(const tcp::endpoint& endpoint) {
-  return {.host = endpoint.address().to_string(), .port = endpoint.port()};
+std::string cannot_listen(const std::string& where, boost::system::error_code error) {
+  const bool in_use = error == asio::error::address_in_use;
+  return "cannot listen on " + where + ": " + error.message() +
+         (in_use ? "; stop what uses that port, or choose another (0 picks a free one)" : "");
 }
 
 bool prepare_socket(ClientSocket& socket) {
@@ -58,6 +57,12 @@ bool prepare_socket(ClientSocket& socket) {
   constexpr int unsent_bytes = 128 << 10;
   ::setsockopt(socket.native_handle(), IPPROTO_TCP, TCP_NOTSENT_LOWAT, &unsent_bytes,
                sizeof unsent_bytes);
+#endif
+#ifdef TCP_CONGESTION
+  // Cubic takes every loss for congestion. A kernel without BBR keeps its default.
+  constexpr std::string_view algorithm = "bbr";
+  ::setsockopt(socket.native_handle(), IPPROTO_TCP, TCP_CONGESTION, algorithm.data(),
+               algorithm.size());
 #endif
   return !error;
 }

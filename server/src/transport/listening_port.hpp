@@ -26,7 +26,13 @@ struct ListeningPort {
   boost::asio::ip::tcp::endpoint peer;
 };
 
-Address address_of(const boost::asio::ip::tcp::endpoint& endpoint);
+template <class Endpoint>
+Address address_of(const Endpoint& endpoint) {
+  return {.host = endpoint.address().to_string(), .port = endpoint.port()};
+}
+
+/// Why a server cannot listen there, and what to do about it.
+std::string cannot_listen(const std::string& where, boost::system::error_code error);
 
 /// Sets the options that an accepted socket needs, and returns false if it cannot.
 bool prepare_socket(ClientSocket& socket);

@@ -1,9 +1,6 @@
 #include "transport/session_connection.hpp"
 
-#include <sys/ioctl.h>
-#include <unistd.h>
-
-#include <tuple>
+#include <boost/asio/post.hpp>
 
 namespace tickwire::detail {
 namespace {
@@ -13,38 +10,14 @@ constexpr std::size_t read_cost_bytes = 128;
 // Besides one largest message: what a closed client may have had on its way.
 constexpr std::size_t most_discarded_bytes = std::size_t{1} << 20U;
 
-bool is_all_delivered(ClientSocket& socket) {
-  int unacknowledged = 0;
-  return ioctl(socket.native_handle(), TIOCOUTQ, &unacknowledged) == 0 && unacknowledged == 0;
-}
-
 }  // namespace
-
-void report_tls_failure(AdmissionControl& admission, std::string_view peer,
-                        const ClientStream& stream) {
-  const std::string failure = stream.tls_failure();
-  if (!failure.empty()) admission.note_refusal(*admission.log(), peer, {Refusal::tls, failure});
-}
 
 SessionConnection::SessionConnection(ConnectionOwner& owner, ConnectionLimiter::Permit permit,
                                      AdmissionControl& admission, Peer peer)
     : Connection(owner, std::move(permit)), admission_(admission), peer_name_(peer.name) {
   session_.emplace(admission, std::move(peer), std::chrono::steady_clock::now());
   session_->work_in_slices();
-}
-
-void SessionConnection::move_to(const ClientSocket::executor_type& executor) {
-  ClientSocket& socket = stream().socket();
-  ErrorCode error;
-  const auto protocol = socket.local_endpoint(error).protocol();
-  if (error) return close();
-  const int descriptor = socket.release(error);
-  if (error) return close();
-  socket = ClientSocket(executor);
-  std::ignore = socket.assign(protocol, descriptor, error);
-  if (error) ::close(descriptor);
-  if (!error) std::ignore = socket.non_blocking(true, error);
-  if (error) close();
+  session_->sender().count_losses_with([this] { return count_losses(); });
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): it posts the next slice, and returns at once.
@@ -55,7 +28,7 @@ void SessionConnection::resume() {
     return;
   }
   // NOLINTNEXTLINE(misc-no-recursion)
-  boost::asio::post(stream().get_executor(), [self = shared(this)] {
+  boost::asio::post(executor(), [self = shared(this)] {
     if (self->session_) self->session_->receive({}, std::chrono::steady_clock::now());
     if (!self->closed()) self->resume();
     if (!self->closed()) self->owner().on_traffic(true);
@@ -78,7 +51,7 @@ void SessionConnection::received(ErrorCode error, std::size_t count) {
 }
 
 void SessionConnection::charge(TimePoint now) {
-  overhead_ += static_cast<std::int64_t>(stream().take_received());
+  overhead_ += static_cast<std::int64_t>(take_received());
   if (overhead_ > 0) add_cost(static_cast<std::size_t>(std::exchange(overhead_, 0)));
   const std::size_t cost = std::exchange(uncharged_, 0);
   if (session_ && !session_->closed()) return session_->charge(cost, now);
@@ -91,7 +64,7 @@ void SessionConnection::check_time(TimePoint now) {
   charge(now);
   if (!session_) {
     // A client need not close its end. Its machine's receipt then has to do.
-    if (now >= linger_until_) is_all_delivered(stream().socket()) ? close_in_order() : close();
+    if (now >= linger_until_) is_all_delivered() ? close_in_order() : close();
     return;
   }
   session_->check_time(now);
@@ -111,8 +84,7 @@ void SessionConnection::end_session() {
 }
 
 void SessionConnection::drop() {
-  report_tls_failure(admission_, peer_name_, stream());
-  stream().close();
+  close_transport();
   session_.reset();
 }
 

@@ -15,8 +15,8 @@ class SessionConnection : public Connection {
 
   /// These three are for a connection that has stopped at its hello.
   Session& session() { return session_.value(); }
-  /// Binds the socket to another executor, which may be of another context. A failure closes it.
-  void move_to(const ClientSocket::executor_type& executor);
+  /// Binds it to another executor, which may be of another context. A failure closes it.
+  virtual void move_to(const ClientSocket::executor_type& executor) = 0;
   void resume();
 
   /// Writes what its session has waiting, if the socket has room.
@@ -28,17 +28,28 @@ class SessionConnection : public Connection {
   }
 
  protected:
-  virtual ClientStream& stream() = 0;
+  virtual ClientSocket::executor_type executor() = 0;
+  /// The bytes that have come since the last call, whatever became of them.
+  virtual std::size_t take_received() = 0;
+  /// A count that grows whenever a packet is lost on the way to the peer.
+  virtual std::uint64_t count_losses() = 0;
+  /// Whether the peer's machine has acknowledged all that was written.
+  virtual bool is_all_delivered() = 0;
+  virtual void close_transport() = 0;
   /// Reads into `input_`, and then calls `received`.
   virtual void read() = 0;
 
   void received(ErrorCode error, std::size_t count);
   /// For work that the peer causes and that brings the session no bytes.
   void add_cost(std::size_t bytes) { uncharged_ += bytes; }
+  /// Counts that against the peer's rate, which can close the connection.
+  void charge(TimePoint now);
   /// Ends the session, and gives the peer some time to close.
   void end_session();
   /// Closes it, and counts the last words of a session that has ended as heard.
   void close_in_order();
+  AdmissionControl& admission() const { return admission_; }
+  const std::string& peer_name() const { return peer_name_; }
 
   // Empty once the connection only waits for the peer to close.
   std::optional<Session> session_;
@@ -46,7 +57,6 @@ class SessionConnection : public Connection {
 
  private:
   void drop() final;
-  void charge(TimePoint now);
 
   AdmissionControl& admission_;
   std::string peer_name_;
@@ -57,9 +67,5 @@ class SessionConnection : public Connection {
   std::int64_t overhead_ = 0;
   std::size_t discarded_ = 0;
 };
-
-/// Notes a stream whose TLS has failed.
-void report_tls_failure(AdmissionControl& admission, std::string_view peer,
-                        const ClientStream& stream);
 
 }  // namespace tickwire::detail

@@ -2,16 +2,16 @@
 
 #include <span>
 
-#include "transport/session_connection.hpp"
+#include "transport/stream_connection.hpp"
 
 namespace tickwire::detail {
 namespace {
 
-class TcpConnection final : public SessionConnection {
+class TcpConnection final : public StreamConnection {
  public:
   TcpConnection(ConnectionOwner& owner, ConnectionLimiter::Permit permit,
                 AdmissionControl& admission, Peer peer, ClientStream stream)
-      : SessionConnection(owner, std::move(permit), admission, std::move(peer)),
+      : StreamConnection(owner, std::move(permit), admission, std::move(peer)),
         stream_(std::move(stream)) {}
 
   void start() override { read(); }

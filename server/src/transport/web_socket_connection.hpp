@@ -8,17 +8,17 @@
 #include <utility>
 
 #include "net/stream_teardown.hpp"
-#include "transport/session_connection.hpp"
+#include "transport/stream_connection.hpp"
 
 namespace tickwire::detail {
 
-class WebSocketConnection final : public SessionConnection {
+class WebSocketConnection final : public StreamConnection {
  public:
   using Request = boost::beast::http::request<boost::beast::http::empty_body>;
 
   WebSocketConnection(ConnectionOwner& owner, ConnectionLimiter::Permit permit,
                       AdmissionControl& admission, Peer peer, ClientStream stream, Request upgrade)
-      : SessionConnection(owner, std::move(permit), admission, std::move(peer)),
+      : StreamConnection(owner, std::move(permit), admission, std::move(peer)),
         web_socket_(std::move(stream)),
         upgrade_(std::move(upgrade)) {}
 

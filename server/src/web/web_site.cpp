@@ -83,9 +83,30 @@ WebResponse WebSite::answer(const WebRequest& request) const {
   return response;
 }
 
+// The server's own pages have another port than the session: the HTTP port, or a proxy's usual one.
+WebResponse WebSite::answer_web_transport(std::string_view authority,
+                                          std::optional<std::string_view> origin) const {
+  const std::string host(
+      authority.substr(0, authority.ends_with(']') ? authority.size() : authority.rfind(':')));
+  const std::string own_site = host + ':' + std::to_string(web_transport_.value().http_port);
+  const auto refusal = guard_.refusal(own_site, origin);
+  if (refusal && guard_.refusal(host, origin)) return text_response(403, *refusal);
+  return status_.takes_clients() ? WebResponse() : health();
+}
+
+std::string WebSite::content_policy() const {
+  std::string policy =
+      "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; img-src 'self' data: blob:; "
+      "object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'self'";
+  if (web_transport_)
+    policy += fmt::format("; connect-src 'self' https://*:{}", web_transport_->port);
+  return policy;
+}
+
 WebResponse WebSite::content(std::string_view path, std::string_view query) const {
   if (path == "/stats") return stats(query);
   if (path == "/rooms") return rooms();
+  if (path == "/webtransport") return web_transport();
   if (path == "/play") {
     WebResponse response = text_response(307, "the game's page is at /play/");
     response.headers.emplace_back("Location", std::string(game_page_root).append(query));
@@ -122,6 +143,14 @@ WebResponse WebSite::stats(std::string_view query) const {
   return {.type = "application/json",
           .bytes = fmt::format("{{{},\"play\":{},\"tick_ms\":[{}]}}\n", json_members(*room),
                                has_game_page(), times)};
+}
+
+// It is no error to ask a server that has none, or each page would log one.
+WebResponse WebSite::web_transport() const {
+  if (!web_transport_) return {.type = "application/json", .bytes = "{}\n"};
+  return {.type = "application/json",
+          .bytes = fmt::format("{{\"port\":{},\"sha256\":\"{}\"}}\n", web_transport_->port,
+                               web_transport_->certificate_hash())};
 }
 
 WebResponse WebSite::rooms() const {

@@ -1,7 +1,9 @@
 // What the HTTP port answers, without the socket.
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string_view>
 
@@ -25,24 +27,41 @@ struct WebRequest {
   bool upgrade = false;
 };
 
+/// What a browser needs in order to use WebTransport.
+struct WebTransportOffer {
+  std::uint16_t port;
+  /// The one that the server's own pages come from.
+  std::uint16_t http_port;
+  std::function<std::string()> certificate_hash;
+};
+
 class WebSite {
  public:
   /// Throws if an option is wrong, or if this build has no HTTP. `status` must outlast it.
   WebSite(const ServerOptions& options, Page game_page, StatusSource& status);
 
+  void offer(WebTransportOffer web_transport) { web_transport_ = std::move(web_transport); }
+
   WebResponse answer(const WebRequest& request) const;
+  /// Whether a session may open. Only once WebTransport is offered.
+  WebResponse answer_web_transport(std::string_view authority,
+                                   std::optional<std::string_view> origin) const;
+  /// For the Content-Security-Policy of every answer.
+  std::string content_policy() const;
 
  private:
   WebResponse content(std::string_view path, std::string_view query) const;
   WebResponse health() const;
   WebResponse stats(std::string_view query) const;
   WebResponse rooms() const;
+  WebResponse web_transport() const;
   bool has_game_page() const { return !game_page_.empty() || !page_folder_.empty(); }
 
   WebGuard guard_;
   Page game_page_;
   std::filesystem::path page_folder_;
   StatusSource& status_;
+  std::optional<WebTransportOffer> web_transport_;
 };
 
 }  // namespace tickwire::detail

@@ -8,6 +8,7 @@ from pathlib import Path
 import library
 import links
 import loopback
+import loss
 import relays
 import rooms
 from rows import Row
@@ -16,6 +17,7 @@ SECTIONS = {
     "replication": "Replication",
     "server": "The whole server, on loopback",
     "links": "Thin links",
+    "loss": "Lossy links: QUIC beside TCP",
     "recording": "Recordings",
     "ecs": "The ECS",
 }
@@ -64,6 +66,8 @@ JOBS = (
     Job("links_war", "links", links.war_rows, ("bench_links",)),
     Job("links_swarm", "links", links.swarm_rows, ("bench_links",)),
     Job("links_strides", "links", library.strides_rows, ("bench_replication",)),
+    Job("loss_delay", "loss", loss.delay_rows, ("bench_loss",)),
+    Job("loss_cpu", "loss", loss.cpu_rows, ("tickwire-server", "tickwire-client")),
     Job("recording", "recording", library.recording_rows, ("bench_recording",)),
     _ecs(""),
 )

@@ -3,7 +3,7 @@
 import math
 
 from links import MAX_LAG
-from svg import box, document, text
+from svg import box, document, keyed_line, text
 
 WIDTH, HEIGHT = 760, 340
 LEFT, RIGHT, TOP, BOTTOM = 56, 740, 70, 296
@@ -34,14 +34,9 @@ def lag_svg(thinned: list[float], unlimited: list[float]) -> str:
         parts.append(text(LEFT - 6, y(level) + 4, f"{level:g} s", 'text-anchor="end"'))
     for time in range(0, math.ceil(seconds), 10):
         parts.append(text(x(time), BOTTOM + 16, str(time), 'text-anchor="middle"'))
-    lines = (("no limit", unlimited, "#d9541e"), (f"--max-lag {MAX_LAG}", thinned, "#2b7bba"))
-    for index, (label, course, colour) in enumerate(lines):
-        points = " ".join(
-            f"{x(i / SAMPLES_PER_SECOND):.1f},{y(lag):.1f}" for i, lag in enumerate(course)
-        )
-        parts.append(
-            f'<polyline points="{points}" fill="none" stroke="{colour}" stroke-width="2"/>'
-        )
-        parts += [box(12 + 100 * index, 41, 16, 3, colour), text(34 + 100 * index, 46, label)]
+    lines = (("no limit", unlimited), (f"--max-lag {MAX_LAG}", thinned))
+    for index, (label, course) in enumerate(lines):
+        points = [(x(i / SAMPLES_PER_SECOND), y(lag)) for i, lag in enumerate(course)]
+        parts += keyed_line(index, label, points)
     title = "How far a player of the war is behind, at worst in each half second"
     return document(WIDTH, HEIGHT, title, parts)

@@ -64,13 +64,19 @@ def watched_cost(programs: Path, entities: int, motion: str, tick_rate: int) -> 
         raise server.failure("sent its spectator only snapshots")
 
 
-def played_cost(programs: Path, clients: int) -> tuple[Cost, float]:
+def played_cost(
+    programs: Path, clients: int, scheme: str = "tcp", *link: object
+) -> tuple[Cost, float]:
     """The cost of 10,000 entities and `clients` bots, and the bytes per client-tick."""
+    quic = scheme == "udp"
+    settings = ["entities=10000", "view=512", *(["--quic"] if quic else [])]
     flags = ["--count", clients, "--mirrors", clients // 20, "--ramp-up", RAMP_UP_SECONDS]
-    flags += ["--duration", WARM_UP_SECONDS + WINDOW_SECONDS + 1, "--json"]
+    flags += ["--duration", WARM_UP_SECONDS + WINDOW_SECONDS + 1, "--json", *link]
     with (
-        _swarm(programs, 60, "entities=10000", "view=512") as (server, port),
-        started(programs / "tickwire-client", "bots", f"127.0.0.1:{port}", *flags) as bots,
+        _swarm(programs, 60, *settings) as (server, port),
+        started(
+            programs / "tickwire-client", "bots", f"{scheme}://127.0.0.1:{port}", *flags
+        ) as bots,
     ):
         pid = server.process.pid
         ticks = tick_numbers(port, PLAYER_HELLO)
@@ -78,7 +84,9 @@ def played_cost(programs: Path, clients: int) -> tuple[Cost, float]:
         cost = steady_cost(server, ticks)
         descriptors = len(os.listdir(f"/proc/{pid}/fd"))
         report = bots.results()[-1]
-    if report["connected"] != clients or descriptors < clients:
+    # With loss, one handshake in a hundred or so falls back to TCP.
+    held = report["on_quic"] / 0.97 if quic else descriptors
+    if report["connected"] != clients or held < clients:
         raise BenchError(f"not all {clients} bots were connected during the window")
     # The bots' own figure includes their joining, but would show if they alone fell behind.
     rate = min(cost.ticks_per_second, report["ticks_per_second"])

@@ -1,17 +1,27 @@
 """Writes a report's figures and charts into docs/performance.md."""
 
+import links
+import loss
 from chart import chart_svg
 from jobs import SECTIONS
 from lag_chart import lag_svg
-from links import CHARTED_ROW
+from loss_chart import loss_svg
 from programs import ROOT, BenchError
 from report import Report
 
 PAGE = ROOT / "docs/performance.md"
 CHART = PAGE.with_suffix(".svg")
 LAG_CHART = PAGE.with_name("lag.svg")
+LOSS_CHART = PAGE.with_name("loss.svg")
 BEGIN = "<!-- figures: written by scripts/bench --write-docs -->"
 END = "<!-- end of figures -->"
+
+
+def _courses(report: Report, section: str, name: str) -> list[list[float]]:
+    row = report.sections[section].get(name)
+    if not (row and row.courses):
+        raise BenchError(f"{PAGE.name} is unchanged, for want of the row {name}")
+    return row.courses
 
 
 def write_page(report: Report) -> None:
@@ -28,9 +38,9 @@ def write_page(report: Report) -> None:
         f"![Tickwire's cost divided by its peer's, for each figure below]({CHART.name})",
         report.markdown(),
     ]
-    charted = report.sections["links"].get(CHARTED_ROW)
-    if not (charted and charted.courses):
-        raise BenchError(f"{PAGE.name} is unchanged, for want of: links_war")
-    LAG_CHART.write_text(lag_svg(*charted.courses), "utf-8")
+    lags = _courses(report, "links", links.CHARTED_ROW)
+    delays = _courses(report, "loss", loss.CHARTED_ROW)
+    LAG_CHART.write_text(lag_svg(*lags), "utf-8")
+    LOSS_CHART.write_text(loss_svg(*delays), "utf-8")
     CHART.write_text(chart_svg(report), "utf-8")
     PAGE.write_text(before + "\n\n".join([BEGIN, *figures]) + f"\n{END}{after}", "utf-8")

@@ -18,7 +18,7 @@ class Row:
     peer_name: str | None = None
     target: float | None = None
     bound: Literal["max_ratio", "max", "min"] = "max_ratio"
-    # For a chart: Tickwire's figure over time, and then the peer's.
+    # For a chart: a series of Tickwire's figure, and then the peer's.
     courses: list[list[float]] | None = None
 
     @property

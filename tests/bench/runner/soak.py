@@ -16,6 +16,7 @@ from http.client import HTTPConnection, HTTPSConnection
 from pathlib import Path
 
 from misbehaving import HABITS, Target, misbehave
+from misbehaving_udp import PACKETS, send_packets, vanish
 from programs import ROOT, BenchError, Json, Program, served, started
 
 PROGRAMS = ROOT / "build/release/bin"
@@ -26,6 +27,7 @@ RAMP_UP_SECONDS = 5
 # Two grace periods, so that dropped players have begun to expire.
 WARM_UP_SECONDS = 60
 FLAT_MEMORY = 1.05
+QUIC_LOSS = 0.02
 PROVOKED = [
     "protocol",
     "hello_bytes",
@@ -63,13 +65,16 @@ def _metrics(port: int, tls: ssl.SSLContext | None) -> dict[str, float]:
 
 
 async def _trouble(
-    server: Program, target: Target, clients: int, seconds: int
+    server: Program, target: Target, clients: int, seconds: int, quic_bots: list[str | Path]
 ) -> tuple[list[float], Counter[str]]:
     """Returns the server's memory at each second, and the connections of each habit."""
     visits: Counter[str] = Counter()
     memory = []
     async with asyncio.TaskGroup() as group:
         tasks = [group.create_task(misbehave(target, number, visits)) for number in range(clients)]
+        if quic_bots:
+            tasks += [group.create_task(send_packets(target.port, p, visits)) for p in PACKETS]
+            tasks.append(group.create_task(vanish(quic_bots, visits)))
         for _ in range(seconds):
             await asyncio.sleep(1)
             memory.append(server.memory_mb("VmRSS"))
@@ -78,30 +83,41 @@ async def _trouble(
     return memory, visits
 
 
-def soak(folder: Path, clients: int, seconds: int, encrypted: bool) -> Json:
+def soak(folder: Path, clients: int, seconds: int, encrypted: bool, quic: bool) -> Json:
     key = folder / "auth.key"
     key.write_text(secrets.token_hex(32))
     hosting = ["run", "swarm", "--tick-rate", TICK_RATE, "--auth-key", key]
     hosting += ["--set", f"entities={ENTITIES}", "view=512"]
     bad = clients // 5
-    playing = ["--count", clients - bad, "--auth-key", key, "--json"]
+    playing = ["--count", clients - bad, "--json"]
+    entering: list[str | Path] = ["--auth-key", key]
     playing += ["--ramp-up", RAMP_UP_SECONDS, "--duration", seconds - RAMP_UP_SECONDS]
     tls = None
     if encrypted:
         certificate, private_key = _make_certificate(folder)
         hosting += ["--tls-cert", certificate, "--tls-key", private_key]
-        playing += ["--ca", certificate]
+        entering += ["--ca", certificate]
         tls = ssl.create_default_context(cafile=certificate)
+    scheme = "tls" if tls else "tcp"
+    if quic:
+        scheme = "quic" if tls else "udp"
+        hosting.append("--quic")
+        playing += ["--loss", QUIC_LOSS]
     signing = [PROGRAMS / "tickwire-server", "token", "--auth-key", key, "--name", "rogue"]
     signing += ["--lifetime", 2 * seconds]
     tokens = [_output(*signing, "--role", role) for role in ("player", "spectator")]
 
     with served(PROGRAMS, *hosting, http=True) as (server, port):
         http_port = server.next_port()
-        address = f"{'tls' if tls else 'tcp'}://127.0.0.1:{port}"
-        with started(PROGRAMS / "tickwire-client", "bots", address, *playing) as bots:
+        if quic:
+            server.next_port()
+        address = f"{scheme}://127.0.0.1:{port}"
+        command = [PROGRAMS / "tickwire-client", "bots", address, *entering]
+        with started(*command, *playing) as bots:
             target = Target(port, tls, tokens[0], tokens[1])
-            memory, visits = asyncio.run(_trouble(server, target, bad, seconds))
+            memory, visits = asyncio.run(
+                _trouble(server, target, bad, seconds, command if quic else [])
+            )
             good = bots.results()[-1]
         metrics = _metrics(http_port, tls)
         cores = server.cpu_ms() / seconds / 1000
@@ -118,6 +134,7 @@ def soak(folder: Path, clients: int, seconds: int, encrypted: bool) -> Json:
         "bad_connections": visits,
         "refusals": refusals,
         "resyncs": metrics["tickwire_resyncs_total"],
+        "dropped_packets": metrics["tickwire_dropped_packets_total"],
         "server_cores": round(cores, 2),
         "memory_mb": {
             "early": round(statistics.mean(settled[:third]), 1),
@@ -129,11 +146,15 @@ def soak(folder: Path, clients: int, seconds: int, encrypted: bool) -> Json:
     }
 
 
-def failures(report: Json) -> list[str]:
+def failures(report: Json, quic: bool) -> list[str]:
     """The bots have already failed the run if one of them had a desync or a disconnect."""
     found = [f"nobody was refused for {name}" for name, n in report["refusals"].items() if n == 0]
-    if len(report["bad_connections"]) != len(HABITS):
+    if len(report["bad_connections"]) != len(HABITS) + (len(PACKETS) + 1 if quic else 0):
         found.append("not every habit had a connection")
+    if quic and report["good_clients"]["on_quic"] < 0.97 * report["good_clients"]["connected"]:
+        found.append("more than 3% of the good clients fell back to TCP")
+    if quic and report["dropped_packets"] == 0:
+        found.append("no garbage was counted")
     if report["good_clients"]["tick_gap_ms"]["p99"] >= 2 * 1000 / TICK_RATE:
         found.append("the good clients' p99 tick gap is two ticks or more")
     if report["memory_mb"]["late"] > FLAT_MEMORY * report["memory_mb"]["early"]:
@@ -146,6 +167,7 @@ def main() -> int:
     parser.add_argument("--clients", type=int, default=500)
     parser.add_argument("--seconds", type=int, default=600)
     parser.add_argument("--tls", action="store_true")
+    parser.add_argument("--quic", action="store_true")
     flags = parser.parse_args()
     if not (5 * len(HABITS) <= flags.clients <= 5000 and 90 <= flags.seconds <= 86_400):
         parser.error(f"it takes {5 * len(HABITS)} to 5,000 clients, for 90 to 86,400 seconds")
@@ -155,14 +177,15 @@ def main() -> int:
     resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
     try:
         with tempfile.TemporaryDirectory() as folder:
-            report = soak(Path(folder), flags.clients, flags.seconds, flags.tls)
+            report = soak(Path(folder), flags.clients, flags.seconds, flags.tls, flags.quic)
     except BenchError as error:
         print(f"scripts/soak: {error}", file=sys.stderr)
         return 1
     print(json.dumps(report, indent=2))
-    for failure in failures(report):
+    found = failures(report, flags.quic)
+    for failure in found:
         print(f"scripts/soak: {failure}", file=sys.stderr)
-    return 1 if failures(report) else 0
+    return 1 if found else 0
 
 
 if __name__ == "__main__":

@@ -11,6 +11,17 @@ def box(x: float, y: float, width: float, height: float, colour: str) -> str:
     return f'<rect x="{x:.1f}" y="{y}" width="{width:.1f}" height="{height}" fill="{colour}"/>'
 
 
+def keyed_line(index: int, label: str, points: list[tuple[float, float]]) -> list[str]:
+    """A chart's first line is the worse one, in orange, and its second is blue."""
+    colour = ("#d9541e", "#2b7bba")[index]
+    path = " ".join(f"{x:.1f},{y:.1f}" for x, y in points)
+    return [
+        f'<polyline points="{path}" fill="none" stroke="{colour}" stroke-width="2"/>',
+        box(12 + 100 * index, 41, 16, 3, colour),
+        text(34 + 100 * index, 46, label),
+    ]
+
+
 def document(width: int, height: int, title: str, parts: list[str]) -> str:
     """A white page with a heading."""
     head = [

@@ -4,6 +4,7 @@
 #include <tickwire/view.hpp>
 
 #include "games/kart.hpp"
+#include "support/lossy_network.hpp"
 #include "support/scratch_folder.hpp"
 
 namespace kart {
@@ -271,8 +272,11 @@ TEST_P(RacesWithTrouble, EndInTheRoomsStateAndVerify) {
   EXPECT_EQ(bombs.made, 10'000 - kart().get<Driver>().bombs_left) << "each was shown once";
   EXPECT_EQ(bombs.made, 16);
   race(400, true);
+  const Network clean = ann.network();
+  if (GetParam() > 2) ann.network() = test::with_packet_faults(clean, random);
   game.restart();
   race(300, true);
+  ann.network() = clean;
   settle_and_compare();
   game.stop();
   const Verification result = verify(rules, folder / "race-2");

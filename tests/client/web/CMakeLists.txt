@@ -15,6 +15,9 @@ foreach(game stash convoy kart)
 endforeach()
 
 file(GLOB suites CONFIGURE_DEPENDS *.ts)
+if(NOT TICKWIRE_QUIC)
+  list(FILTER suites EXCLUDE REGEX "/lost_packets_are_repaired\\.ts$")
+endif()
 foreach(suite ${suites})
   get_filename_component(name ${suite} NAME_WE)
   add_test(NAME Web.${name}

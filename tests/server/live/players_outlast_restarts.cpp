@@ -5,6 +5,7 @@
 #include "games/ledger_game.hpp"
 #include "recording/file/recording_reader.hpp"
 #include "recording/save/save_file.hpp"
+#include "support/lossy_network.hpp"
 #include "support/scratch_folder.hpp"
 
 namespace ledger {
@@ -165,6 +166,8 @@ class ExactlyOnce : public testing::TestWithParam<std::uint64_t> {
                                .largest_piece = random.integer<std::size_t>(0, 3) * 40,
                                .stalled = random.chance(0.15),
                                .offline = random.chance(0.1)};
+    Network& network = sender.client.network();
+    if (random.chance(0.4)) network = tickwire::test::with_packet_faults(network, random);
   }
 
   static void check(const Sender& sender, bool crashes) {

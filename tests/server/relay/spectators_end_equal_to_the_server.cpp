@@ -5,6 +5,7 @@
 
 #include "games/witness.hpp"
 #include "nats_server.hpp"
+#include "net/quic/quic.hpp"
 #include "support/running_server.hpp"
 
 namespace tickwire::test {
@@ -104,11 +105,13 @@ TEST_F(RelayedQuarry, ASlowSpectatorIsThinnedAndLosesNoEvent) {
 
 TEST_F(RelayedQuarry, ThroughARestartOfNatsAndOfARelay) {
   start_origin({.wait_for = 2, .checksum_interval = 1});
-  const Listening steady({"relay", nats_.url()});
+  const bool quic = detail::quic_is_built();
+  const Listening steady({"relay", nats_.url(), quic ? "--quic" : "--allow-spectators"});
   std::optional<Listening> shaky(std::in_place, std::vector<std::string>{"relay", nats_.url()});
   const Onlooker& direct = watch(origin());
   for (const Encoding encoding : {Encoding::packed, Encoding::plain}) {
-    watch(steady.address, {.encoding = encoding});
+    watch((quic && encoding == Encoding::packed ? "udp://" : "") + steady.address,
+          {.encoding = encoding});
     watch(shaky->address, {.encoding = encoding});
   }
   poll_until([&] {

@@ -1,3 +1,4 @@
+#include "net/quic/quic.hpp"
 #include "server/admission/guarded_game.hpp"
 
 namespace tickwire::test {
@@ -34,12 +35,16 @@ class Tls : public testing::Test {
   ServerOptions serving(const std::string& name) const {
     return {.http = "127.0.0.1:0",
             .tls_cert = folder / (name + ".pem"),
-            .tls_key = folder / (name + ".key")};
+            .tls_key = folder / (name + ".key"),
+            .quic = detail::quic_is_built()};
   }
 
   static std::vector<std::string> addresses(RunningServer& server, const std::string& host) {
-    return {"tls://" + host + ":" + std::to_string(server->port()),
-            "wss://" + host + ":" + std::to_string(server->http_port())};
+    const std::string authority = host + ":" + std::to_string(server->port());
+    std::vector<std::string> all{"tls://" + authority,
+                                 "wss://" + host + ":" + std::to_string(server->http_port())};
+    if (detail::quic_is_built()) all.push_back("quic://" + authority);
+    return all;
   }
 
   ScratchFolder folder;
@@ -47,14 +52,15 @@ class Tls : public testing::Test {
   std::string own = issue("server", "DNS:localhost,IP:127.0.0.1", "authority");
 };
 
-TEST_F(Tls, CarriesPlayersOverBothPorts) {
+TEST_F(Tls, CarriesPlayersOverEveryPort) {
   RunningServer server{named_ledger(), serving("server")};
   EXPECT_THAT(server->address(), testing::StartsWith("tls://"));
   EXPECT_THAT(server->http_address(), testing::StartsWith("https://"));
   for (const char* host : {"localhost", "127.0.0.1"}) {
     for (const std::string& address : addresses(server, host)) {
       SCOPED_TRACE(address);
-      Client ann{ledger::schema(), address, {.name = "ann", .ca = authority}};
+      const auto client = connect_by(ledger::schema(), address, {.name = "ann", .ca = authority});
+      Client& ann = *client;
       const std::string text(60'000, 'r');
       ann.send(ledger::Remark{text});
       poll_until(ann, [&] { return ann.acked() == 1; });
@@ -66,14 +72,20 @@ TEST_F(Tls, CarriesPlayersOverBothPorts) {
 TEST_F(Tls, CarriesALargeSnapshotAndTheReasonForTheEnd) {
   ServerOptions options = serving("server");
   options.rooms.limit = 1;
-  RunningServer server{chatter(5'000'000), options};
+#ifdef TICKWIRE_SANITIZED
+  constexpr std::size_t bytes = 400'000;
+#else
+  constexpr std::size_t bytes = 5'000'000;
+#endif
+  RunningServer server{chatter(bytes), options};
   for (const std::string& address : addresses(server, "localhost")) {
     const auto room = server->open_room({.tick_rate = 5});
-    Client client{chatter().schema, address, {.ca = own}};
+    const auto connected = connect_by(chatter().schema, address, {.ca = own});
+    Client& client = *connected;
     await_ticks(client, 1);
     std::size_t size = 0;
     client.registry().each([&](const std::string& text) { size += text.size(); });
-    EXPECT_EQ(size, 5'000'000U);
+    EXPECT_EQ(size, bytes);
     room->post(42);
     EXPECT_EQ(await_close(client).text, "42");
     while (!server->room_names().empty()) std::this_thread::yield();
@@ -115,7 +127,7 @@ TEST_F(Tls, AClientWithTheWrongSchemeIsToldWhichToWrite) {
   EXPECT_THAT(
       refusal_of(ledger::schema(), "ws://127.0.0.1:" + std::to_string(secure->http_port())).text,
       HasSubstr("wss://"));
-  RunningServer plain{named_ledger(), {.http = "127.0.0.1:0"}};
+  RunningServer plain{named_ledger(), {.http = "127.0.0.1:0", .quic = detail::quic_is_built()}};
   for (const std::string& address : addresses(plain, "127.0.0.1")) {
     EXPECT_THAT(refusal_of(ledger::schema(), address).text, HasSubstr("does not speak TLS"));
   }

@@ -5,9 +5,9 @@
 #include <optional>
 #include <string>
 
-namespace tickwire::detail {
+#include "net/address.hpp"
 
-struct Address;
+namespace tickwire::detail {
 
 using TimePoint = std::chrono::steady_clock::time_point;
 
@@ -45,6 +45,8 @@ class ClientTransport {
   /// Returns once there is an event, or at `until`.
   virtual void wait(TimePoint until) = 0;
   virtual TimePoint now() const = 0;
+  /// That of the present or the last connection, which may have fallen back from UDP.
+  virtual Scheme scheme() const { return Scheme::tcp; }
 };
 
 /// A transport with a thread of its own. Throws if this build does not have the address's

@@ -22,6 +22,7 @@ export interface ConnectionEvents {
 export class Connection {
   receivedBytes = 0;
   roundTripMs: number | undefined = undefined;
+  transport: string | undefined = undefined;
   /** Goes with every message, so that the server can forget old rejections. */
   confirmed = 0n;
   readonly #link: Link;
@@ -42,7 +43,8 @@ export class Connection {
     private readonly events: ConnectionEvents,
   ) {
     this.#link = transport(address, {
-      opened: () => {
+      opened: (name) => {
+        this.transport = name;
         this.#reached = true;
         if (this.#open) events.opened();
       },

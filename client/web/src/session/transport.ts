@@ -2,7 +2,8 @@ import { TickwireError } from "../error.js";
 
 /** What a transport tells its client, never from within a call by the client. */
 export interface LinkEvents {
-  opened(): void;
+  /** `transport` becomes the client's. */
+  opened(transport?: string): void;
   /** Bytes of the stream, cut anywhere. The client keeps them, so they must not be reused. */
   received(bytes: Uint8Array): void;
   closed(reason: string): void;
@@ -32,7 +33,7 @@ export function webSocketTransport(socketClass?: unknown): Transport {
     socket.binaryType = "arraybuffer";
     socket.onopen = () => {
       opened = true;
-      events.opened();
+      events.opened("websocket");
     };
     socket.onmessage = ({ data }: MessageEvent<unknown>) => {
       if (data instanceof ArrayBuffer) events.received(new Uint8Array(data));

@@ -6,7 +6,10 @@
 
 namespace tickwire::detail {
 
-enum class Scheme { tcp, tls, ws, wss };
+enum class Scheme { tcp, tls, ws, wss, udp, quic };
+
+std::string_view name_of(Scheme scheme);
+inline bool is_quic(Scheme scheme) { return scheme == Scheme::udp || scheme == Scheme::quic; }
 
 /// Where a server is, or where it listens.
 struct Address {
@@ -17,7 +20,7 @@ struct Address {
   /// Empty for the default room.
   std::string room;
 
-  /// Reads `host:port`, `[v6]:port` or a tcp, tls, ws or wss URL, each with an optional `/room`.
+  /// Reads `host:port`, `[v6]:port` or a URL with any Scheme, each with an optional `/room`.
   /// Only ws and wss have a default port. Throws `Error`.
   static Address parse(std::string_view text);
   /// Reads `host:port` or `[v6]:port` to listen on, where port 0 means any. Throws `Error`.

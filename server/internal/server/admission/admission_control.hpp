@@ -50,6 +50,9 @@ struct SessionCounters {
   std::atomic<std::size_t> clients = 0;
   std::atomic<std::uint64_t> resyncs = 0;
   std::atomic<std::uint64_t> sent_bytes = 0;
+  std::atomic<std::size_t> quic_connections = 0;
+  std::atomic<std::uint64_t> parity_bytes = 0;
+  std::atomic<std::uint64_t> dropped_packets = 0;
   /// Sums of what clients report.
   std::atomic<std::uint64_t> corrections = 0;
   std::atomic<std::uint64_t> rollbacks = 0;

@@ -27,6 +27,9 @@ class LinkMeter {
   void note_sent(std::uint64_t ticks, std::uint64_t bytes, TimePoint now);
   /// Throws if the client claims a tick that it was not sent.
   void note_report(const v1::Report& report, TimePoint now);
+  /// The transport's count of lost packets. A tick that waits for one to be sent again is late
+  /// whatever its size, so for a while after that count has grown, single late ticks prove nothing.
+  void note_losses(std::uint64_t count, TimePoint now);
 
   /// How many ticks the client has reported.
   std::uint64_t reported() const { return reported_; }
@@ -35,6 +38,8 @@ class LinkMeter {
   Seconds round_trip() const;
   /// How old a tick is when the client takes it.
   Seconds delay(TimePoint now) const;
+  /// For how long the oldest unreported tick has been held up, at least.
+  Seconds wait(TimePoint now) const;
   LinkLoad load(TimePoint now) const;
 
  private:
@@ -62,6 +67,7 @@ class LinkMeter {
   void lower_base(Seconds round_trip) { base_ = std::min(base_.value_or(round_trip), round_trip); }
   void follow_longer_way(Seconds round_trip);
   double recent_rate(TimePoint now) const;
+  LinkLoad lossy_load(TimePoint now) const;
 
   Seconds report_interval_;
   TimePoint welcomed_at_;
@@ -78,6 +84,8 @@ class LinkMeter {
   std::deque<Seconds> pings_;
   // From the sending of the last reported tick to its report.
   Seconds last_age_{};
+  std::uint64_t losses_ = 0;
+  TimePoint lossy_until_ = TimePoint::min();
 };
 
 }  // namespace tickwire::detail

@@ -36,6 +36,9 @@ class LinkPacer {
   std::uint32_t wanted_stride() const { return limits() ? control_.wanted() : 1; }
   /// Whether the client goes on falling behind at the longest stride.
   bool is_hopeless() const;
+  /// Whether to tell the meter of losses: while a tick is late, and otherwise now and then.
+  bool wants_losses(TimePoint now);
+  bool is_over_budget() const { return budget_.load().wait > situation_.limit / 4; }
   /// Whether nothing is on its way or owed any more, as far as that matters to it.
   bool has_drained() const;
 
@@ -45,6 +48,7 @@ class LinkPacer {
 
   std::optional<Seconds> lag_limit_;
   LinkMeter meter_;
+  TimePoint losses_due_at_;
   ByteBudget budget_;
   StrideControl control_;
   StrideControl::Situation situation_{};

@@ -45,6 +45,8 @@ class Session {
   bool has_more() const { return has_more_ && !closed_; }
   /// Counts against its rate of bytes what the transport has spent on it, besides what it received.
   void charge(std::size_t bytes, TimePoint now);
+  /// The transport has sent it this much besides its stream, to repair losses.
+  void note_parity(std::size_t bytes);
   /// The hello that has passed admission control, while it waits to enter a feed. Otherwise null.
   const v1::Hello* application() const { return hello_.get(); }
   /// Asks the feed, which must outlast it, to admit that hello, and reads what has come behind it.

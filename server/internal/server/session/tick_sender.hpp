@@ -65,6 +65,10 @@ class TickSender {
   void set_budget(std::size_t bytes_per_second) {
     if (pacer_) pacer_->set_budget(bytes_per_second);
   }
+  /// `count` grows whenever the transport loses a packet. It is asked only now and then.
+  void count_losses_with(std::function<std::uint64_t()> count) { count_losses_ = std::move(count); }
+  /// Bytes that the transport has added. They count against its budget.
+  void note_parity(std::size_t bytes) { parity_bytes_ += bytes; }
   /// From now on it reports this player's answers. Null ends that.
   void acknowledge_for(Acknowledgements* player) {
     acks_ = player != nullptr ? player : &own_acks_;
@@ -88,6 +92,8 @@ class TickSender {
   void restart();
 
   bool thinned() const { return thinned_.has_value(); }
+  /// Whether its link or its budget has no bytes to spare for parity.
+  bool is_short_of_bytes() const { return thinned() || (pacer_ && pacer_->is_over_budget()); }
   LinkFigures link(TimePoint now) const;
   bool awaits_snapshot() const { return needs_snapshot_; }
   std::uint64_t unsent_bytes() const { return queue_.pushed() - queue_.sent(); }
@@ -120,6 +126,8 @@ class TickSender {
   TimePoint now_;
   Seconds tick_time_{};
   std::optional<LinkPacer> pacer_;
+  std::uint64_t parity_bytes_ = 0;
+  std::function<std::uint64_t()> count_losses_;
   std::optional<ThinnedReader> thinned_;
   // Those of the ticks that it has not been sent yet.
   HeldEvents events_;
