@@ -63,6 +63,12 @@ TEST_P(DuelWithLoss, RunningInACircleIsHardlyEverCorrected) {
   link.loss = GetParam() / 100.0;
   if (link.loss > 0) link.transport = tickwire::Network::Transport::quic;
   start(0);
+  try {
+    game->spectate(link);
+  } catch (const tickwire::Error& error) {
+    ASSERT_THAT(error.what(), testing::HasSubstr("has no QUIC"));
+    GTEST_SKIP() << error.what();
+  }
   TestClient& ann = join("ann", {0, -4}, link);
   Screen screen{ann};
   play(2, [&](int frame) { ann.send(circle(frame, 4)); });

@@ -112,7 +112,7 @@ def soak(folder: Path, clients: int, seconds: int, encrypted: bool, quic: bool) 
         if quic:
             server.next_port()
         address = f"{scheme}://127.0.0.1:{port}"
-        command = [PROGRAMS / "tickwire-client", "bots", address, *entering]
+        command: list[str | Path] = [PROGRAMS / "tickwire-client", "bots", address, *entering]
         with started(*command, *playing) as bots:
             target = Target(port, tls, tokens[0], tokens[1])
             memory, visits = asyncio.run(
@@ -164,11 +164,14 @@ def failures(report: Json, quic: bool) -> list[str]:
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="scripts/soak")
-    parser.add_argument("--clients", type=int, default=500)
+    parser.add_argument("--clients", type=int)
     parser.add_argument("--seconds", type=int, default=600)
     parser.add_argument("--tls", action="store_true")
     parser.add_argument("--quic", action="store_true")
     flags = parser.parse_args()
+    if flags.clients is None:
+        # A QUIC client takes about three times the CPU, at both ends.
+        flags.clients = 200 if flags.quic else 500
     if not (5 * len(HABITS) <= flags.clients <= 5000 and 90 <= flags.seconds <= 86_400):
         parser.error(f"it takes {5 * len(HABITS)} to 5,000 clients, for 90 to 86,400 seconds")
     # asyncio warns of each write to a connection that the server has dropped.

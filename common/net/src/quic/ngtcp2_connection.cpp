@@ -288,8 +288,8 @@ ngtcp2_ssize Ngtcp2Connection::write_packet(QuicOffer& offer, ngtcp2_path& path,
 
 TimePoint Ngtcp2Connection::due_at() const {
   const ngtcp2_tstamp stamp = ngtcp2_conn_get_expiry(connection_);
-  if (ending_ || stamp >= INT64_MAX) return TimePoint::max();
-  return TimePoint(std::chrono::ceil<TimePoint::duration>(std::chrono::nanoseconds(stamp)));
+  if (ending_ || stamp >= INT64_MAX / 2) return TimePoint::max();
+  return TimePoint(std::chrono::ceil<std::chrono::milliseconds>(std::chrono::nanoseconds(stamp)));
 }
 
 std::optional<QuicPacket> Ngtcp2Connection::close(TimePoint now) {

@@ -11,8 +11,11 @@
 
 namespace tickwire::detail {
 
+/// In whole milliseconds. BBR all but stops sending for 200 ms whenever it has not seen its least
+/// round trip again for ten seconds, and to the nanosecond it never does.
 inline ngtcp2_tstamp stamp_of(TimePoint time) {
-  return static_cast<ngtcp2_tstamp>(std::chrono::nanoseconds(time.time_since_epoch()).count());
+  const auto whole = std::chrono::floor<std::chrono::milliseconds>(time.time_since_epoch());
+  return static_cast<ngtcp2_tstamp>(whole.count()) * NGTCP2_MILLISECONDS;
 }
 
 /// ngtcp2 does not write through the results of these three.

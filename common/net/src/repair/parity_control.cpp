@@ -23,8 +23,11 @@ constexpr double least_burst_length = 1.5;
 // Two parities of such a batch are smaller than the headers of its packet.
 constexpr std::size_t tiny_batch_bytes = 48;
 
-// Signs of congestion: more loss than a radio has, or a queue that does not empty.
+// Signs of congestion: more loss than a radio has, a piece that is lost again and again, or a queue
+// that does not empty.
 constexpr double congested_loss = 0.16;
+constexpr Seconds stuck_time = 500ms;
+constexpr double stuck_round_trips = 5;
 constexpr Seconds standing_queue = 40ms;
 constexpr Seconds standing_time = 250ms;
 constexpr std::size_t least_queued_pieces = 8;
@@ -81,6 +84,10 @@ void ParityControl::note_round_trip(Seconds round_trip, TimePoint now) {
   } else if (queued_ >= least_queued_pieces && now - queued_since_ >= standing_time) {
     note_congestion(now);
   }
+}
+
+void ParityControl::note_oldest(Seconds age, TimePoint now) {
+  if (age > stuck_time + stuck_round_trips * usual_round_trip_) note_congestion(now);
 }
 
 void ParityControl::note_congestion(TimePoint now) {

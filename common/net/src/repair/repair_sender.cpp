@@ -52,6 +52,7 @@ std::optional<RepairPacket> RepairSender::next(TimePoint now) {
 
 std::size_t RepairSender::next_piece_size(TimePoint now) {
   if (batch_left_ == 0) {
+    if (!pieces_.empty()) control_.note_oldest(now - pieces_.front().sent_at, now);
     batch_left_ = batch_bytes_ = unsent();
     batch_written_at_ = batch_bytes_ > 0 ? written_at_ : now;
     planned_ =

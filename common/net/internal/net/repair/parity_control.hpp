@@ -16,6 +16,8 @@ class ParityControl {
   void note_fate(std::size_t bytes, bool lost, TimePoint now);
   /// For a piece that was not lost.
   void note_round_trip(Seconds round_trip, TimePoint now);
+  /// How long the oldest piece that is not acknowledged has been on its way.
+  void note_oldest(Seconds age, TimePoint now);
   /// The other direction has lost something. Rare messages are too few to show their own loss.
   void note_reverse_loss(TimePoint now) { reverse_loss_at_ = now; }
   /// Parity pauses until a while after the last call.
