@@ -76,6 +76,10 @@ function(tickwire_mistakes suite source module)
   endwhile()
 endfunction()
 
+if(CMAKE_CXX_FLAGS_DEBUG MATCHES "-fsanitize")
+  add_compile_definitions(TICKWIRE_SANITIZED)
+endif()
+
 foreach(folder support common server client limits released package fuzz)
   add_subdirectory(${folder})
 endforeach()

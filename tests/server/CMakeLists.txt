@@ -24,9 +24,6 @@ endif()
 if(CMAKE_CXX_FLAGS_DEBUG MATCHES "-fsanitize=[a-z,]*undefined")
   add_compile_definitions(TICKWIRE_UBSAN)
 endif()
-if(CMAKE_CXX_FLAGS_DEBUG MATCHES "-fsanitize")
-  add_compile_definitions(TICKWIRE_SANITIZED)
-endif()
 
 tickwire_tests(server
   FOLDERS ${folders}

@@ -26,6 +26,8 @@ ENTITIES = 1000
 RAMP_UP_SECONDS = 5
 # Two grace periods, so that dropped players have begun to expire.
 WARM_UP_SECONDS = 60
+# ngtcp2 remembers the last gaps among a connection's packets, and this loss makes them slowly.
+QUIC_WARM_UP_SECONDS = 360
 FLAT_MEMORY = 1.05
 QUIC_LOSS = 0.02
 PROVOKED = [
@@ -38,6 +40,10 @@ PROVOKED = [
     "handshake_time",
     "idle_time",
 ]
+
+
+def _warm_up_seconds(quic: bool) -> int:
+    return QUIC_WARM_UP_SECONDS if quic else WARM_UP_SECONDS
 
 
 def _output(*command: object) -> bytes:
@@ -125,7 +131,7 @@ def soak(folder: Path, clients: int, seconds: int, encrypted: bool, quic: bool) 
         if server.process.wait(60) != 0:
             raise server.failure("did not stop cleanly")
 
-    settled = memory[WARM_UP_SECONDS:]
+    settled = memory[_warm_up_seconds(quic) :]
     third = len(settled) // 3
     minutes = [memory[start : start + 60] for start in range(0, len(memory), 60)]
     refusals = {name: metrics[f'tickwire_refusals_total{{reason="{name}"}}'] for name in PROVOKED}
@@ -165,15 +171,18 @@ def failures(report: Json, quic: bool) -> list[str]:
 def main() -> int:
     parser = argparse.ArgumentParser(prog="scripts/soak")
     parser.add_argument("--clients", type=int)
-    parser.add_argument("--seconds", type=int, default=600)
+    parser.add_argument("--seconds", type=int)
     parser.add_argument("--tls", action="store_true")
     parser.add_argument("--quic", action="store_true")
     flags = parser.parse_args()
     if flags.clients is None:
         # A QUIC client takes about three times the CPU, at both ends.
         flags.clients = 200 if flags.quic else 500
-    if not (5 * len(HABITS) <= flags.clients <= 5000 and 90 <= flags.seconds <= 86_400):
-        parser.error(f"it takes {5 * len(HABITS)} to 5,000 clients, for 90 to 86,400 seconds")
+    if flags.seconds is None:
+        flags.seconds = _warm_up_seconds(flags.quic) + 540
+    fewest, shortest = 5 * len(HABITS), _warm_up_seconds(flags.quic) + 30
+    if not (fewest <= flags.clients <= 5000 and shortest <= flags.seconds <= 86_400):
+        parser.error(f"it takes {fewest} to 5,000 clients, for {shortest} to 86,400 seconds")
     # asyncio warns of each write to a connection that the server has dropped.
     logging.getLogger("asyncio").setLevel(logging.ERROR)
     _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)

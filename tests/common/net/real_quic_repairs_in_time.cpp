@@ -1,8 +1,10 @@
 // Both ends of real QUIC, with its congestion control, joined on virtual time.
 #include <gmock/gmock.h>
+#include <malloc.h>
 
 #include <boost/asio/ip/udp.hpp>
 #include <cmath>
+#include <deque>
 #include <map>
 #include <tickwire/random.hpp>
 
@@ -124,7 +126,7 @@ class TickStream {
   std::vector<double> play(int seconds) {
     std::vector<double> delays;
     for (int i = 0; i < 60 * seconds; ++i) {
-      pair_.server->write(tick(sent_at_.size()), pair_.now);
+      pair_.server->write(tick(arrived_ + sent_at_.size()), pair_.now);
       sent_at_.push_back(pair_.now);
       pair_.run_for(8ms, [&] { read(delays); });
       pair_.client->write(std::string(14, 'i'), pair_.now);
@@ -146,13 +148,15 @@ class TickStream {
     for (QuicLink& client = *pair_.client; client.ready().size() >= tick_bytes_; ++arrived_) {
       if (!client.ready().starts_with(tick(arrived_))) throw Error("a tick is damaged");
       client.consume(tick_bytes_);
-      delays.push_back(in_milliseconds(pair_.now - sent_at_.at(arrived_)));
+      delays.push_back(in_milliseconds(pair_.now - sent_at_.front()));
+      sent_at_.pop_front();
     }
   }
 
   QuicPair& pair_;
   std::size_t tick_bytes_;
-  std::vector<TimePoint> sent_at_;
+  // Of the ticks that are on their way.
+  std::deque<TimePoint> sent_at_;
   std::size_t arrived_ = 0;
 };
 
@@ -207,6 +211,20 @@ TEST(RealQuic, ParityDoesNotCongestALinkWithAShortQueueOrALongOne) {
     EXPECT_LT(pair.server->take_parity_bytes(), 0.25 * 2400 * 420) << queue.count();
     EXPECT_LT(delays.at(delays.size() / 2), 100) << queue.count();
   }
+}
+
+// ngtcp2 remembers the last gaps among its packets, and its pools keep their largest size.
+TEST(RealQuic, MemorySettlesOnALossyLink) {
+#ifdef TICKWIRE_SANITIZED
+  GTEST_SKIP() << "sanitizers have a heap of their own";
+#endif
+  const auto heap_bytes = [] { return mallinfo2().uordblks + mallinfo2().hblkhd; };
+  QuicPair pair{loss_targets()[2]};
+  TickStream ticks{pair, 100};
+  ticks.play(240);
+  const std::size_t settled = heap_bytes();
+  const std::size_t count = ticks.play(1200).size();
+  EXPECT_LT(heap_bytes(), settled + count) << "a byte for each tick";
 }
 
 TEST(RealQuic, APeerThatDoesNotReadHoldsTheSenderBack) {
