@@ -24,6 +24,9 @@ set(needed "libboost${Boost_VERSION_MAJOR}.${Boost_VERSION_MINOR}-dev"
 if(TICKWIRE_NATS)
   list(APPEND needed libnats-dev)
 endif()
+if(TICKWIRE_TBB)
+  list(APPEND needed libtbb-dev)
+endif()
 if(TICKWIRE_QUIC)
   list(APPEND needed libngtcp2-dev libngtcp2-crypto-gnutls-dev libgnutls28-dev libnghttp3-dev
        libisal-dev)

@@ -1,5 +1,5 @@
 # Each game is a library, so that tickwire-server, the tests and the benchmarks can all link it.
-foreach(game archery arena orbits swarm)
+foreach(game archery arena flock orbits swarm)
   file(GLOB sources CONFIGURE_DEPENDS ${game}/*.cpp)
   add_library(example_${game} STATIC ${sources})
   tickwire_defaults(example_${game})

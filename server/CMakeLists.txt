@@ -6,7 +6,7 @@ tickwire_library(server
   PUBLIC tickwire_schema tickwire_replication tickwire_recording tickwire_token
   PRIVATE OpenSSL::Crypto Threads::Threads Boost::headers PkgConfig::tickwire_prometheus
           $<BUILD_INTERFACE:cpp-jwt::cpp-jwt>
-  INTERNAL recording net token cli
+  INTERNAL ecs recording net token cli
   EXCLUDE ${unused})
 if(TICKWIRE_NATS)
   target_link_libraries(tickwire_server PRIVATE PkgConfig::tickwire_nats)

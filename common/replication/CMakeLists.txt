@@ -1,4 +1,4 @@
 tickwire_library(replication
   PUBLIC tickwire_schema
   PRIVATE PkgConfig::tickwire_xxhash
-  INTERNAL schema)
+  INTERNAL ecs schema)

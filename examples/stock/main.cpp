@@ -4,6 +4,7 @@
 #include "archery.hpp"
 #include "arena.hpp"
 #include "arena_page.hpp"
+#include "flock.hpp"
 #include "orbits.hpp"
 #include "swarm.hpp"
 
@@ -11,7 +12,7 @@ int main(int argc, char** argv) {
   tickwire::Simulation playable_arena = arena::simulation();
   playable_arena.page = arena_page();
   playable_arena.lag = std::chrono::milliseconds{500};
-  return tickwire::server_main(
-      argc, argv,
-      {archery::simulation(), playable_arena, orbits::simulation(), swarm::simulation()});
+  return tickwire::server_main(argc, argv,
+                               {archery::simulation(), playable_arena, flocking::simulation(),
+                                orbits::simulation(), swarm::simulation()});
 }

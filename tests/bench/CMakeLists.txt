@@ -15,6 +15,13 @@ endfunction()
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   tickwire_benchmark(send)
   tickwire_benchmark(loss LIBRARIES tickwire_internal::harness spdlog::spdlog)
+  tickwire_benchmark(growth LIBRARIES metered_room example_swarm)
+  target_sources(bench_growth PRIVATE ../support/scratch_folder.cpp)
+endif()
+
+find_package(nanoflann CONFIG QUIET)
+if(nanoflann_FOUND)
+  tickwire_benchmark(nearby LIBRARIES metered_room example_flock nanoflann::nanoflann)
 endif()
 
 tickwire_benchmark(ecs LIBRARIES tickwire::ecs)

@@ -4,12 +4,16 @@ tickwire_test_code(ecs_plugin)
 set_target_properties(ecs_plugin PROPERTIES CXX_VISIBILITY_PRESET hidden)
 target_link_libraries(ecs_plugin PRIVATE tickwire::ecs)
 
+set(folders ecs schema replication recording net cli)
+if(TICKWIRE_TBB)
+  list(APPEND folders threads)
+endif()
 set(left_out "")
 if(NOT TICKWIRE_QUIC)
   list(APPEND left_out repair_rebuilds_the_stream real_quic_repairs_in_time)
 endif()
 tickwire_tests(common
-  FOLDERS ecs schema replication recording net cli
+  FOLDERS ${folders}
   EXCLUDE ${left_out}
   LIBRARIES ecs_plugin
   OPEN schema replication recording)
@@ -27,7 +31,14 @@ tickwire_mistakes(SystemMistake ecs/mistakes/systems.cpp ecs
   ComponentByValue "take a component as"
   GenericLambda "a system must be a function"
   WritingToAConstRegistry "this registry is read-only"
-  NameAsAComponent "a string literal is not a component")
+  NameAsAComponent "a string literal is not a component"
+  ParallelEntity "a parallel system cannot take an Entity"
+  ParallelRegistry "a parallel system cannot take a Registry"
+  ParallelVariable "a parallel system cannot write a Variable"
+  ParallelMutable "a parallel system cannot be mutable"
+  ParallelUncopyable "a parallel system that captures"
+  ParallelRandomByReference "take a component as"
+  DeferredInAnOrdinarySystem "only a system of add_parallel")
 
 tickwire_mistakes(SchemaMistake schema/mistakes/types.cpp schema
   UndescribedStruct "this type is not described"

@@ -47,7 +47,8 @@ bool run_column_codec(std::string_view input) {
                 "a row is not its slot's");
         values.insert(values.end(), rows[i], rows[i] + table.lanes());
       }
-      const auto position = static_cast<std::size_t>(&table - read.tables().data());
+      std::size_t position = 0;
+      while (&read.tables()[position] != &table) ++position;
       test::write_block(sent, position, slots, values.data(), writer, bits);
     };
     try {

@@ -16,6 +16,9 @@ endif()
 if(TICKWIRE_QUIC AND TICKWIRE_HTTP AND TICKWIRE_TLS)
   list(APPEND folders quic)
 endif()
+if(TICKWIRE_TBB AND TICKWIRE_QUIC AND TICKWIRE_HTTP AND TICKWIRE_TLS)
+  list(APPEND folders threads)
+endif()
 if(TICKWIRE_NATS)
   list(APPEND folders relay)
   find_program(TICKWIRE_NATS_SERVER nats-server PATHS /usr/sbin REQUIRED)
@@ -28,7 +31,7 @@ endif()
 tickwire_tests(server
   FOLDERS ${folders}
   EXCLUDE ${left_out}
-  LIBRARIES byte_figures example_arena example_swarm OpenSSL::Crypto
+  LIBRARIES byte_figures example_arena example_flock example_swarm OpenSSL::Crypto
   OPEN server)
 if(TARGET server_tests)
   tickwire_embed_page(server_tests sample_page web/page)
@@ -43,4 +46,5 @@ tickwire_mistakes(HandlerMistake game/mistakes/handlers.cpp harness
   EventWithoutAValue "on_event takes"
   InputWithoutItsHeader "each_tick needs"
   StepOutsideASystem "only a system can take a Step"
+  ParallelRoom "a parallel system cannot take a Room"
   SystemWithAPlayer "an Entity or a Player")

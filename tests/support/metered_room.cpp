@@ -20,6 +20,12 @@ double thread_seconds() {
   return static_cast<double>(now.tv_sec) + static_cast<double>(now.tv_nsec) / 1e9;
 }
 
+// It measures the time of this thread.
+RoomOptions on_one_thread(RoomOptions options) {
+  if (options.threads == 0) options.threads = 1;
+  return options;
+}
+
 class DirectTransport final : public detail::ClientTransport {
  public:
   DirectTransport(Session& session, std::string& inbox) : session_(session), inbox_(inbox) {}
@@ -52,7 +58,7 @@ struct Connection {
   std::size_t drain() {
     std::size_t total = 0;
     std::array<std::string_view, 16> views;
-    while (const std::size_t used = session.queue().peek(views)) {
+    while (const std::size_t used = stalled ? 0 : session.queue().peek(views)) {
       std::size_t size = 0;
       for (const std::string_view view : std::span(views).first(used)) {
         size += view.size();
@@ -67,6 +73,7 @@ struct Connection {
   Session session;
   std::string inbox;
   bool tapped = false;
+  bool stalled = false;
   std::optional<DirectClient> client;
 };
 
@@ -75,7 +82,8 @@ struct Connection {
 struct MeteredRoom::State {
   State(const Simulation& simulation, const RoomOptions& options)
       : schema(simulation.schema),
-        feed(detail::LiveRoom::open(simulation, options, log, [](const auto& job) { job(); })) {}
+        feed(detail::LiveRoom::open(simulation, on_one_thread(options), log,
+                                    [](const auto& job) { job(); })) {}
 
   Schema schema;
   detail::Logger log = detail::make_logger("error");
@@ -113,6 +121,11 @@ void MeteredRoom::add_reader(bool player, Speaks speaks) {
   if (speaks == Speaks::thinned) hello.add_features(v1::FEATURE_THINNING);
   state_->connections.emplace_back(*state_->feed, state_->admission)
       .session.receive(detail::frame_of(message), {});
+}
+
+void MeteredRoom::add_stalled() {
+  add_reader(false);
+  state_->connections.back().stalled = true;
 }
 
 std::string& MeteredRoom::add_tap(bool player, Speaks speaks) {

@@ -33,6 +33,8 @@ class MeteredRoom {
   const Client& add_mirror(bool player);
   /// A client whose bytes are only counted.
   void add_reader(bool player = true, Speaks speaks = Speaks::compact);
+  /// A spectator that never reads.
+  void add_stalled();
   /// One whose bytes are also appended to the result.
   std::string& add_tap(bool player, Speaks speaks);
 

@@ -57,6 +57,7 @@ void Picture::draw(EntityId id, const TypedPart& name, const void* value) {
                                 : Access::find_pool(registry_, type, name.key);
   void* held = pool != nullptr && has(id) ? pool->find(id.index()) : nullptr;
   if (held == nullptr) return;
+  pool->mark(id.index());
   if (!Access::has_hooks(*pool)) return name.type->info->assign(held, value);
   ErasedObject copy(type, value);
   Access::set(registry_, id, *pool, copy.get());

@@ -71,6 +71,9 @@ struct RoomOptions {
   /// The format of what is published: 1, which every relay reads, or 2, which takes fewer bytes and
   /// needs relays later than 1.0.
   std::uint32_t publish_format = 1;
+  /// How many threads may share a tick's parallel systems, its encoding and its sending, up to
+  /// 1,024. 0 means one for each core that the process may use. The history does not depend on it.
+  std::size_t threads = 0;
 };
 
 }  // namespace tickwire

@@ -38,6 +38,9 @@ struct ServerLimits {
   std::chrono::milliseconds idle_time{30'000};
   /// How long a closing connection may stall, and how long a stopped server waits for its clients.
   std::chrono::milliseconds drain_time{5'000};
+  /// While the snapshots that wait for clients take this much in all, no further large one is made.
+  /// A client that then reads nothing of its own for `drain_time` is closed.
+  std::size_t snapshot_bytes = std::size_t{256} << 20U;
 };
 
 /// How one server hosts many rooms.
@@ -49,7 +52,8 @@ struct RoomPoolOptions {
   bool open_on_join = true;
   /// A room that has had no client for this long is closed.
   std::chrono::milliseconds idle_time{60'000};
-  /// How many rooms can tick at the same time. 0 means twice the cores, and at least 4.
+  /// How many rooms can tick at the same time. 0 means RoomOptions::threads of ServerOptions::room,
+  /// or if that is 0 too, twice the cores and at least 4.
   std::size_t threads = 0;
 };
 

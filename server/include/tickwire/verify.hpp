@@ -21,6 +21,8 @@ struct VerifyOptions {
   bool overwrite = false;
   /// Runs after each tick and for the starting state, before they are compared.
   std::function<void(const Room&)> on_tick;
+  /// As in RoomOptions. It need not be the number that the recording was made with.
+  std::size_t threads = 0;
 };
 
 /// What came of running a recorded game again. It is true if nothing differed.

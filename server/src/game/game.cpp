@@ -52,6 +52,7 @@ Game::Game(const Simulation& simulation, const RoomOptions& options, const GameS
       seed_(saved != nullptr ? saved->seed
             : options.seed   ? *options.seed
                              : new_random_number()),
+      threads_(options.threads),
       settings_(options.settings, saved != nullptr ? saved->settings : Settings::Values()),
       tick_rate_(checked_tick_rate(options.tick_rate)),
       grace_ticks_(static_cast<std::uint64_t>(std::ceil(default_grace_seconds * tick_rate_))) {
@@ -65,6 +66,7 @@ Game::Game(const Simulation& simulation, const RoomOptions& options, const GameS
 }
 
 void Game::begin(const std::deque<std::function<void()>>& handlers) {
+  if (threads_ != 0) registry_.set_threads(threads_);
   // A copy, since a handler may add another.
   for (const auto& handler : std::deque(handlers)) handler();
   new_events_.clear();
@@ -73,6 +75,7 @@ void Game::begin(const std::deque<std::function<void()>>& handlers) {
 }
 
 void Game::reset_world() {
+  require_writable();
   if (!visibility_) throw Error("reset_world needs a room that has started");
   if (std::exchange(resetting_, true))
     throw Error("reset_world cannot be called from within itself");
@@ -129,7 +132,17 @@ double Game::view_radius(const PlayerState& player) const {
   return player.view_radius.value_or(view_radius_);
 }
 
-PlayerState& Game::player(PlayerId id) {
+void Game::require_writable() const {
+  if (!Access::core(registry_).frozen()) return;
+  throw Error("a parallel system cannot use the room or a player that way; do it in Deferred::run");
+}
+
+PlayerState& Game::changing_player(PlayerId id) {
+  require_writable();
+  return const_cast<PlayerState&>(player(id));
+}
+
+const PlayerState& Game::player(PlayerId id) const {
   const auto found = players_.find(id);
   if (found == players_.end()) {
     throw Error("player " + std::to_string(static_cast<std::uint32_t>(id)) + " has left the room");
@@ -139,7 +152,7 @@ PlayerState& Game::player(PlayerId id) {
 
 // What is asked between two steps is no part of the history.
 LinkFigures Game::link_of(PlayerId id) {
-  player(id);
+  changing_player(id);
   if (!measure_link_) return links_[id];
   const LinkFigures link = measure_link_(id);
   if (stepping_ && std::exchange(links_[id], link) != link) step_.links[id] = link;
@@ -194,7 +207,7 @@ void Game::run_systems() {
   const tickwire::Step step{room_.time_step_, room_.tick_, registry_,
                             !std::exchange(has_stepped_, true)};
   controls_.hand_out(players_);
-  Access::run(systems_, registry_, &room_, &step);
+  Access::run(systems_, registry_, &room_, &step, &room_.random_);
   controls_.mark_entities();
 }
 
@@ -255,7 +268,7 @@ void Game::join(const GameInput& input, Outcome& outcome) {
   const bool too_late = result_.has_value();
   answer(input, outcome, [&] {
     const EntityId entity = registry_.create(owned_by(id)).id();
-    player(id).entity = entity;
+    changing_player(id).entity = entity;
     for_each_handler(on_join_, [&](const JoinHandler& handler) {
       if (outcome.rejection) return;
       if (!handler.type) return handler.call(Player(*this, id), nullptr);
@@ -279,7 +292,8 @@ void Game::change_presence(const GameInput& input) {
   const bool dropped = input.kind == GameInput::Kind::drop;
   if (player(id).dropped_at.has_value() == dropped) return;
   if (dropped) controls_.forget(id);
-  player(id).dropped_at = dropped ? std::optional(room_.tick_) : std::nullopt;
+  may_have_leavers_ = true;
+  changing_player(id).dropped_at = dropped ? std::optional(room_.tick_) : std::nullopt;
   for_each_handler(dropped ? on_drop_ : on_resume_,
                    [&](const auto& handler) { handler(Player(*this, id)); });
 }
@@ -296,16 +310,22 @@ void Game::remove_player(PlayerId id, CloseCode code, std::string reason) {
 }
 
 void Game::remove_players_due() {
+  if (!std::exchange(may_have_leavers_, false)) return;
   const auto is_due = [this](const auto& entry) {
     const PlayerState& state = entry.second;
+    may_have_leavers_ = may_have_leavers_ || state.dropped_at;
     return state.kicked || (state.dropped_at && room_.tick_ - *state.dropped_at >= grace_ticks_);
   };
-  // From the start each time, because a leaving player's handler may kick another.
-  for (auto due = std::ranges::find_if(players_, is_due); due != players_.end();
-       due = std::ranges::find_if(players_, is_due)) {
+  for (auto due = std::ranges::find_if(players_, is_due); due != players_.end();) {
+    const PlayerId id = due->first;
     const auto& kicked = due->second.kicked;
-    remove_player(due->first, kicked ? CloseCode::kicked : CloseCode::expired,
+    const std::uint64_t grace_before = grace_ticks_;
+    first_kicked_ = id;
+    remove_player(id, kicked ? CloseCode::kicked : CloseCode::expired,
                   kicked.value_or("the player was away for longer than the grace period"));
+    // Its handler may have made an earlier player due.
+    const PlayerId from = grace_ticks_ == grace_before ? first_kicked_ : PlayerId();
+    due = std::find_if(players_.lower_bound(from), players_.end(), is_due);
   }
 }
 

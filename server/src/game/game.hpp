@@ -73,6 +73,7 @@ class Game {
   /// Beyond that radius, cells are sampled once in so many ticks.
   double near_radius() const { return near_radius_; }
   std::uint64_t far_period() const { return far_period_; }
+  bool asks_for_threads() const { return threads_ != 0; }
   double tick_rate() const { return tick_rate_; }
   const std::map<PlayerId, PlayerState>& players() const { return players_; }
   std::uint64_t grace_ticks() const { return grace_ticks_; }
@@ -129,7 +130,10 @@ class Game {
 
   void begin(const std::deque<std::function<void()>>& handlers);
   void reset_world();
-  PlayerState& player(PlayerId id);
+  void require_writable() const;
+  const PlayerState& player(PlayerId id) const;
+  /// Throws inside a parallel system.
+  PlayerState& changing_player(PlayerId id);
   LinkFigures link_of(PlayerId id);
   std::optional<ViewTime> seen_by(PlayerId id) const;
   void run_systems();
@@ -147,6 +151,7 @@ class Game {
   Types posted_;
   std::string name_;
   std::uint64_t seed_;
+  std::size_t threads_;
   Settings settings_;
   Registry registry_;
   Systems systems_;
@@ -165,6 +170,10 @@ class Game {
   bool has_stepped_ = false;
   std::map<PlayerId, PlayerState> players_;
   std::uint32_t last_player_ = 0;
+  // False only while no player is kicked or away.
+  bool may_have_leavers_ = true;
+  // Each kick lowers it to that player.
+  PlayerId first_kicked_{};
   std::optional<std::string> result_;
 
   // Deques, so that a running handler stays in place if it adds another.

@@ -18,6 +18,7 @@ Rewinder::Rewinder(Room& room, const ComponentType& type, std::chrono::duration<
 void Rewinder::visit(Player player, std::optional<EntityId> only,
                      const std::function<void(Entity, const void*)>& fn) const {
   const EntityId own = game_->player(player).entity;
+  game_->require_writable();
   Registry& registry = game_->registry_;
   const Pool& pool = Access::pool(registry, past_->type());
   past_->visit(player, game_->seen_by(player), only, [&](EntityId id, const void* was) {

@@ -20,13 +20,13 @@ Entity Player::entity() const {
 void Player::set_entity(EntityId id) const {
   const Entity entity = game_->registry_.get(id);
   if (id == EntityId::global()) throw Error("the global entity cannot be a player's own");
-  game_->player(id_).entity = id;
+  game_->changing_player(id_).entity = id;
   const auto* owner = entity.try_get<const Owner>();
   entity.set(Owner{owner != nullptr ? owner->team : std::nullopt, id_});
 }
 
 void Player::sees(Team team, bool yes) const {
-  std::vector<Team>& teams = game_->player(id_).teams;
+  std::vector<Team>& teams = game_->changing_player(id_).teams;
   std::erase(teams, team);
   if (yes) teams.insert(std::ranges::lower_bound(teams, team), team);
 }
@@ -34,12 +34,12 @@ void Player::sees(Team team, bool yes) const {
 const std::vector<Team>& Player::teams() const { return game_->player(id_).teams; }
 
 void Player::set_viewpoints(std::vector<EntityId> entities) const {
-  game_->player(id_).viewpoints = std::move(entities);
+  game_->changing_player(id_).viewpoints = std::move(entities);
 }
 
 void Player::set_view_radius(double radius) const {
   if (!(radius >= 0)) throw Error("a view radius must be 0 or more");
-  game_->player(id_).view_radius = radius;
+  game_->changing_player(id_).view_radius = radius;
 }
 
 void Player::set_budget(std::size_t bytes_per_second) const {
@@ -47,7 +47,7 @@ void Player::set_budget(std::size_t bytes_per_second) const {
   if (bytes_per_second > std::numeric_limits<std::size_t>::max() / 2) {
     throw Error("a budget must be 0, for none, or a positive number of bytes a second");
   }
-  game_->player(id_).budget = bytes_per_second;
+  game_->changing_player(id_).budget = bytes_per_second;
 }
 
 std::chrono::milliseconds Player::lag() const { return game_->link_of(id_).lag; }
@@ -67,6 +67,10 @@ void Player::reject(std::string_view reason) const {
   game_->answering_->rejection = reason;
 }
 
-void Player::kick(std::string_view reason) const { game_->player(id_).kicked = reason; }
+void Player::kick(std::string_view reason) const {
+  game_->changing_player(id_).kicked = reason;
+  game_->may_have_leavers_ = true;
+  game_->first_kicked_ = std::min(game_->first_kicked_, id_);
+}
 
 }  // namespace tickwire

@@ -10,7 +10,11 @@ namespace tickwire {
 
 using detail::TypeKind;
 
-Systems& Room::systems() { return game_->systems_; }
+Systems& Room::systems() {
+  game_->require_writable();
+  return game_->systems_;
+}
+
 const std::string& Room::name() const { return game_->name_; }
 
 std::vector<Player> Room::players() const {
@@ -82,6 +86,7 @@ Room& Room::visibility_follows(const Key& relation) {
 }
 
 Room& Room::set_grace_period(std::uint64_t ticks) {
+  game_->require_writable();
   game_->grace_ticks_ = ticks;
   return *this;
 }
@@ -141,6 +146,7 @@ void Room::post_erased(const detail::ComponentType& type, const void* input) {
 
 void Room::send_erased(const detail::ComponentType& type, const void* event,
                        const Audience* audience, const EntityId* seen) {
+  game_->require_writable();
   const detail::TypeNumber number = game_->client_.local.require(TypeKind::event, type).number;
   detail::SentEvent sent{{number, {}}};
   game_->client_.entries[number].encoder.encode(event, sent.value.bytes);
@@ -158,6 +164,7 @@ void Room::send_erased(const detail::ComponentType& type, const void* event,
 void Room::reset_world() { game_->reset_world(); }
 
 void Room::finish(std::string_view result) {
+  game_->require_writable();
   if (!game_->result_) game_->result_ = result;
 }
 

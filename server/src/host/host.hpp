@@ -63,7 +63,7 @@ class Host {
   std::mutex failure_mutex_;
   std::exception_ptr failure_;
 
-  ServerThreads threads_{options_.rooms};
+  ServerThreads threads_{options_};
   RoomContext context_;
   RoomDirectory directory_{context_, log_};
   EndedRooms ended_;

@@ -7,6 +7,7 @@
 #include <boost/asio/strand.hpp>
 #include <utility>
 
+#include "ecs/threads/workers.hpp"
 #include "live/room_ending.hpp"
 #include "tickwire/detail/thrown_text.hpp"
 
@@ -206,8 +207,9 @@ void HostedRoom::turn() {
 void HostedRoom::tick() {
   const TimePoint begin = Clock::now();
   const Clock::duration lost = schedule_.begin_tick(begin);
+  const Workers::Busy busy;
   feed_->tick(begin);
-  connections_.flush();
+  connections_.flush_through(context_.threads.senders());
   const TimePoint end = Clock::now();
   schedule_.end_tick(begin, end);
   monitor_.note_tick(begin, end, lost);

@@ -29,6 +29,18 @@ class RoomConnections {
   void flush() const {
     for (const auto& connection : connections_) connection->flush();
   }
+  /// After a tick. If there are enough of them, the `senders` make the calls to the kernel.
+  void flush_through(boost::asio::io_context* senders) const {
+    // For fewer, waking a thread costs a good part of what the calls do.
+    constexpr std::size_t least_for_batch = 32;
+    if (senders == nullptr || open_ < least_for_batch) return flush();
+    SendBatch batch(*senders);
+    each_fetched(
+        connections_, [](const auto& connection) { connection->fetch(); },
+        [](const auto& connection) { connection->fetch_more(); },
+        [&](const auto& connection) { connection->flush_in(batch); });
+    batch.post();
+  }
   /// The limits go by the time of the check before, which it returns, since the sockets have had
   /// their turn after that. Otherwise a long tick would pass for silence from the clients.
   TimePoint check_time(TimePoint now) {

@@ -6,22 +6,32 @@
 #include <thread>
 #include <vector>
 
+#include "ecs/threads/cores.hpp"
 #include "tickwire/error.hpp"
 
 namespace tickwire::detail {
 namespace {
 
 // More than the cores, so that a few slow rooms leave threads for the others.
-std::size_t room_threads(const RoomPoolOptions& pool) {
-  if (pool.limit == 0) return 1;
-  if (pool.threads > 0) return pool.threads;
-  return std::max(4U, 2 * std::thread::hardware_concurrency());
+std::size_t room_threads(const ServerOptions& options) {
+  if (options.rooms.limit == 0) return 1;
+  if (options.rooms.threads > 0) return options.rooms.threads;
+  if (options.room.threads > 0) return options.room.threads;
+  return std::max<std::size_t>(4, 2 * usable_cores());
+}
+
+// One core is the room's. So many send to all the clients that a server takes within a tick.
+std::size_t sender_threads(const ServerOptions& options) {
+  constexpr std::size_t most = 16;
+  return std::min((options.room.threads > 0 ? options.room.threads : usable_cores()) - 1, most);
 }
 
 }  // namespace
 
-ServerThreads::ServerThreads(const RoomPoolOptions& options)
-    : room_threads_(room_threads(options)), rooms_(static_cast<int>(room_threads_)) {}
+ServerThreads::ServerThreads(const ServerOptions& options)
+    : room_threads_(room_threads(options)),
+      sender_threads_(sender_threads(options)),
+      rooms_(static_cast<int>(room_threads_)) {}
 
 void ServerThreads::run(const std::function<void()>& on_serving,
                         const std::function<void(std::exception_ptr)>& on_failure) {
@@ -34,11 +44,12 @@ void ServerThreads::run(const std::function<void()>& on_serving,
       }
     }
   };
-  const auto work =
-      std::tuple(make_work_guard(rooms_), make_work_guard(listener_), make_work_guard(workers_));
+  const auto work = std::tuple(make_work_guard(rooms_), make_work_guard(listener_),
+                               make_work_guard(workers_), make_work_guard(senders_));
   std::vector<boost::asio::io_context*> jobs{&listener_};
   jobs.insert(jobs.end(), room_threads_ - 1, &rooms_);
   jobs.insert(jobs.end(), std::max<std::size_t>(room_threads_ / 2, 1), &workers_);
+  jobs.insert(jobs.end(), sender_threads_, &senders_);
 
   // No thread serves anybody until they all are there.
   std::mutex gate;
@@ -46,7 +57,7 @@ void ServerThreads::run(const std::function<void()>& on_serving,
   std::unique_lock closed{gate};
   // It goes first, also if a thread cannot be made.
   const std::shared_ptr<void> stopper(nullptr, [this](void*) {
-    for (boost::asio::io_context* io : {&rooms_, &listener_, &workers_}) io->stop();
+    for (boost::asio::io_context* io : {&rooms_, &listener_, &workers_, &senders_}) io->stop();
   });
   try {
     for (boost::asio::io_context* io : jobs) {
@@ -66,7 +77,7 @@ void ServerThreads::run(const std::function<void()>& on_serving,
 }
 
 void ServerThreads::drain() {
-  for (boost::asio::io_context* io : {&workers_, &rooms_, &listener_}) {
+  for (boost::asio::io_context* io : {&senders_, &workers_, &rooms_, &listener_}) {
     io->restart();
     io->poll();
   }

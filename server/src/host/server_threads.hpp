@@ -9,14 +9,17 @@
 
 namespace tickwire::detail {
 
-/// A server's threads: one for the listener, a pool for the rooms, and workers for long jobs.
+/// A server's threads: one for the listener, a pool for the rooms, senders for the calls to the
+/// kernel that a tick leads to, and workers for long jobs.
 class ServerThreads {
  public:
-  explicit ServerThreads(const RoomPoolOptions& options);
+  explicit ServerThreads(const ServerOptions& options);
 
   boost::asio::io_context& listener() { return listener_; }
   boost::asio::io_context& rooms() { return rooms_; }
   boost::asio::io_context& workers() { return workers_; }
+  /// Null if the server is to use one core.
+  boost::asio::io_context* senders() { return sender_threads_ > 0 ? &senders_ : nullptr; }
   /// If so, a room needs no strand.
   bool rooms_share_one() const { return room_threads_ == 1; }
 
@@ -31,10 +34,12 @@ class ServerThreads {
 
  private:
   std::size_t room_threads_;
+  std::size_t sender_threads_;
   // A WebSocket belongs to the listener's context for life, so that one is destroyed last.
   boost::asio::io_context listener_{1};
   boost::asio::io_context rooms_;
   boost::asio::io_context workers_;
+  boost::asio::io_context senders_;
 };
 
 }  // namespace tickwire::detail

@@ -5,14 +5,16 @@ namespace tickwire::detail {
 GameReplication::GameReplication(Game& game, std::uint32_t checksum_interval,
                                  const Executor& executor)
     : game_(game),
-      replicator_(
-          game.room().registry(), game.client_types(),
-          {game.visibility_rules(), checksum_interval, game.room().tick(), game.tick_rate()}),
+      replicator_(game.room().registry(), game.client_types(),
+                  {game.visibility_rules(), checksum_interval, game.room().tick(), game.tick_rate(),
+                   game.asks_for_threads()}),
       sections_(replicator_.departures(), executor, replicator_.component_bits()),
-      strides_(replicator_.schema(), executor, checksum_interval, game.room().tick()),
+      strides_(replicator_.schema(), executor, checksum_interval, game.room().tick(),
+               &Access::workers(game.room().registry())),
       tick_time_(1 / game.tick_rate()) {
   if (const std::uint64_t period = game.far_period(); period > 1) {
-    far_cells_.emplace(replicator_.schema(), replicator_.departures(), period, checksum_interval);
+    far_cells_.emplace(replicator_.schema(), replicator_.departures(), period, checksum_interval,
+                       Access::workers(game.room().registry()));
   }
   excerpts_.begin_tick();
   update_views({});
@@ -20,12 +22,13 @@ GameReplication::GameReplication(Game& game, std::uint32_t checksum_interval,
 
 void GameReplication::update(Demand demand, bool watched) {
   const std::vector<SentEvent>& sent = game_.last_step().events;
-  events_.assign(sent.size(), {});
+  events_.begin_tick(sent.size());
   const auto address_events = [&](bool of_the_living) {
-    for (std::size_t i = 0; i < sent.size(); ++i) {
+    for (std::uint32_t i = 0; i < sent.size(); ++i) {
       if (game_.room().registry().find(sent[i].seen).has_value() != of_the_living) continue;
-      events_[i].audience = replicator_.key_of(sent[i].seen, sent[i].exposure);
-      put_event(events_[i].field, sent[i].value.type, sent[i].value.bytes);
+      std::string field;
+      put_event(field, sent[i].value.type, sent[i].value.bytes);
+      events_.set(i, std::move(field), replicator_.key_of(sent[i].seen, sent[i].exposure));
     }
   };
   // First, while the groups still have the entities that this tick has destroyed.
@@ -47,21 +50,40 @@ void GameReplication::update(Demand demand, bool watched) {
   update_views(demand);
 }
 
-void GameReplication::update_views(const Demand& demand) {
+void GameReplication::list_players() {
+  lookers_.clear();
   auto next = views_.begin();
   for (const auto& [id, player] : game_.players()) {
     if (next == views_.end() || next->first != id) {
       next = views_.try_emplace(next, id);
       view_index_[id] = &next->second;
     }
-    look(id, player, (next++)->second);
+    lookers_.push_back({id, &player, &(next++)->second});
   }
+}
+
+void GameReplication::update_views(const Demand& demand) {
+  if (!game_.last_step().departures.empty() || lookers_.size() != game_.players().size())
+    list_players();
+  const auto fetch_view = [](const Looker& each) { fetch_early(each.view, sizeof(View)); };
+  each_fetched(
+      lookers_,
+      [&](const Looker& each) {
+        fetch_early(each.player, sizeof(PlayerState));
+        fetch_view(each);
+      },
+      [](const Looker& each) {
+        if (each.player->viewpoints) fetch_early(each.player->viewpoints->data());
+      },
+      [this](const Looker& each) { look(each.id, *each.player, *each.view); });
   excerpts_.update(demand.clients);
   if (far_cells_) {
     far_cells_->update(replicator_.tick(), demand.last, channels(), excerpts_.channels(),
                        demand.clients);
   }
-  for (auto& [id, view] : views_) subscribe(view);
+  each_fetched(
+      lookers_, fetch_view, [](const Looker&) {},
+      [this](const Looker& each) { subscribe(*each.view); });
   if (spectators_) subscribe(*spectators_);
   capture_pasts();
 }
@@ -101,25 +123,32 @@ void GameReplication::look(PlayerId id, const PlayerState& player, View& view) {
   if (game_.visibility_rules().grid) {
     const auto viewpoints = player.viewpoints ? std::span<const EntityId>(*player.viewpoints)
                                               : std::span<const EntityId>(&player.entity, 1);
-    viewer.ranges.resize(viewpoints.size());
-    look_around(viewpoints, game_.view_radius(player), viewer.ranges);
+    look_around(viewpoints, game_.view_radius(player), viewer.region);
+    take_ranges(viewer.region);
     if (far_cells_) {
       // Its own entity is always near, since a client predicts from that.
-      viewer.near.resize(viewpoints.size() + 1);
-      look_around(viewpoints, game_.near_radius(), viewer.near);
-      look_around({&player.entity, 1}, 0, std::span(viewer.near).last(1));
+      look_around(viewpoints, game_.near_radius(), viewer.near_region);
+      look_around({&player.entity, 1}, 0, viewer.near_region);
+      take_ranges(viewer.near_region);
     }
   }
   excerpts_.grant_player(view.grants, id, player.teams);
 }
 
 void GameReplication::look_around(std::span<const EntityId> viewpoints, double radius,
-                                  std::span<CellRange> ranges) const {
+                                  const Region& last) {
   const Grid& grid = game_.visibility_rules().grid.value();
-  for (std::size_t i = 0; i < viewpoints.size(); ++i) {
-    const auto at = replicator_.placement().visibility().position(viewpoints[i]);
-    ranges[i] = at ? grid.cells_around(*at, radius, ranges[i]) : CellRange();
+  for (const EntityId viewpoint : viewpoints) {
+    const auto at = replicator_.placement().visibility().position(viewpoint);
+    const std::size_t place = ranges_.size();
+    const CellRange before = place < last.ranges().size() ? last.ranges()[place] : CellRange();
+    ranges_.push_back(at ? grid.cells_around(*at, radius, before) : CellRange());
   }
+}
+
+void GameReplication::take_ranges(Region& region) {
+  if (!std::ranges::equal(ranges_, region.ranges())) region = Region(ranges_);
+  ranges_.clear();
 }
 
 const GameReplication::View* GameReplication::view_of(PlayerId player) const {
@@ -132,7 +161,7 @@ std::string GameReplication::delta_frames(const Subscription& groups, Format for
   if (!before.empty()) frames_.push(before);
   writer_.write_to(frames_, format);
   groups.held().write_delta({game_.room().tick()}, sections_, writer_);
-  for (const Event& event : events_) writer_.add_fields(event.field);
+  for (const std::string& field : events_.fields()) writer_.add_fields(field);
   writer_.finish();
   return frames_.take();
 }
@@ -148,14 +177,14 @@ void GameReplication::Tick::write_delta(TickWriter& out, bool) {
 }
 
 void GameReplication::Tick::hold_events(HeldEvents& events) const {
-  for (const Event& event : whole_.events_) {
-    if (view_.viewer.sees(event.audience)) events.add(tick(), event.field);
+  for (const std::uint32_t number : whole_.events_.seen_by(view_.viewer)) {
+    events.add(tick(), whole_.events_.fields()[number]);
   }
 }
 
 void GameReplication::Tick::write_events(TickWriter& out) const {
-  for (const Event& event : whole_.events_) {
-    if (view_.viewer.sees(event.audience)) out.add_fields(event.field);
+  for (const std::uint32_t number : whole_.events_.seen_by(view_.viewer)) {
+    out.add_fields(whole_.events_.fields()[number]);
   }
 }
 

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "game/game.hpp"
+#include "live/tick_events.hpp"
 #include "replication/send/audience_excerpts.hpp"
 #include "replication/send/subscription.hpp"
 #include "replication/thin/far_cells.hpp"
@@ -28,11 +29,6 @@ class GameReplication {
     std::optional<EntityId> me;
     std::size_t budget = 0;
   };
-  struct Event {
-    /// An encoded field of v1::Tick.
-    std::string field;
-    GroupKey audience;
-  };
 
   /// The last tick through one view. It lasts until the next update.
   class Tick final : public TickSource {
@@ -41,6 +37,9 @@ class GameReplication {
 
     std::uint64_t tick() const override { return whole_.replicator_.tick(); }
     std::optional<EntityId> me() const override { return view_.me; }
+    std::size_t snapshot_cost(Format format) const override {
+      return groups().snapshot_cost(whole_.sections_, format);
+    }
     void write_snapshot(TickWriter& out) override;
     void write_delta(TickWriter& out, bool take_strides) override;
     std::chrono::duration<double> tick_time() const override { return whole_.tick_time_; }
@@ -69,7 +68,7 @@ class GameReplication {
   const std::map<PlayerId, View>& views() const { return views_; }
   /// Null for a player that the game does not have.
   const View* view_of(PlayerId player) const;
-  const std::vector<Event>& events() const { return events_; }
+  TickEvents& events() { return events_; }
   /// The frames of a delta that has these groups and all events, after the bytes of `before`.
   std::string delta_frames(const Subscription& groups, Format format, std::string_view before = {});
   std::span<const std::uint64_t> component_bits() const { return replicator_.component_bits(); }
@@ -78,10 +77,18 @@ class GameReplication {
   const Strides& strides() const { return strides_; }
 
  private:
+  struct Looker {
+    PlayerId id;
+    const PlayerState* player;
+    View* view;
+  };
+
+  void list_players();
   void update_views(const Demand& demand);
   void look(PlayerId id, const PlayerState& player, View& view);
-  void look_around(std::span<const EntityId> viewpoints, double radius,
-                   std::span<CellRange> ranges) const;
+  /// Appends a range for each viewpoint to `ranges_`. They follow on from those of `last`.
+  void look_around(std::span<const EntityId> viewpoints, double radius, const Region& last);
+  void take_ranges(Region& region);
   void subscribe(View& view);
   void capture_pasts();
 
@@ -96,7 +103,10 @@ class GameReplication {
   std::map<PlayerId, View> views_;
   // The same, for the look-up of each client in each tick.
   boost::unordered_flat_map<PlayerId, const View*> view_index_;
-  std::vector<Event> events_;
+  // And again with their players, in order. A loop over these can fetch ahead.
+  std::vector<Looker> lookers_;
+  TickEvents events_;
+  std::vector<CellRange> ranges_;
   TickWriter writer_;
   SendQueue frames_;
 };

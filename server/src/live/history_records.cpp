@@ -11,19 +11,19 @@ void require_of_history(bool holds, const char* problem) {
   if (!holds) throw Error(problem);
 }
 
-void write_ranges(const std::vector<CellRange>& ranges, CellNumbers& numbers) {
-  for (const auto& [low, high] : ranges) {
+void write_ranges(const Region& region, CellNumbers& numbers) {
+  for (const auto& [low, high] : region.ranges()) {
     for (const std::int32_t number : {low.x, low.y, high.x, high.y}) numbers.Add(number);
   }
 }
 
-std::vector<CellRange> read_ranges(const CellNumbers& numbers) {
+Region read_ranges(const CellNumbers& numbers) {
   require_of_history(numbers.size() % 4 == 0, "a range of cells is cut short");
   std::vector<CellRange> ranges;
   for (int i = 0; i < numbers.size(); i += 4) {
     ranges.push_back({{numbers[i], numbers[i + 1]}, {numbers[i + 2], numbers[i + 3]}});
   }
-  return ranges;
+  return Region(ranges);
 }
 
 void write_frame(const Past::Frame& frame, const Encoder& encoder, v1::SavedHistory::Frame& out) {
@@ -37,8 +37,8 @@ void write_frame(const Past::Frame& frame, const Encoder& encoder, v1::SavedHist
     auto& viewer = *out.add_viewers();
     viewer.set_player(static_cast<std::uint32_t>(player));
     viewer.mutable_members()->Add(from.members.begin(), from.members.end());
-    write_ranges(from.ranges, *viewer.mutable_ranges());
-    write_ranges(from.near, *viewer.mutable_near_ranges());
+    write_ranges(from.region, *viewer.mutable_ranges());
+    write_ranges(from.near_region, *viewer.mutable_near_ranges());
   }
   for (const Past::Entry& from : frame.entries) {
     auto& entry = *out.add_entries();
@@ -63,8 +63,8 @@ Past::Frame read_frame(const v1::SavedHistory::Frame& saved, const ComponentType
                        "its players are out of order");
     frame.viewers.emplace_back(player,
                                Viewer{.members = {viewer.members().begin(), viewer.members().end()},
-                                      .ranges = read_ranges(viewer.ranges()),
-                                      .near = read_ranges(viewer.near_ranges())});
+                                      .region = read_ranges(viewer.ranges()),
+                                      .near_region = read_ranges(viewer.near_ranges())});
   }
   for (const auto& entry : saved.entries()) {
     const EntityId id(entry.entity());

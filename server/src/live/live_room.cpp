@@ -53,8 +53,15 @@ class RoomFeed final : public LiveRoom {
  private:
   using Delivery = TickSender::Delivery;
 
+  struct Receiver {
+    TickSender* sender;
+    Seat* seat;
+    const GameReplication::View* view;
+  };
+
   const WireSchema& schema() const { return types().wire(); }
   bool skips_nobody() const { return options_.fast || options_.lockstep; }
+  Delivery delivery() const { return skips_nobody() ? Delivery::must_arrive : Delivery::may_skip; }
   const GameReplication::View* view_of(const Seat* seat) {
     return seat != nullptr ? replication_.view_of(seat->player) : &replication_.spectators();
   }
@@ -79,6 +86,8 @@ class RoomFeed final : public LiveRoom {
   Seats seats_{*game_, options_};
   // A spectator has no seat.
   boost::unordered_flat_map<Session*, Seat*> clients_;
+  // Those of them who get this tick.
+  std::vector<Receiver> receivers_;
   v1::Welcome welcome_;
   TickWriter writer_;
   TimePoint now_;
@@ -165,7 +174,7 @@ void RoomFeed::admit(Session& session, const v1::Hello& hello) {
   session.inform("a spectator joined");
   welcome(session, nullptr);
   GameReplication::Tick tick(replication_, replication_.spectators());
-  session.sender().send(tick, writer_, Delivery::must_arrive, session.heard_at());
+  session.sender().send(tick, writer_, delivery(), session.heard_at());
 }
 
 // Its first snapshot waits for the tick that lets it in.
@@ -295,21 +304,33 @@ void RoomFeed::flush(Session& session, const Seat* seat) {
 }
 
 void RoomFeed::send_tick() {
+  receivers_.clear();
   for (const auto& [session, seat] : clients_) {
-    const GameReplication::View* view = session->sender().thinned() ? view_of(seat) : nullptr;
-    if (view == nullptr) continue;
-    GameReplication::Tick tick(replication_, *view);
-    session->sender().prepare(tick);
+    if (const auto* view = view_of(seat)) receivers_.push_back({&session->sender(), seat, view});
   }
-  for (const auto& [session, seat] : clients_) {
-    const GameReplication::View* view = view_of(seat);
-    if (view == nullptr) continue;
+  for (const auto& [sender, seat, view] : receivers_) {
     GameReplication::Tick tick(replication_, *view);
-    session->sender().set_budget(skips_nobody() ? 0 : view->budget);
-    session->sender().send(tick, writer_,
-                           skips_nobody() ? Delivery::must_arrive : Delivery::may_skip, now_);
-    if (seat != nullptr && seat->commands.has_waiting()) seats_.release_commands(*seat);
+    if (sender->thinned()) sender->prepare(tick);
   }
+  each_fetched(
+      receivers_,
+      [](const Receiver& each) {
+        fetch_early(each.sender, sizeof(TickSender));
+        fetch_early(each.seat, each.seat != nullptr ? sizeof(Seat) : 0);
+        fetch_early(each.view, sizeof(GameReplication::View));
+      },
+      [](const Receiver& each) {
+        each.sender->fetch();
+        each.view->groups.held().fetch();
+      },
+      [this](const Receiver& each) {
+        const auto [sender, seat, view] = each;
+        GameReplication::Tick tick(replication_, *view);
+        sender->queue().fetch_bytes();
+        sender->set_budget(skips_nobody() ? 0 : view->budget);
+        sender->send(tick, writer_, delivery(), now_);
+        if (seat != nullptr && seat->commands.has_waiting()) seats_.release_commands(*seat);
+      });
 }
 
 void RoomFeed::replicate() {

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "ecs/threads/workers.hpp"
 #include "game/game.hpp"
 #include "relay/nats_client.hpp"
 #include "relay/relay_format.hpp"
@@ -14,6 +15,9 @@ namespace tickwire::detail {
 void check_room_options(const RoomOptions& options) {
   checked_tick_rate(options.tick_rate);
   checked_lag_limit(options.limits.lag);
+  if (options.threads > Workers::most_threads) {
+    throw OptionError("a room can have 1024 threads at most");
+  }
   if (!options.publish.empty()) {
     if (!nats_is_built()) throw OptionError(nats_is_missing);
     NatsUrl::parse(options.publish);

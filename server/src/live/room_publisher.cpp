@@ -46,7 +46,7 @@ void RoomPublisher::keep_up() {
 
 FrozenSnapshot RoomPublisher::freeze() const {
   std::string events;
-  for (const auto& event : replication_.events()) events += event.field;
+  for (const std::string& field : replication_.events().fields()) events += field;
   return {format(),
           replication_.spectators().groups.held().groups(),
           {game_.room().tick(), true},

@@ -92,7 +92,6 @@ void RoomRecorder::record_tick(std::span<const GameInput> inputs) {
 
 std::string RoomRecorder::changed_views() {
   v1::Record record;
-  const std::vector<GameReplication::Event>& events = replication_.events();
   for (const auto& [id, seen] : replication_.views()) {
     v1::View view;
     const auto [known, is_new] = known_.try_emplace(id);
@@ -103,9 +102,8 @@ std::string RoomRecorder::changed_views() {
     view.mutable_dropped()->Add(groups.dropped().begin(), groups.dropped().end());
     view.mutable_dropped()->Add(groups.closed().begin(), groups.closed().end());
     for (const GroupId added : groups.added()) view.add_added(added);
-    for (std::uint32_t i = 0; i < events.size(); ++i) {
-      if (seen.viewer.sees(events[i].audience)) view.add_events(i);
-    }
+    for (const std::uint32_t event : replication_.events().seen_by(seen.viewer))
+      view.add_events(event);
     if (view.ByteSizeLong() == 0) continue;
     view.set_player(static_cast<std::uint32_t>(id));
     *record.mutable_views()->add_views() = std::move(view);

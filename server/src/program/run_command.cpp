@@ -99,8 +99,6 @@ void add_pool_flags(Command& run, RoomPoolOptions& pool) {
   run.seconds("--room-idle-time", pool.idle_time,
               "Close a room that has had no client for this long", 0.1, 1e9)
       .needs(rooms);
-  run.whole("--threads", pool.threads, "How many rooms can tick at the same time", 1, 1024)
-      .needs(rooms);
 }
 
 void add_tick_flags(Command& run, RoomOptions& room) {

@@ -62,6 +62,9 @@ void add_security_flags(Command& command, ServerOptions& options) {
             "New connections a second from one address, unless that is loopback");
   add_limit(command, "--max-queued-bytes", options.room.limits.queued_bytes,
             "Bytes that may wait for a client, before it is skipped ahead");
+  add_limit(command, "--max-snapshot-bytes", limits.snapshot_bytes,
+            "Bytes of snapshots that may wait for all clients, before further ones are put off", 1,
+            largest_limit << 10U);
   add_time_limit(command, "--handshake-time", limits.handshake_time,
                  "A client's time to say hello");
   add_time_limit(command, "--idle-time", limits.idle_time,

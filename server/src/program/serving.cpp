@@ -6,6 +6,7 @@
 #include <csignal>
 #include <iostream>
 
+#include "ecs/threads/workers.hpp"
 #include "game/settings.hpp"
 #include "live/room_checks.hpp"
 #include "program/agones.hpp"
@@ -67,6 +68,10 @@ void add_listening_flags(Command& command, ServerOptions& options) {
       .not_empty("the folder's name");
   command.seconds("--stall-time", options.stall_time,
                   "/healthz fails once no tick has been able to run for this long", 0.5, 1e6);
+  command.whole(
+      "--threads", options.room.threads,
+      "How many threads share the work; by default it follows the cores and any CPU quota", 1,
+      Workers::most_threads);
   add_security_flags(command, options);
 }
 

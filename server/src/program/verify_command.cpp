@@ -41,6 +41,8 @@ void add_verify_command(CommandLine& line, const ServerProgram& program) {
       command.file("--save", options->save, "Save the room where it stops, for run --save");
   command.toggle("--overwrite", options->overwrite, "Let --save replace an existing file")
       .needs(save);
+  command.whole("--threads", options->threads,
+                "How many threads share a tick; by default, one for each core", 1, 1024);
 }
 
 }  // namespace tickwire::detail

@@ -55,6 +55,7 @@ class QuicSessionConnection final : public SessionConnection {
 
   ClientSocket::executor_type executor() override { return executor_; }
   std::size_t take_received() override { return std::exchange(received_bytes_, 0); }
+  void write_in(SendBatch* batch) override { batch_ = batch; }
   std::uint64_t count_losses() override { return link_.losses(); }
   bool is_all_delivered() override { return link_.all_acknowledged(); }
 
@@ -196,7 +197,7 @@ class QuicSessionConnection final : public SessionConnection {
     packets.reserve(2);
     if (session_ && session_->sender().is_short_of_bytes()) link_.note_congestion(now);
     link_.flush(packets, now);
-    socket_.send(packets);
+    socket_.send(packets, batch_);
     excused_packets_ = std::min(excused_packets_ + packets.size(), most_excused_packets);
     const std::size_t parity = link_.take_parity_bytes();
     if (session_ && parity > 0) session_->note_parity(parity);
@@ -216,6 +217,7 @@ class QuicSessionConnection final : public SessionConnection {
   }
 
   UdpSocket& socket_;
+  SendBatch* batch_ = nullptr;
   std::shared_ptr<PacketInbox> inbox_;
   std::vector<PacketInbox::Packet> incoming_;
   QuicLink link_;

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <mutex>
 #include <tuple>
 
 namespace tickwire::detail {
@@ -75,10 +76,67 @@ void write_local_address(const SocketAddress& local, msghdr& message) {
   message.msg_controllen = CMSG_SPACE(layout.control_bytes);
 }
 
+void send_packets(int descriptor, std::span<const QuicPacket> packets) {
+  constexpr std::size_t batch = UdpSocket::batch;
+  while (!packets.empty()) {
+    const std::size_t count = std::min(packets.size(), batch);
+    std::array<MessageParts, batch> parts;
+    std::array<mmsghdr, batch> messages;
+    for (std::size_t i = 0; i < count; ++i) {
+      const QuicPacket& packet = packets[i];
+      parts[i].bytes = {const_cast<char*>(packet.bytes.data()), packet.size};
+      messages[i] = {message_of(parts[i], packet.path.remote, packet.path.remote.size)};
+      write_local_address(packet.path.local, messages[i].msg_hdr);
+    }
+    const int sent = ::sendmmsg(descriptor, messages.data(), static_cast<unsigned>(count), 0);
+    packets = packets.subspan(static_cast<std::size_t>(std::max(sent, 1)));
+  }
+}
+
 }  // namespace
 
+// QUIC would take a packet that has been overtaken for a lost one. So there is one queue, which one
+// thread at a time sends, and while it has any packet all later ones join it.
+class UdpSocket::PacketOutbox final : public Outbox {
+ public:
+  explicit PacketOutbox(int descriptor) : descriptor_(descriptor) {}
+
+  /// Returns false, unless they `must_wait`, if they can be sent at once.
+  bool add(std::span<const QuicPacket> packets, bool must_wait) {
+    const std::scoped_lock lock(mutex_);
+    if (!must_wait && !is_sending_ && waiting_.empty()) return false;
+    if (waiting_.size() < most_packets)
+      waiting_.insert(waiting_.end(), packets.begin(), packets.end());
+    return true;
+  }
+
+  void send() override {
+    std::unique_lock lock(mutex_);
+    if (std::exchange(is_sending_, true)) return;
+    while (!waiting_.empty()) {
+      sending_.swap(waiting_);
+      lock.unlock();
+      send_packets(descriptor_, sending_);
+      sending_.clear();
+      lock.lock();
+    }
+    is_sending_ = false;
+  }
+
+ private:
+  static constexpr std::size_t most_packets = 16384;
+
+  int descriptor_;
+  std::mutex mutex_;
+  bool is_sending_ = false;
+  std::vector<QuicPacket> waiting_;
+  std::vector<QuicPacket> sending_;
+};
+
 UdpSocket::UdpSocket(boost::asio::io_context& io, const boost::asio::ip::udp::endpoint& endpoint)
-    : socket_(io, endpoint), bound_(SocketAddress::of(socket_.local_endpoint())) {
+    : socket_(io, endpoint),
+      outbox_(std::make_shared<PacketOutbox>(socket_.native_handle())),
+      bound_(SocketAddress::of(socket_.local_endpoint())) {
   socket_.non_blocking(true);
   socket_.set_option(boost::asio::socket_base::receive_buffer_size(udp_buffer_bytes));
   socket_.set_option(boost::asio::socket_base::send_buffer_size(udp_buffer_bytes));
@@ -111,24 +169,15 @@ std::span<const UdpSocket::Received> UdpSocket::receive() {
   return {received_.data(), count};
 }
 
-void UdpSocket::send(std::span<const QuicPacket> packets) {
-  while (!packets.empty() && is_open()) {
-    const std::size_t count = std::min(packets.size(), batch);
-    std::array<MessageParts, batch> parts;
-    std::array<mmsghdr, batch> messages;
-    for (std::size_t i = 0; i < count; ++i) {
-      const QuicPacket& packet = packets[i];
-      parts[i].bytes = {const_cast<char*>(packet.bytes.data()), packet.size};
-      messages[i] = {message_of(parts[i], packet.path.remote, packet.path.remote.size)};
-      write_local_address(packet.path.local, messages[i].msg_hdr);
-    }
-    const int sent =
-        ::sendmmsg(socket_.native_handle(), messages.data(), static_cast<unsigned>(count), 0);
-    packets = packets.subspan(static_cast<std::size_t>(std::max(sent, 1)));
-  }
+void UdpSocket::send(std::span<const QuicPacket> packets, SendBatch* send_batch) {
+  if (packets.empty() || !is_open()) return;
+  if (!outbox_->add(packets, send_batch != nullptr))
+    return send_packets(socket_.native_handle(), packets);
+  if (send_batch != nullptr) send_batch->add(outbox_);
 }
 
 void UdpSocket::close() {
+  outbox_->send();
   boost::system::error_code ignored;
   std::ignore = socket_.close(ignored);
 }

@@ -2,11 +2,13 @@
 
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/udp.hpp>
+#include <memory>
 #include <span>
 #include <string_view>
 #include <vector>
 
 #include "net/quic/quic.hpp"
+#include "transport/send_batch.hpp"
 
 namespace tickwire::detail {
 
@@ -32,13 +34,17 @@ class UdpSocket {
   static constexpr std::size_t batch = 32;
 
   /// From any thread. What the kernel has no room for is lost, as it could be anywhere.
-  void send(std::span<const QuicPacket> packets);
+  /// With a `send_batch`, another thread sends them, together with those of other connections.
+  void send(std::span<const QuicPacket> packets, SendBatch* send_batch = nullptr);
   /// No other thread may be sending.
   void close();
   bool is_open() const { return socket_.is_open(); }
 
  private:
+  class PacketOutbox;
+
   boost::asio::ip::udp::socket socket_;
+  std::shared_ptr<PacketOutbox> outbox_;
   SocketAddress bound_;
   std::vector<std::array<char, largest_quic_packet_bytes>> buffers_{batch};
   std::array<Received, batch> received_;

@@ -116,7 +116,7 @@ void RelayFeed::welcome(Session& session, const Waiter& waiter) {
   session.welcome(room_.welcome(), lag_limit_);
   session.inform("a spectator joined");
   spectators_.insert(&session);
-  session.sender().send(*tick_, writer_, TickSender::Delivery::must_arrive, now_);
+  session.sender().send(*tick_, writer_, TickSender::Delivery::may_skip, now_);
   if (room_.ending()) close_with_ending(session);
 }
 

@@ -17,10 +17,11 @@ namespace {
 constexpr const char* in_recording = "the recording";
 constexpr const char* in_rerun = "this run";
 
-RoomOptions recorded_options(const RecordingFile& file) {
+RoomOptions recorded_options(const RecordingFile& file, std::size_t threads) {
   RoomOptions options{.name = file.welcome().room(),
                       .tick_rate = file.welcome().tick_rate(),
-                      .seed = file.header().seed()};
+                      .seed = file.header().seed(),
+                      .threads = threads};
   for (const auto& each : file.header().settings()) options.settings[each.name()] = each.value();
   return options;
 }
@@ -80,9 +81,9 @@ std::optional<std::string> view_difference(std::span<const Group* const> recorde
 
 }  // namespace
 
-Rerun::Rerun(const Simulation& simulation, const RecordingFile& file)
+Rerun::Rerun(const Simulation& simulation, const RecordingFile& file, std::size_t threads)
     : file_(file),
-      game_(start_game(simulation, recorded_options(file), recorded_origin(file)).game),
+      game_(start_game(simulation, recorded_options(file, threads), recorded_origin(file)).game),
       replication_(*game_, RoomOptions().checksum_interval, {}),
       same_types_(same_types(file.schema(), game_->client_types().wire())),
       same_posted_types_(same_types(file.posted_types(), game_->posted_types().wire())),
@@ -199,9 +200,12 @@ void Rerun::compare_players(const Playback& recorded, bool same, std::vector<std
     if (!same || !same_contents(before, groups)) {
       if (const auto line = view_difference(before, groups)) add(number, player.name, *line);
     }
-    for (std::uint32_t i = 0; i < replication_.events().size(); ++i) {
+    std::vector<std::uint32_t> differing;
+    std::ranges::set_symmetric_difference(
+        events[number], replication_.events().seen_by(seen->viewer), std::back_inserter(differing));
+    for (const std::uint32_t i : differing) {
+      if (i >= replication_.events().fields().size()) break;
       const bool was_sent = std::ranges::binary_search(events[number], i);
-      if (was_sent == seen->viewer.sees(replication_.events()[i].audience)) continue;
       add(number, player.name,
           "is sent event " + std::to_string(i + 1) + " only in " +
               (was_sent ? in_recording : in_rerun));

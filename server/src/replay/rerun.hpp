@@ -13,7 +13,7 @@ namespace tickwire::detail {
 class Rerun {
  public:
   /// Starts the game as the recording says that it started, or throws.
-  Rerun(const Simulation& simulation, const RecordingFile& file);
+  Rerun(const Simulation& simulation, const RecordingFile& file, std::size_t threads);
 
   Game& game() { return *game_; }
 

@@ -33,7 +33,7 @@ class Verifier {
     step_recording();
     result_.first_tick = result_.tick = playback_.tick();
     try {
-      rerun_.emplace(simulation, file_);
+      rerun_.emplace(simulation, file_, options_.threads);
     } catch (...) {
       throw Error(file_.name() + ": the game cannot start as it was recorded: " + thrown_text());
     }

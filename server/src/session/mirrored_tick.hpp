@@ -26,6 +26,7 @@ class MirroredTick final : public TickSource {
   }
 
   std::uint64_t tick() const override { return head_.tick; }
+  std::size_t snapshot_cost(Format format) const override { return state_.snapshot_cost(format); }
   void write_snapshot(TickWriter& out) override;
   void write_delta(TickWriter& out, bool take_strides) override;
   std::chrono::duration<double> tick_time() const override { return tick_time_; }

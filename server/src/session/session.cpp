@@ -65,7 +65,8 @@ Session::Session(AdmissionControl& admission, Peer peer, TimePoint now, Feed* fe
       peer_(std::move(peer)),
       meter_(admission.limits()),
       frames_(std::min(admission.limits().hello_bytes, admission.limits().message_bytes)),
-      sender_(admission.queued_bytes(), [this](std::string_view why) { report_resync(why); }),
+      sender_(admission.queued_bytes(), admission.snapshots(),
+              [this](std::string_view why) { report_resync(why); }),
       opened_at_(now),
       heard_at_(now),
       drained_at_(now) {}
@@ -210,6 +211,10 @@ void Session::check_time(TimePoint now) {
   } else if (!admitted_) {
     if (now - opened_at_ < limits.handshake_time) return;
     refuse({Refusal::handshake_time, "no hello came in time"});
+  } else if (sender_.holds_snapshot() && admission_.snapshots().is_wanted() &&
+             now - drained_at_ >= limits.drain_time) {
+    refuse({Refusal::idle_time,
+            "the client stopped reading its snapshot, while others wait for theirs"});
   } else if (now - (sends_heartbeats_ ? heard_at_ : drained_at_) >= limits.idle_time) {
     refuse({Refusal::idle_time,
             sends_heartbeats_ ? "the client's heartbeats stopped" : "the client stopped reading"});

@@ -73,14 +73,23 @@ void TickSender::restart() {
   resync_delay_ = 0;
 }
 
-bool TickSender::skips_tick() {
+bool TickSender::holds_snapshot() {
+  if (claim_ && queue_.sent() >= snapshot_end_) claim_.reset();
+  return claim_ != nullptr;
+}
+
+bool TickSender::skips_tick(const TickSource& source) {
   if (!needs_snapshot_ && backlog() > cap_bytes_ + allowance_) fall_behind("it reads too slowly");
   if (thinned_ && stride() == longest_stride && pacer_.value().is_hopeless()) {
     fall_behind("its link or its budget is too thin even for every 64th tick");
   }
   if (!needs_snapshot_) return false;
   const bool drained = queue_.empty() && (!pacer_ || pacer_->has_drained());
-  return (must_drain_ && !drained) || turns_ - snapshot_turn_ < resync_delay_;
+  if ((must_drain_ && !drained) || turns_ - snapshot_turn_ < resync_delay_) return true;
+  if (!snapshots_.is_spent() || !SnapshotBudget::is_large(source.snapshot_cost(format_)))
+    return false;
+  snapshots_.note_waiting();
+  return true;
 }
 
 void TickSender::prepare(TickSource& source) {
@@ -91,6 +100,7 @@ void TickSender::send(TickSource& source, TickWriter& writer, Delivery delivery,
   ++turns_;
   now_ = now;
   if (queue_.empty()) allowance_ = 0;
+  holds_snapshot();
   const bool due = !thinned_ || source.strides().is_due(stride());
   if (pacer_) {
     tick_time_ = source.tick_time();
@@ -98,7 +108,7 @@ void TickSender::send(TickSource& source, TickWriter& writer, Delivery delivery,
       pacer_->meter().note_losses(count_losses_(), now);
     pacer_->begin_tick(now, tick_time_, queue_.sent_bytes() + parity_bytes_, due);
   }
-  if (delivery == Delivery::may_skip && skips_tick()) return;
+  if (delivery == Delivery::may_skip && skips_tick(source)) return;
   if (thinned_) source.hold_events(events_);
   if (due || is_worth_a_tick_out_of_turn(source)) write_tick(source, writer);
 }
@@ -140,6 +150,7 @@ void TickSender::write_tick(TickSource& source, TickWriter& writer) {
   snapshot_turn_ = turns_;
   snapshot_end_ = queue_.pushed();
   allowance_ = bytes;
+  if (SnapshotBudget::is_large(bytes)) claim_ = snapshots_.claim(bytes, queue_.shared_since(begin));
 }
 
 // A stride can begin only where it is due, so the way to a long one may lead through shorter ones.

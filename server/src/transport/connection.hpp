@@ -1,19 +1,18 @@
 #pragma once
 
-#include <boost/asio/ip/tcp.hpp>
 #include <memory>
 #include <utility>
 
 #include "admission/connection_limiter.hpp"
 #include "net/stream.hpp"
 #include "server/session/session.hpp"
+#include "transport/client_socket.hpp"
 
 namespace tickwire::detail {
 
 class Connection;
 class SessionConnection;
 
-using ClientSocket = boost::asio::ip::tcp::socket;
 using ClientStream = Stream<ClientSocket>;
 
 /// The listener or a room. A connection lives on its owner's executor, and is closed or handed on

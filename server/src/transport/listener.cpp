@@ -125,16 +125,16 @@ void Listener::accept(ListeningPort& port) {
   if (port.arrived && limiter_.taken() < most) admit(port);
   if (limiter_.taken() >= most) return pause("the limit of connections is reached");
   port.accepting = true;
-  port.acceptor.async_accept(port.peer,
-                             [this, &port](boost::system::error_code error, ClientSocket socket) {
-                               port.accepting = false;
-                               if (!port.acceptor.is_open()) return;
-                               // Retrying at once would spin, for instance while the process is out
-                               // of descriptors.
-                               if (error) return pause(error.message());
-                               port.arrived.emplace(std::move(socket));
-                               accept(port);
-                             });
+  port.acceptor.async_accept(
+      port.peer, [this, &port](boost::system::error_code error, ClientSocket::Plain socket) {
+        port.accepting = false;
+        if (!port.acceptor.is_open()) return;
+        // Retrying at once would spin, for instance while the process is out
+        // of descriptors.
+        if (error) return pause(error.message());
+        port.arrived.emplace(std::move(socket));
+        accept(port);
+      });
 }
 
 // It ends when a connection closes, or else at the next check of time.

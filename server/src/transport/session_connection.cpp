@@ -35,6 +35,16 @@ void SessionConnection::resume() {
   });
 }
 
+// The last words of a session are written directly, so that the transport knows when they have
+// gone.
+void SessionConnection::flush_in(SendBatch& batch) {
+  if (!session_ || session_->closed()) return flush();
+  write_in(&batch);
+  const auto stop = [](SessionConnection* self) { self->write_in(nullptr); };
+  const std::unique_ptr<SessionConnection, decltype(stop)> batching(this, stop);
+  flush();
+}
+
 void SessionConnection::received(ErrorCode error, std::size_t count) {
   if (error == boost::asio::error::eof) return close_in_order();
   if (error || closed()) return close();

@@ -1,8 +1,8 @@
 // What a connection that carries a session does, whatever its transport.
 #pragma once
 
-#include <array>
 #include <optional>
+#include <vector>
 
 #include "transport/connection.hpp"
 
@@ -21,6 +21,13 @@ class SessionConnection : public Connection {
 
   /// Writes what its session has waiting, if the socket has room.
   virtual void flush() = 0;
+  /// The same, but it may leave the call to the kernel to another thread.
+  void flush_in(SendBatch& batch);
+  /// These start to fetch what that needs: the connection, and then what it points to.
+  void fetch() const { fetch_early(this, sizeof(SessionConnection) + transport_bytes); }
+  virtual void fetch_more() {
+    if (session_) session_->queue().fetch();
+  }
   void check_time(TimePoint now) final;
   /// Nothing once its session is over.
   std::optional<LinkFigures> link(TimePoint now) const {
@@ -31,6 +38,8 @@ class SessionConnection : public Connection {
   virtual ClientSocket::executor_type executor() = 0;
   /// The bytes that have come since the last call, whatever became of them.
   virtual std::size_t take_received() = 0;
+  /// Until it is given null, what it writes may join this batch.
+  virtual void write_in(SendBatch* batch) = 0;
   /// A count that grows whenever a packet is lost on the way to the peer.
   virtual std::uint64_t count_losses() = 0;
   /// Whether the peer's machine has acknowledged all that was written.
@@ -53,9 +62,12 @@ class SessionConnection : public Connection {
 
   // Empty once the connection only waits for the peer to close.
   std::optional<Session> session_;
-  std::array<char, 2048> input_{};
+  std::vector<char> input_ = std::vector<char>(2048);
 
  private:
+  // About what a subclass adds, and uses in a flush.
+  static constexpr std::size_t transport_bytes = 192;
+
   void drop() final;
 
   AdmissionControl& admission_;

@@ -21,12 +21,14 @@ void StreamConnection::move_to(const ClientSocket::executor_type& executor) {
   if (error) return close();
   const int descriptor = socket.release(error);
   if (error) return close();
-  socket = ClientSocket(executor);
+  socket = ClientSocket(ClientSocket::Plain(executor));
   std::ignore = socket.assign(protocol, descriptor, error);
   if (error) ::close(descriptor);
   if (!error) std::ignore = socket.non_blocking(true, error);
   if (error) close();
 }
+
+void StreamConnection::write_in(SendBatch* batch) { stream().socket().write_in(batch); }
 
 std::uint64_t StreamConnection::count_losses() {
   tcp_info info{};

@@ -10,6 +10,10 @@ class StreamConnection : public SessionConnection {
   using SessionConnection::SessionConnection;
 
   void move_to(const ClientSocket::executor_type& executor) final;
+  void fetch_more() final {
+    SessionConnection::fetch_more();
+    stream().socket().fetch();
+  }
 
  protected:
   virtual ClientStream& stream() = 0;
@@ -17,6 +21,7 @@ class StreamConnection : public SessionConnection {
  private:
   ClientSocket::executor_type executor() final { return stream().get_executor(); }
   std::size_t take_received() final { return stream().take_received(); }
+  void write_in(SendBatch* batch) final;
   std::uint64_t count_losses() final;
   bool is_all_delivered() final;
   void close_transport() final;

@@ -1,5 +1,6 @@
 #include "transport/tcp_connection.hpp"
 
+#include <array>
 #include <span>
 
 #include "transport/stream_connection.hpp"
@@ -30,7 +31,7 @@ class TcpConnection final : public StreamConnection {
  private:
   // So that a quick reader of a large snapshot cannot keep the thread to itself.
   static constexpr std::size_t most_bytes_per_write = std::size_t{4} << 20U;
-  static constexpr std::size_t most_buffers_per_write = 16;
+  static constexpr std::size_t most_buffers_per_write = 32;
 
   ClientStream& stream() override { return stream_; }
 

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+import cores
+import growth
 import library
 import links
 import loopback
@@ -16,6 +18,8 @@ from rows import Row
 SECTIONS = {
     "replication": "Replication",
     "server": "The whole server, on loopback",
+    "cores": "Cores",
+    "growth": "Growth: ten times the size",
     "links": "Thin links",
     "loss": "Lossy links: QUIC beside TCP",
     "recording": "Recordings",
@@ -60,9 +64,13 @@ JOBS = (
         ("tickwire-server", "tickwire-client", "bench_send"),
     ),
     Job("million", "server", loopback.million_rows, ("tickwire-server",)),
-    Job("growth", "server", loopback.growth_rows, ("tickwire-server",)),
     Job("rooms", "server", rooms.room_rows, ("tickwire-server", "tickwire-client")),
     Job("relay", "server", relays.relay_rows, ("tickwire-server",)),
+    Job("cores_flock", "cores", cores.flock_rows, ("tickwire-server",)),
+    Job("cores_million", "cores", cores.million_rows, ("tickwire-server",), ("version_1_0",)),
+    Job("cores_nearby", "cores", cores.nearby_rows, ("bench_nearby",)),
+    Job("growth_entities", "growth", loopback.growth_rows, ("tickwire-server",)),
+    Job("growth_games", "growth", growth.growth_rows, ("bench_growth",)),
     Job("links_war", "links", links.war_rows, ("bench_links",)),
     Job("links_swarm", "links", links.swarm_rows, ("bench_links",)),
     Job("links_strides", "links", library.strides_rows, ("bench_replication",)),

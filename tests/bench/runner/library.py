@@ -78,7 +78,7 @@ def views_rows(programs: Path) -> list[Row]:
     peer_time = min((run["ms_per_tick"] for run in (floats, packed) if run), default=None)
     peer_size = floats.get("bytes_per_client_tick")
     return [
-        replace(time, peer=peer_time, peer_name=COLYSEUS, target=1 / 100),
+        replace(time, peer=peer_time, peer_name=COLYSEUS, target=1 / 200),
         replace(size, peer=peer_size, peer_name=COLYSEUS, target=330, bound="max"),
         _by_hand(size, packed.get("bytes_per_client_tick")),
     ]

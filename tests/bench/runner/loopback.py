@@ -4,7 +4,7 @@ import os
 import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from probe import PLAYER_HELLO, SPECTATOR_HELLO, tick_numbers
@@ -26,6 +26,7 @@ class Cost:
     ticks_per_second: float
     cpu_ms_per_tick: float
     peak_mb: float
+    room_thread_ms_per_tick: float
 
 
 def _swarm(
@@ -44,11 +45,15 @@ def _follow(ticks: Iterator[int], seconds: float) -> list[int]:
 
 def steady_cost(server: Program, ticks: Iterator[int]) -> Cost:
     first = _follow(ticks, WARM_UP_SECONDS)[-1]
-    start, cpu_before = time.monotonic(), server.cpu_ms()
+    # A server's one room runs on its first thread.
+    room = server.process.pid
+    start, cpu_before, room_before = time.monotonic(), server.cpu_ms(), server.cpu_ms(room)
     seen = _follow(ticks, WINDOW_SECONDS)
     elapsed, cpu = time.monotonic() - start, server.cpu_ms() - cpu_before
+    room_cpu = server.cpu_ms(room) - room_before
     # Ticks that the client was skipped past were run, but do not count as delivered.
-    return Cost(len(seen) / elapsed, cpu / (seen[-1] - first), server.memory_mb("VmHWM"))
+    ran = seen[-1] - first
+    return Cost(len(seen) / elapsed, cpu / ran, server.memory_mb("VmHWM"), room_cpu / ran)
 
 
 def watched_cost(programs: Path, entities: int, motion: str, tick_rate: int) -> Cost:
@@ -90,7 +95,7 @@ def played_cost(
         raise BenchError(f"not all {clients} bots were connected during the window")
     # The bots' own figure includes their joining, but would show if they alone fell behind.
     rate = min(cost.ticks_per_second, report["ticks_per_second"])
-    return Cost(rate, cost.cpu_ms_per_tick, cost.peak_mb), report["bytes_per_client_tick"]
+    return replace(cost, ticks_per_second=rate), report["bytes_per_client_tick"]
 
 
 def _rate_row(name: str, load: str, cost: Cost, tick_rate: int) -> Row:
@@ -113,9 +118,11 @@ def client_rows(programs: Path) -> list[Row]:
     few, _ = played_cost(programs, 100)
     load = "1,000 clients"
     cpu = cost.cpu_ms_per_tick, "ms a tick", bare["cpu_ms_per_tick"]
+    room_time = cost.room_thread_ms_per_tick, "ms a tick"
     return [
         _rate_row("clients_rate", load, cost, 60),
-        Row("clients_cpu", f"{load}: CPU", *cpu, "bare send() loop", 1.5),
+        Row("clients_cpu", f"{load}: CPU", *cpu, "bare send() loop", 1.25),
+        Row("clients_room_thread", f"{load}: the room's thread", *room_time, target=3, bound="max"),
         Row("clients_memory", f"{load}: peak RSS", cost.peak_mb, "MB", target=150, bound="max"),
         Row("clients_bytes", f"{load}: traffic", size, "bytes per client-tick"),
         *_growth_rows("clients", "100 to 1,000 clients", cost, "100 clients", few),

@@ -46,9 +46,10 @@ class Program:
         status = Path(f"/proc/{self.process.pid}/status").read_text()
         return int(status.split(f"{kind}:")[1].split()[0]) * 1024 / 1e6
 
-    def cpu_ms(self) -> float:
+    def cpu_ms(self, thread_id: int | None = None) -> float:
+        """Of one thread, or of all."""
         # stat counts hundredths of a second, which is more than an idle server uses in a window.
-        threads = Path(f"/proc/{self.process.pid}/task").glob("*/schedstat")
+        threads = Path(f"/proc/{self.process.pid}/task").glob(f"{thread_id or '*'}/schedstat")
         return sum(int(thread.read_text().split()[0]) for thread in threads) / 1e6
 
     def results(self) -> list[Json]:

@@ -237,7 +237,7 @@ TEST_F(ManyRooms, BotsSpreadOverThemAndKeepExactMirrors) {
 
 TEST_F(ServerProgramTest, ManyRoomsCannotShareAFile) {
   expect_refusal(host({"orbits", "--rooms", "2", "--save", "all.save"}), 2, {"all.save", "{room}"});
-  expect_refusal(host({"orbits", "--threads", "2"}), 2, {"--rooms"});
+  expect_refusal(host({"orbits", "--room-idle-time", "2"}), 2, {"--rooms"});
 }
 
 }  // namespace

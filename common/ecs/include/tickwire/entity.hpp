@@ -39,6 +39,7 @@ class Entity : public ConstEntity {
       return ConstEntity::try_get<T>();
     } else {
       if (!alive()) return nullptr;
+      core_->require_writable();
       detail::Pool* pool = core_->unnamed_pool(detail::checked_type<T>());
       if (pool == nullptr) return nullptr;
       void* value = pool->find_sized(id_.index(), sizeof(T));
@@ -61,12 +62,12 @@ class Entity : public ConstEntity {
     // A copy, because this handle may itself be in a component that the change moves.
     const Entity self = *this;
     if constexpr (sizeof...(Components) == 1) {
-      put(living(), id_.index(), detail::checked_type<Components>()...,
+      put(changing(), id_.index(), detail::checked_type<Components>()...,
           std::addressof(components)...);
     } else {
       const std::array<detail::Incoming, sizeof...(Components)> all{
           detail::Incoming{&detail::checked_type<Components>(), std::addressof(components)}...};
-      put(living(), id_.index(), all);
+      put(changing(), id_.index(), all);
     }
     return self;
   }
@@ -79,7 +80,7 @@ class Entity : public ConstEntity {
   template <class First, class... Rest>
   Entity remove() const {
     const Entity self = *this;
-    take(living(), id_.index(), detail::checked_type<First>());
+    take(changing(), id_.index(), detail::checked_type<First>());
     ((self.alive() ? void(self.remove<Rest>()) : void()), ...);
     return self;
   }
@@ -149,6 +150,10 @@ class Entity : public ConstEntity {
   void destroy() const;
 
  private:
+  detail::Core& changing() const {
+    living().require_writable();
+    return *core_;
+  }
   void* write(const detail::ComponentType& type, const Key& name) const;
   static void put(detail::Core& core, std::uint32_t index, const detail::ComponentType& type,
                   void* value);

@@ -21,7 +21,8 @@ struct Access;
 }
 
 /// A world: entities with their components, tags and relations. A `const Registry` has the whole
-/// read API and gives no way to write. One thread at a time may use a registry, even to read.
+/// read API and gives no way to write. One thread at a time may use a registry, even to read,
+/// except inside a parallel system.
 class Registry : public detail::HookCalls<Registry, Entity> {
  public:
   Registry();
@@ -82,6 +83,10 @@ class Registry : public detail::HookCalls<Registry, Entity> {
 
   /// From now on, destroying the target of a relation with this tag destroys its origins too.
   void cascade(const Key& relation);
+
+  /// How many threads may share a parallel system, up to 1,024. The default, 0, is one for each
+  /// core that the process may use. A room sets it from RoomOptions::threads.
+  void set_threads(std::size_t threads);
 
  private:
   friend HookCalls;

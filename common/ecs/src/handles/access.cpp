@@ -26,6 +26,8 @@ std::vector<EntityId> Access::entities(const Registry& registry) {
   return ids;
 }
 
+Workers& Access::workers(const Registry& registry) { return storage_of(registry).workers(); }
+
 Pool& Access::pool(Registry& registry, const ComponentType& type, const Key& name) {
   return storage_of(registry).pool(type, name);
 }

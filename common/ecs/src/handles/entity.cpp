@@ -18,7 +18,7 @@ Registry& Entity::registry() const {
 
 void* Entity::write(const ComponentType& type, const Key& name) const {
   if (!alive()) return nullptr;
-  detail::Pool* pool = Storage::of(*core_).find_pool(type, name);
+  detail::Pool* pool = Storage::of(changing()).find_pool(type, name);
   void* value = pool == nullptr ? nullptr : pool->find(id_.index());
   if (value != nullptr) pool->mark(id_.index());
   return value;
@@ -36,7 +36,7 @@ void Entity::put(detail::Core& core, std::uint32_t index,
 
 Entity Entity::put(const ComponentType& type, const Key& name, void* value) const {
   const Entity self = *this;
-  Storage& storage = Storage::of(living());
+  Storage& storage = Storage::of(changing());
   storage.set(id_.index(), storage.pool(type, name), value);
   return self;
 }
@@ -47,21 +47,21 @@ void Entity::take(detail::Core& core, std::uint32_t index, const ComponentType& 
 
 Entity Entity::take(const ComponentType& type, const Key& name) const {
   const Entity self = *this;
-  Storage& storage = Storage::of(living());
+  Storage& storage = Storage::of(changing());
   if (detail::Pool* pool = storage.find_pool(type, name)) storage.remove(id_.index(), *pool);
   return self;
 }
 
 Entity Entity::add_tag(const Key& tag) const {
   const Entity self = *this;
-  Storage& storage = Storage::of(living());
+  Storage& storage = Storage::of(changing());
   storage.add_edge(storage.label(EdgeKind::tag, nullptr, tag), id_.index(), no_entity);
   return self;
 }
 
 Entity Entity::remove_tag(const Key& tag) const {
   const Entity self = *this;
-  Storage& storage = Storage::of(living());
+  Storage& storage = Storage::of(changing());
   EdgeLabel* label = storage.edges().find_label(EdgeKind::tag, nullptr, tag);
   if (label != nullptr) storage.remove_edge(*label, id_.index(), no_entity);
   return self;
@@ -69,7 +69,7 @@ Entity Entity::remove_tag(const Key& tag) const {
 
 Entity Entity::set_relation(const Key& tag, EntityId target) const {
   const Entity self = *this;
-  Storage& storage = Storage::of(living());
+  Storage& storage = Storage::of(changing());
   const std::uint32_t other = storage.index_of(target);
   storage.replace_edges(storage.label(EdgeKind::relation, nullptr, tag), id_.index(), other);
   return self;
@@ -77,7 +77,7 @@ Entity Entity::set_relation(const Key& tag, EntityId target) const {
 
 Entity Entity::add_relation(const Key& tag, EntityId target) const {
   const Entity self = *this;
-  Storage& storage = Storage::of(living());
+  Storage& storage = Storage::of(changing());
   const std::uint32_t other = storage.index_of(target);
   storage.add_edge(storage.label(EdgeKind::relation, nullptr, tag), id_.index(), other);
   return self;
@@ -85,7 +85,7 @@ Entity Entity::add_relation(const Key& tag, EntityId target) const {
 
 Entity Entity::remove_relation(const Key& tag, EntityId target) const {
   const Entity self = *this;
-  Storage& storage = Storage::of(living());
+  Storage& storage = Storage::of(changing());
   EdgeLabel* label = storage.edges().find_label(EdgeKind::relation, nullptr, tag);
   if (label != nullptr && storage.alive(target)) {
     storage.remove_edge(*label, id_.index(), target.index());
@@ -95,7 +95,7 @@ Entity Entity::remove_relation(const Key& tag, EntityId target) const {
 
 Entity Entity::remove_relation(const Key& tag) const {
   const Entity self = *this;
-  Storage& storage = Storage::of(living());
+  Storage& storage = Storage::of(changing());
   EdgeLabel* label = storage.edges().find_label(EdgeKind::relation, nullptr, tag);
   if (label != nullptr) storage.replace_edges(*label, id_.index(), no_entity);
   return self;
@@ -123,6 +123,7 @@ std::vector<Entity> Entity::origins(const Key& tag) const {
 
 void* Entity::write_link(const ComponentType& type, const Key& name, EntityId target) const {
   if (!alive()) return nullptr;
+  core_->require_writable();
   void* value = detail::Access::find_link(registry(), id_, type, name, target);
   if (value == nullptr) return nullptr;
   Storage& storage = Storage::of(*core_);
@@ -133,23 +134,23 @@ void* Entity::write_link(const ComponentType& type, const Key& name, EntityId ta
 Entity Entity::put_link(const ComponentType& type, const Key& name, EntityId target,
                         void* value) const {
   const Entity self = *this;
-  detail::Access::set_link(registry(), id_, type, name, target, value);
+  detail::Access::set_link(changing().registry(), id_, type, name, target, value);
   return self;
 }
 
 Entity Entity::take_link(const ComponentType& type, const Key& name, EntityId target) const {
   const Entity self = *this;
-  detail::Access::remove_link(registry(), id_, type, name, target);
+  detail::Access::remove_link(changing().registry(), id_, type, name, target);
   return self;
 }
 
 Entity Entity::make_instance(std::span<const detail::Incoming> components) const {
-  Storage& storage = Storage::of(living());
+  Storage& storage = Storage::of(changing());
   return {storage, storage.create(nullptr, components, id_.index())};
 }
 
 void Entity::destroy() const {
-  if (core_ != nullptr) Storage::of(*core_).destroy(id_);
+  if (alive()) Storage::of(changing()).destroy(id_);
 }
 
 }  // namespace tickwire

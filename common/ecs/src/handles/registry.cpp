@@ -33,6 +33,7 @@ Registry& Registry::operator=(Registry&& other) noexcept(false) {
 Registry::~Registry() { delete static_cast<Storage*>(core_); }
 
 EntityId Registry::make(const Key* uid, std::span<const detail::Incoming> components) {
+  core_->require_writable();
   return Storage::of(*core_).create(uid, components);
 }
 
@@ -50,7 +51,13 @@ ConstEntity Registry::operator[](const Key& uid) const {
 
 std::size_t Registry::size() const { return Storage::of(*core_).size(); }
 
+void Registry::set_threads(std::size_t threads) {
+  core_->require_writable();
+  Storage::of(*core_).workers().set_threads(threads);
+}
+
 void Registry::cascade(const Key& relation) {
+  core_->require_writable();
   Storage::of(*core_).label(detail::EdgeKind::relation, nullptr, relation).cascades = true;
 }
 

@@ -50,7 +50,8 @@ Cursor::Cursor(const Visit& visit, std::span<const Need> needs, Column* columns)
     columns[i].need = &needs[i];
     columns[i].pool = nullptr;
     columns[i].tag = nullptr;
-    per_entity |= needs[i].kind != Need::Kind::nothing && needs[i].kind != Need::Kind::variable;
+    if (needs[i].writes) storage_.require_writable();
+    per_entity |= needs[i].is_of_entity();
   }
   resolve();
   if (!per_entity) {
@@ -89,13 +90,22 @@ Cursor::Cursor(const Visit& visit, std::span<const Need> needs, Column* columns)
   end_ = aligned_ ? lead.alignment().length : lead_->end;
 }
 
-Cursor::~Cursor() = default;
+Cursor::~Cursor() {
+  for (const Column& column : columns_) {
+    if (column.pool != nullptr && column.need->writes) --column.pool->use().writers;
+  }
+}
 
 // Nothing is freed during a pass, so only what was missing needs another look.
 void Cursor::resolve() {
   for (Column& column : columns_) {
     const Need& need = *column.need;
-    if (column.pool == nullptr) column.pool = pool_of(storage_, need);
+    if (column.pool == nullptr) {
+      column.pool = pool_of(storage_, need);
+      if (column.pool != nullptr && need.writes && column.pool->use().writers++ == 0) {
+        ++column.pool->use().writing_round;
+      }
+    }
     if (need.type == nullptr && need.name.data() != nullptr && column.tag == nullptr) {
       column.tag = storage_.edges().find_label(EdgeKind::tag, nullptr, need.name);
     }

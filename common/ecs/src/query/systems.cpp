@@ -5,6 +5,7 @@
 #include <exception>
 #include <optional>
 
+#include "query/parallel_run.hpp"
 #include "query/pool_aligner.hpp"
 #include "tickwire/detail/access.hpp"
 #include "tickwire/detail/thrown_text.hpp"
@@ -16,9 +17,10 @@ struct Systems::State {
     SystemInfo info;
     std::unique_ptr<detail::SystemFunction> function;
     std::optional<Query> filter;
+    std::unique_ptr<detail::ParallelRun> parallel;
 
     std::string label() const { return "system " + Key(info.name).to_string(); }
-    void run(detail::Core& core, void* context, const void* step) const;
+    void run(detail::Core& core, const detail::Surroundings& around) const;
   };
 
   System* find(std::string_view name) {
@@ -48,17 +50,30 @@ struct Systems::State {
 
   /// A deque, because a running system can add another.
   std::deque<System> systems;
+  /// In place of a room's.
+  Random random{0};
 };
 
-void Systems::State::System::run(detail::Core& core, void* context, const void* step) const {
+void Systems::State::System::run(detail::Core& core, const detail::Surroundings& around) const {
+  const auto [context, step, seeds] = around;
   if (function->wants_context && context == nullptr) {
     throw Error(label() + " takes a Room, so only a room can run it");
   }
   if (function->wants_step && step == nullptr) {
     throw Error(label() + " takes a Step, so only a room or a view can run it");
   }
+  if (function->wants_random && context == nullptr && step != nullptr) {
+    throw Error(label() +
+                " takes an EntityRandom, whose seed only the room knows, so no view can " +
+                "predict it");
+  }
   try {
-    function->run({&core, filter ? &*filter : nullptr, context, true, step});
+    const detail::Visit visit{&core, filter ? &*filter : nullptr, context, true, step};
+    if (parallel) {
+      parallel->run(visit, static_cast<const detail::ParallelFunction&>(*function), *seeds);
+    } else {
+      static_cast<detail::SerialFunction&>(*function).run(visit);
+    }
   } catch (...) {
     std::throw_with_nested(Error(label() + ": " + detail::thrown_text()));
   }
@@ -80,8 +95,16 @@ Systems& Systems::insert(std::string_view name, std::unique_ptr<detail::SystemFu
   if (const State::System* other = state_->find(name)) {
     throw Error(other->label() + " was already added; give each system its own name");
   }
-  state_->systems.push_back({{std::string(name), true, std::string(phase)}, std::move(function)});
-  if (filter != nullptr) state_->systems.back().filter = *filter;
+  State::System system{{std::string(name), true, std::string(phase)}, std::move(function)};
+  if (filter != nullptr) system.filter = *filter;
+  if (const auto* parallel = dynamic_cast<const detail::ParallelFunction*>(system.function.get())) {
+    if (filter == nullptr && std::ranges::none_of(parallel->needs, &detail::Need::is_of_entity)) {
+      throw Error(system.label() +
+                  " asks nothing of an entity, so threads have nothing to share; use add");
+    }
+    system.parallel = std::make_unique<detail::ParallelRun>();
+  }
+  state_->systems.push_back(std::move(system));
   return *this;
 }
 
@@ -110,11 +133,16 @@ std::vector<SystemInfo> Systems::list() const {
   return infos;
 }
 
-void Systems::run(Registry& registry, void* context, const void* step) {
+void Systems::run(Registry& registry) { run(registry, {}); }
+
+void Systems::run(Registry& registry, const detail::Surroundings& given) {
   using Clock = std::chrono::steady_clock;
   detail::Storage& storage = detail::Storage::of(detail::Access::core(registry));
+  storage.require_writable();
   detail::PoolAligner aligner(storage);
   const std::shared_ptr<State> state = state_;
+  detail::Surroundings around = given;
+  if (around.random == nullptr) around.random = &state->random;
   for (const State::System& system : state->systems) {
     if (system.info.enabled && !system.filter) aligner.claim(&system, system.function->needs);
   }
@@ -123,7 +151,7 @@ void Systems::run(Registry& registry, void* context, const void* step) {
     if (!system.info.enabled) continue;
     const Clock::time_point start = Clock::now();
     if (!system.filter) aligner.arrange(&system, system.function->needs);
-    system.run(storage, context, step);
+    system.run(storage, around);
     system.info.time += Clock::now() - start;
   }
 }

@@ -9,8 +9,9 @@
 
 namespace tickwire::detail {
 
-/// For each entity, a bit for each of the first pools that holds it. Every 16 pools have an array
-/// of their own, so a game with few kinds of component pays two bytes an entity.
+/// For each entity, a bit for each of the first pools that may hold it. A removal leaves the bit,
+/// and so has one random access fewer. Every 16 pools have an array of their own, so a game with
+/// few kinds of component pays two bytes an entity.
 class Memberships {
  public:
   static constexpr std::uint32_t pool_limit = 128;
@@ -23,8 +24,12 @@ class Memberships {
     }
     plane[index] |= bit(pool);
   }
-  void remove(std::uint32_t index, std::uint32_t pool) { planes_[pool / 16][index] &= ~bit(pool); }
-  /// Calls `fn(pool number)`, which may remove that membership.
+  void clear(std::uint32_t index) {
+    for (std::uint32_t plane = 0; plane < used_; ++plane) {
+      if (index < planes_[plane].size()) planes_[plane][index] = 0;
+    }
+  }
+  /// Calls `fn(pool number)`.
   template <class Fn>
   void each(std::uint32_t index, Fn fn) const {
     for (std::uint32_t plane = 0; plane < used_; ++plane) {

@@ -2,6 +2,7 @@
 
 // The members of Pool that are on the path of every addition and removal.
 
+#include "ecs/fetch_early.hpp"
 #include "storage/value_box.hpp"
 #include "tickwire/detail/pool.hpp"
 
@@ -32,11 +33,9 @@ namespace tickwire::detail {
     relocate_value(type_, values_ + position * type_.size, values_ + last * type_.size);
   }
   entities_.pop_back();
-#ifdef __GNUC__
   // Removals come in bursts, and each moves the last entity, whose entry is anywhere.
   if (last >= 8 && entities_[last - 8] < index_.flat().size())
-    __builtin_prefetch(&index_.flat()[entities_[last - 8]], 1);
-#endif
+    fetch_early(&index_.flat()[entities_[last - 8]]);
 }
 
 inline std::uint32_t Pool::unlist(std::uint32_t index) {

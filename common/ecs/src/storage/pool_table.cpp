@@ -24,6 +24,11 @@ Pool* PoolTable::find_by_address(const ComponentType& type) const {
   return at->second;
 }
 
+Pool* PoolTable::peek_by_address(const ComponentType& type) const {
+  const auto known = by_address_.find(&type);
+  return known != by_address_.end() ? known->second : find(type, Key());
+}
+
 Pool& PoolTable::add(const ComponentType& type, const Key& name, std::uint64_t serial) {
   if (free_numbers_.empty()) {
     pools_.emplace_back();

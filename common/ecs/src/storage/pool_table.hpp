@@ -22,6 +22,8 @@ class PoolTable {
   Pool* find(const ComponentType& type, const Key& name) const;
   /// The unnamed pool of a type whose description has static storage. It remembers the answer.
   Pool* find_by_address(const ComponentType& type) const;
+  /// The same, but it writes nothing.
+  Pool* peek_by_address(const ComponentType& type) const;
   /// There must be no such pool yet.
   Pool& add(const ComponentType& type, const Key& name, std::uint64_t serial);
 

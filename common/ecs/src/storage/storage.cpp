@@ -12,9 +12,28 @@ Pass::Pass(Core& core) : core_(core) { Storage::of(core_).begin_pass(); }
 Pass::~Pass() { Storage::of(core_).end_pass(); }
 
 Pool* Core::look_up(const ComponentType& type) const {
-  Pool* found = Storage::of(*this).pools_.find_by_address(type);
+  const Storage& storage = Storage::of(*this);
+  if (storage.concurrent_) return storage.pools_.peek_by_address(type);
+  Pool* found = storage.pools_.find_by_address(type);
   shortcuts_[shortcut_of(type)] = {&type, found};
   return found;
+}
+
+void Core::throw_frozen() {
+  throw Error(
+      "a parallel system can change only the components that it takes as parameters; read others "
+      "through a const Registry&, and change them through a Deferred");
+}
+
+void Storage::share(Sharing sharing) {
+  frozen_ = sharing != Sharing::none;
+  concurrent_ = sharing == Sharing::concurrent;
+}
+
+void Storage::follow(Pool& pool, PoolFollower& follower, bool on) {
+  pool.marks().follow(follower, on);
+  std::erase(followed_, &pool);
+  if (pool.marks().followed()) followed_.push_back(&pool);
 }
 
 EntityId Storage::create(const Key* uid, std::span<const Incoming> components,
@@ -65,7 +84,8 @@ void Storage::strip_extras(std::uint32_t index) {
 }
 
 void Storage::strip(std::uint32_t index) {
-  memberships_.each(index, [&](std::uint32_t number) { take(index, *pools()[number]); });
+  each_early_pool(index, [&](Pool& pool) { take(index, pool); });
+  memberships_.clear(index);
   if (is(index, has_extras)) strip_extras(index);
 }
 
@@ -115,7 +135,7 @@ void Storage::unlist_late_pool(std::uint32_t index, Pool& pool) {
 
 void Storage::pools_of(std::uint32_t index, std::vector<Pool*>& out) const {
   out.clear();
-  memberships_.each(index, [&](std::uint32_t number) { out.push_back(pools()[number].get()); });
+  each_early_pool(index, [&](Pool& pool) { out.push_back(&pool); });
   if (!is(index, has_extras)) return;
   if (const auto more = more_pools_.find(index); more != more_pools_.end()) {
     out.insert(out.end(), more->second.begin(), more->second.end());
@@ -241,6 +261,7 @@ void Storage::replace_edges(EdgeLabel& label, std::uint32_t origin, std::uint32_
 }
 
 Hook Storage::add_hook(const HookFilter& filter, std::unique_ptr<HookFunction> function) {
+  require_writable();
   auto hook = std::make_shared<RegistryHook>();
   hook->owner = this;
   hook->kind = filter.kind;
@@ -257,6 +278,7 @@ Hook Storage::add_hook(const HookFilter& filter, std::unique_ptr<HookFunction> f
 }
 
 void Storage::remove_hook(RegistryHook& entry) {
+  require_writable();
   if (entry.scope == HookScope::inherited) notifier_.inherited().unwatch(entry);
   if (entry.pool != nullptr && --entry.pool->use().hooks == 0) pools_.queue_sweep(*entry.pool);
   notifier_.hooks().remove(entry);
@@ -264,7 +286,7 @@ void Storage::remove_hook(RegistryHook& entry) {
 }
 
 void Storage::end_pass() {
-  if (--passes_ > 0) return;
+  if (frozen_ || --passes_ > 0) return;
   for (Pool* pool : unsettled_) {
     pool->settle();
     pool->use().unsettled = false;

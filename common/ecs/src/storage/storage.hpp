@@ -6,9 +6,11 @@
 
 #include <boost/unordered/unordered_flat_map.hpp>
 #include <memory>
+#include <mutex>
 #include <span>
 #include <vector>
 
+#include "ecs/threads/workers.hpp"
 #include "storage/edges.hpp"
 #include "storage/entity_table.hpp"
 #include "storage/journal.hpp"
@@ -75,7 +77,9 @@ class Storage final : public EntityTable {
 
   // Passes and changes.
   bool in_pass() const { return passes_ > 0; }
-  void begin_pass() { ++passes_; }
+  void begin_pass() {
+    if (!frozen_) ++passes_;
+  }
   void end_pass();
   void require_no_pass(const char* action) const;
   /// A number that is never 0 and never repeats.
@@ -84,6 +88,22 @@ class Storage final : public EntityTable {
   void untrack(Pool& pool) { journal_.track(pool, false); }
   Changes take_changes();
   Pin& pin() { return pin_; }
+
+  // Threads.
+  enum class Sharing {
+    none,
+    /// Inside a pass: every change throws.
+    frozen,
+    /// Also, no read writes anything, so that several threads can read.
+    concurrent,
+  };
+  void share(Sharing sharing);
+  Workers& workers() { return workers_; }
+  /// Starts or stops giving an unnamed pool's marks to a follower.
+  void follow(Pool& pool, PoolFollower& follower, bool on);
+  std::span<Pool* const> followed_pools() const { return followed_; }
+  /// Followers hold it to catch up, which a question from any thread can make them do.
+  std::mutex& followers_mutex() { return followers_mutex_; }
 
   // Silent changes, for destroying and restoring. `sweep_if_safe` must follow them.
   /// Takes away all that the entity holds.
@@ -101,6 +121,14 @@ class Storage final : public EntityTable {
  private:
   friend class Core;
 
+  /// Those that hold the entity, of the pools that `memberships_` has a bit for.
+  template <class Visit>
+  void each_early_pool(std::uint32_t index, const Visit& visit) const {
+    memberships_.each(index, [&](std::uint32_t number) {
+      Pool* pool = pools()[number].get();
+      if (pool != nullptr && pool->position(index) != Pool::none) visit(*pool);
+    });
+  }
   void notify_created(EntityId id, std::span<const Incoming> components);
   void strip_extras(std::uint32_t index);
   inline void put(std::uint32_t index, Pool& pool, void* value);
@@ -132,6 +160,11 @@ class Storage final : public EntityTable {
   Notifier notifier_{*this, edges_};
   Pin pin_;
   AbsenceExplainer explainer_;
+
+  bool concurrent_ = false;
+  Workers workers_;
+  std::vector<Pool*> followed_;
+  std::mutex followers_mutex_;
 };
 
 }  // namespace tickwire::detail

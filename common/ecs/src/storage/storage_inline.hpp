@@ -22,7 +22,7 @@ inline void Storage::unsettle(Pool& pool) {
     list_late_pool(index, pool);
   }
   changed();
-  if (pool.marks().tracked()) pool.marks().note_added(id_at(index));
+  if (pool.marks().heeded()) pool.marks().note_added(id_at(index));
 }
 
 [[gnu::always_inline]] inline void Storage::put(std::uint32_t index, Pool& pool, void* value) {
@@ -40,13 +40,10 @@ inline void Storage::unsettle(Pool& pool) {
   } else {
     pool.erase(index);
   }
-  if (pool.number() < Memberships::pool_limit) [[likely]] {
-    memberships_.remove(index, pool.number());
-  } else {
+  if (pool.number() >= Memberships::pool_limit) [[unlikely]]
     unlist_late_pool(index, pool);
-  }
   changed();
-  if (pool.marks().tracked()) pool.marks().note_removed(id_at(index));
+  if (pool.marks().heeded()) pool.marks().note_removed(id_at(index));
   if (pool.size() == 0) [[unlikely]]
     pools_.queue_sweep(pool);
 }

@@ -2,25 +2,45 @@
 
 #include <utility>
 
+#include "storage/pool_follower.hpp"
 #include "tickwire/detail/changes.hpp"
 
 namespace tickwire::detail {
 
+WriteMarks::~WriteMarks() {
+  for (PoolFollower* follower : followers_) {
+    follower->pool = nullptr;
+    follower->behind = true;
+  }
+}
+
+void WriteMarks::refresh_flags() {
+  heeded_ = tracked_ || followed();
+  wanted_ = heeded_ && !current_.all;
+}
+
 void WriteMarks::track(bool on, std::vector<Pool*>& touched_pools) {
   touched_pools_ = &touched_pools;
   tracked_ = on;
-  wanted_ = on && !current_.all;
+  // Marks that were made for followers alone would otherwise hide the next writes.
+  if (current_.all || !current_.written.empty()) touch();
+  refresh_flags();
+}
+
+void WriteMarks::follow(PoolFollower& follower, bool on) {
+  on ? followers_.push_back(&follower) : void(std::erase(followers_, &follower));
+  refresh_flags();
 }
 
 void WriteMarks::touch() {
-  if (touched_) return;
+  for (PoolFollower* follower : followers_) follower->behind.store(true, std::memory_order_relaxed);
+  if (touched_ || !tracked_) return;
   touched_pools_->push_back(pool_);
   touched_ = true;
 }
 
 void WriteMarks::add(std::uint32_t index, std::uint32_t& entry) {
-  // Past this share, reading the whole pool in order is no slower than following a list.
-  if (current_.written.size() > 16 + pool_->size() / 3) return add_all();
+  if (is_most_of(current_.written.size(), pool_->size())) return add_all();
   touch();
   current_.written.push_back(index);
   entry |= SparseIndex::mark_bit;
@@ -32,25 +52,61 @@ void WriteMarks::add_all() {
   wanted_ = false;
 }
 
-void WriteMarks::note_added(EntityId id) {
+void WriteMarks::note_turnover(EntityId id, std::vector<EntityId>& list) {
   touch();
-  current_.added.push_back(id);
+  if (tracked_) list.push_back(id);
+  for (PoolFollower* follower : followers_) follower->turnover.add(id.index(), pool_->size());
+}
+
+void WriteMarks::note_added(EntityId id) {
+  note_turnover(id, current_.added);
   pool_->mark(id.index());
 }
 
-void WriteMarks::note_removed(EntityId id) {
-  touch();
-  current_.removed.push_back(id);
+void WriteMarks::note_removed(EntityId id) { note_turnover(id, current_.removed); }
+
+void WriteMarks::tell_followers() const {
+  if (!current_.all && current_.written.empty()) return;
+  for (PoolFollower* follower : followers_) {
+    follower->written.all |= current_.all;
+    for (const std::uint32_t entity : current_.written)
+      follower->written.add(entity, pool_->size());
+    follower->behind.store(true, std::memory_order_relaxed);
+  }
+}
+
+void WriteMarks::hand_over(SparseIndex& index) {
+  tell_followers();
+  for (const std::uint32_t entity : current_.written) index.entry(entity) &= ~SparseIndex::mark_bit;
+  if (tracked_) {
+    handed_all_ = handed_all_ || current_.all || is_most_of(handed_.size(), pool_->size());
+    if (!handed_all_)
+      handed_.insert(handed_.end(), current_.written.begin(), current_.written.end());
+  }
+  current_.all = false;
+  current_.written.clear();
+  refresh_flags();
+}
+
+// Followers hear of these again, since a reference can be written through after its mark is gone.
+void WriteMarks::take_back() {
+  current_.all |= std::exchange(handed_all_, false);
+  for (const std::uint32_t entity : handed_) {
+    if (pool_->position(entity) != Pool::none) pool_->mark(entity);
+  }
+  handed_.clear();
 }
 
 PoolChanges WriteMarks::take(SparseIndex& index) {
+  take_back();
+  tell_followers();
   std::swap(reported_, current_);
   current_.all = false;
   current_.written.clear();
   current_.added.clear();
   current_.removed.clear();
   touched_ = false;
-  wanted_ = tracked_;
+  refresh_flags();
   // Removal clears an entity's bit, so this drops those that left, and the repeats of any that
   // came back.
   std::vector<std::uint32_t>& written = reported_.written;

@@ -10,7 +10,10 @@ namespace tickwire::detail {
 template <class Socket, class Handler>
 void async_teardown(boost::beast::role_type role, Stream<Socket>& stream, Handler&& handler) {
   stream.end_tls();
-  boost::beast::websocket::async_teardown(role, stream.socket(), std::forward<Handler>(handler));
+  // Beast would not take a class that derives from it for a socket.
+  boost::asio::basic_stream_socket<boost::asio::ip::tcp, typename Socket::executor_type>& socket =
+      stream.socket();
+  boost::beast::websocket::async_teardown(role, socket, std::forward<Handler>(handler));
 }
 
 template <class Socket>

@@ -57,22 +57,22 @@ void require_replaceable(const fs::path& path) {
   }
 }
 
-/// A file beside the save, which is removed unless it takes the save's place.
+/// A file that is removed unless it takes the save's place. It lies in a folder of its own beside
+/// the save, so that what a killed writer has left is found without a look at any other file.
 class Draft {
  public:
   // Each writer has one of its own, so that none can publish another's half.
   explicit Draft(const fs::path& target)
       : target_(target),
-        path_(prefix_of(target) += std::to_string(std::random_device{}())),
-        file_(path_, "wbx") {
-    require_io(static_cast<bool>(file_));
-  }
+        path_(folder_of(target) / std::to_string(std::random_device{}())),
+        file_(create(path_)) {}
   Draft(const Draft&) = delete;
   Draft& operator=(const Draft&) = delete;
   ~Draft() {
     if (file_) file_.close();
     std::error_code ignored;
     fs::remove(path_, ignored);
+    fs::remove(path_.parent_path(), ignored);
   }
 
   void publish(std::string_view bytes) {
@@ -88,15 +88,22 @@ class Draft {
 
   /// A writer that was killed leaves its draft, which would otherwise fill the disk in time.
   static void remove_all(const fs::path& target) {
-    const fs::path prefix = prefix_of(target);
     std::error_code ignored;
-    for (const auto& entry : fs::directory_iterator{target.parent_path(), ignored}) {
-      if (entry.path().native().starts_with(prefix.native())) fs::remove(entry.path(), ignored);
-    }
+    fs::remove_all(folder_of(target), ignored);
   }
 
  private:
-  static fs::path prefix_of(fs::path target) { return target += ".unfinished-save-"; }
+  static fs::path folder_of(fs::path target) { return target += ".unfinished-save"; }
+
+  // Another writer that finishes meanwhile takes the empty folder away.
+  static LockableFile create(const fs::path& path) {
+    for (int tries_left = 3;; --tries_left) {
+      fs::create_directory(path.parent_path());
+      LockableFile file(path, "wbx");
+      if (file) return file;
+      require_io(errno == ENOENT && tries_left > 0);
+    }
+  }
 
   fs::path target_;
   fs::path path_;

@@ -47,7 +47,7 @@ void read_column(BitReader& in, std::span<std::int64_t* const> rows, std::size_t
 
 void ColumnReader::read(BitReader& in, Turns turns, Group& group, const OnBlock& on_block) {
   group.prune();
-  const std::span<Table> tables = group.tables();
+  TableSet& tables = group.tables();
   std::size_t position = 0;
   Slot next = 0;
   for (std::size_t start = in.position(); in.flag(); start = in.position()) {

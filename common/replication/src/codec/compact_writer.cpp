@@ -55,6 +55,12 @@ SectionWriter::Written CompactWriter::take() {
   return written;
 }
 
+void CompactWriter::append_bytes(const Sections& sections) {
+  if (std::exchange(columns_, std::nullopt)) out_.flag(false);
+  cut_if_full(out_.size() / 8);
+  out_.append(sections.bytes, sections.bits);
+}
+
 template <class Items, class Number>
 std::span<const std::int64_t> CompactWriter::column_of(const Items& items,
                                                        const Number& number_of) {
@@ -113,7 +119,11 @@ void CompactWriter::write_entities(const Group& group, std::span<const Slot> slo
   write_ids(slots, [&](Slot slot) { return group.ids()[slot]; });
   write_uids(group, slots);
 
-  for (const Table& table : group.tables()) {
+  // With many tables, sorting the rows is quicker than asking each table about each slot.
+  const bool sorts_components = group.tables().are_many();
+  for (std::size_t position = 0; !sorts_components && position < group.tables().size();
+       ++position) {
+    const Table& table = group.tables()[position];
     rows_.clear();
     for (std::uint32_t i = 0; i < slots.size(); ++i) {
       if (table.contains(slots[i])) rows_.push_back({i, slots[i], &table.part()});
@@ -122,6 +132,10 @@ void CompactWriter::write_entities(const Group& group, std::span<const Slot> slo
   }
   rows_.clear();
   for (std::uint32_t i = 0; i < slots.size(); ++i) {
+    if (sorts_components) {
+      group.tables().each_at(
+          slots[i], [&](const Table& table) { rows_.push_back({i, slots[i], &table.part()}); });
+    }
     const Group::Extras* extras = group.extras(slots[i]);
     if (extras == nullptr) continue;
     for (const auto& [part, value] : extras->parts) rows_.push_back({i, slots[i], &part});

@@ -34,6 +34,7 @@ class CompactWriter final : public SectionWriter {
   using Rows = std::span<const Row>;
 
   Written take() override;
+  void append_bytes(const Sections& sections) override;
   void begin(Instruction instruction);
   void write_occupants(Instruction instruction, std::span<const Occupant> occupants);
   void write_entities(const Group& group, std::span<const Slot> slots);

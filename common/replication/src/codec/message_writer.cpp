@@ -62,9 +62,8 @@ void MessageWriter::write_extra(unsigned field, const Part& part, std::string_vi
 void MessageWriter::write_entity(const Group& group, Slot slot) {
   put_number(section_, v1::Entity::kIdFieldNumber, group.ids()[slot].value());
   if (slot != 0) put_number(section_, v1::Entity::kSlotFieldNumber, slot);
-  for (const Table& table : group.tables()) {
-    if (table.contains(slot)) write_component(group, slot, table, true);
-  }
+  group.tables().each_at(slot,
+                         [&](const Table& table) { write_component(group, slot, table, true); });
   const Group::Extras* extras = group.extras(slot);
   if (extras == nullptr) return;
   for (const auto& [part, value] : extras->parts) {
@@ -116,6 +115,12 @@ void MessageWriter::columns(const Group& group, const ColumnBlock& block) {
   const std::size_t before = columns_.size();
   column_writer_.write(block, columns_);
   count(block.table().part(), columns_.size() - before);
+}
+
+// A section has one series of blocks, so each goes in a frame of its own.
+void MessageWriter::append_bytes(const Sections& sections) {
+  cut();
+  share(sections.bytes);
 }
 
 void MessageWriter::restepped(const Group&, const Group&, int) {

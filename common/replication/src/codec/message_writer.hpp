@@ -22,6 +22,7 @@ class MessageWriter final : public SectionWriter {
 
  private:
   Written take() override;
+  void append_bytes(const Sections& sections) override;
   std::size_t size() const { return section_.size() + columns_.bytes().size(); }
   void write_ids(unsigned field, std::span<const Occupant> occupants);
   void write_entity(const Group& group, Slot slot);

@@ -18,6 +18,13 @@ void SectionWriter::share(std::string_view bytes) {
   shared_.push_back(std::move(shared));
 }
 
+void SectionWriter::append_columns(const Sections& sections) {
+  if (sections.bits != 0) append_bytes(sections);
+  if (sections.shared.empty()) return;
+  cut();
+  shared_.insert(shared_.end(), sections.shared.begin(), sections.shared.end());
+}
+
 void SectionWriter::finish(Sections& out) {
   const auto [bytes, bits, aligned] = take();
   out.clear();

@@ -154,8 +154,12 @@ void Projection::write_column(const ChangeLog& log, const ChangeLog::Column& col
     missing |= objects_[i] == nullptr;
     fetch_early(objects_[i]);
   }
-  if (!missing && !Access::has_hooks(pool))
+  if (!missing && !Access::has_hooks(pool)) {
+    for (std::size_t i = 0; i < column.count && pool.marks().wanted(); ++i) {
+      pool.mark(ids[i].index());
+    }
     return known->decoder.write_lanes(values, column.count, objects_.data());
+  }
 
   for (std::size_t i = 0; i < column.count; ++i) {
     // Its component came or went in this same tick.

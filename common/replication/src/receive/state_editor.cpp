@@ -102,8 +102,7 @@ void StateEditor::move(Group& group, Slot slot, EntityId id) {
   group.enter_copy(slot, *from.group, from.slot, true);
   from.group->leave(from.slot);
   touch(id, group);
-  charge(entity_bytes + group.tables().size() * sizeof(Table) + 8 * group.weight_of(slot) +
-         group.take_growth());
+  charge(entity_bytes + 8 * group.weight_of(slot) + group.take_growth());
 }
 
 void StateEditor::begin_entering(Group& group, Slot slot, EntityId id, Key uid) {

@@ -9,8 +9,10 @@ namespace {
 template <class Rule>
 void avoid_overlap(const GroupKey& key, std::span<Rule> teams) {
   const Rule* first = nullptr;
-  for (Rule& team : teams) {
-    if (!key.has(team.member)) continue;
+  for (const Member member : key.audience) {
+    if (member > teams.back().member) break;
+    Rule& team = *std::ranges::lower_bound(teams, member, {}, &Rule::member);
+    if (team.member != member) continue;
     if (first == nullptr) {
       first = &team;
       continue;
@@ -41,7 +43,7 @@ void AudienceExcerpts::begin_tick() {
   channels_.begin_tick();
   overlaps_.clear();
   remembered_.clear();
-  for (const Channel* original : replicator_.channels().active()) {
+  for (Channel* original : replicator_.channels().active()) {
     if (!original->is_new) continue;
     std::size_t teams = 0;
     for (const Member member : original->key.audience) {
@@ -49,7 +51,7 @@ void AudienceExcerpts::begin_tick() {
       entry_for({member, {}});
       ++teams;
     }
-    if (teams > 1) overlaps_.push_back(original);
+    if (teams > 1) overlaps_.add(original->key, original);
   }
 }
 
@@ -100,12 +102,12 @@ void AudienceExcerpts::grant_player(Grants& grants, PlayerId player, std::span<c
     rules.push_back(std::move(own));
   }
   const std::span<Rule> of_teams = std::span(rules).first(teams.size());
-  for (const Channel* original : overlaps_) avoid_overlap(original->key, of_teams);
-  for (std::size_t i = 1; !same_teams && i < teams.size(); ++i) {
-    for (const Channel* original : replicator_.channels().of_member(of_teams[i].member)) {
-      avoid_overlap(original->key, of_teams);
-    }
-  }
+  std::vector<Member> later_teams;
+  for (std::size_t i = 1; i < teams.size(); ++i) later_teams.push_back(of_teams[i].member);
+  std::vector<Channel*> originals;
+  (same_teams ? overlaps_ : replicator_.channels().by_interest())
+      .find(later_teams, nullptr, originals);
+  for (const Channel* original : originals) avoid_overlap(original->key, of_teams);
   regrant(grants, std::move(rules));
 }
 
@@ -116,15 +118,17 @@ void AudienceExcerpts::revoke(Grants& grants) { regrant(grants, {}); }
 void AudienceExcerpts::regrant(Grants& grants, std::vector<Rule> rules) {
   if (rules == grants.rules_) return;
   grants.rules_ = std::move(rules);
-  const std::vector<Member> before = std::exchange(grants.excerpts_, {});
+  const auto before = std::exchange(grants.excerpts_, {});
   for (const Rule& rule : grants.rules_) {
     Entry& entry = entry_for(rule);
     ++entry.readers;
     grants.excerpts_.push_back(entry.excerpt.member());
   }
+  auto kept = grants.excerpts_;
+  std::ranges::sort(kept);
   for (const Member member : before) {
     if (--by_excerpt_.at(member)->readers == 0) idle_.push_back(member);
-    if (grants.excerpts_.empty() || std::ranges::count(grants.excerpts_, member) != 0) continue;
+    if (kept.empty() || std::ranges::binary_search(kept, member)) continue;
     if (!remembered_.insert(member).second) continue;
     for (const Channel* channel : channels_.of_member(member)) {
       replicator_.departures().remember_all(*channel);
@@ -194,10 +198,9 @@ void AudienceExcerpts::update(Formats formats) {
   for (const Channel* original : originals) note_changes(*original);
   fill_new();
   for (const Channel* original : originals) mark_rows(*original);
-  for (Channel* channel : channels_.active()) {
-    const bool is_read = by_excerpt_.at(channel->key.audience.front())->readers > 0;
-    replicator_.encode(*channel, rows_, is_read ? formats : Formats(), true);
-  }
+  replicator_.encode_excerpts(channels_.active(), rows_, [&](const Channel& channel) {
+    return by_excerpt_.at(channel.key.audience.front())->readers > 0 ? formats : Formats();
+  });
 }
 
 }  // namespace tickwire::detail

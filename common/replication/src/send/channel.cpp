@@ -67,9 +67,9 @@ void Channel::match_parts(Slot slot, Source original, bool marks) {
 void Channel::carry_over(Slot slot, Cell from_cell, Source from, const Resting& resting) {
   const auto apart = [](std::int64_t a, std::int64_t b) { return std::abs(a - b) > 1; };
   if (apart(key.cell.x, from_cell.x) || apart(key.cell.y, from_cell.y)) return;
-  for (Table& table : group.tables()) {
-    const Table* old = table.contains(slot) ? from.group->find_table(table.part()) : nullptr;
-    if (old == nullptr || !old->contains(from.slot)) continue;
+  group.tables().each_at(slot, [&](Table& table) {
+    const Table* old = from.group->find_table(table.part());
+    if (old == nullptr || !old->contains(from.slot)) return;
     const std::size_t lanes = table.lanes();
     const std::int64_t* before = old->row(from.slot);
     if (is_resting(resting, table)) {
@@ -82,7 +82,7 @@ void Channel::carry_over(Slot slot, Cell from_cell, Source from, const Resting& 
     } else {
       std::transform(row, row + lanes, before, row + lanes, wrapping_subtract);
     }
-  }
+  });
 }
 
 void Channel::begin_tick() {

@@ -18,23 +18,13 @@ Channel& Channels::open(const GroupKey& key) {
   }
   Channel* channel = by_id_[id].get();
   by_key_.emplace(key, channel);
-  for (const Member member : key.audience) {
-    by_member_and_cell_[{member, key.cell.x, key.cell.y}].push_back(channel);
-    by_member_[member].insert(channel);
-  }
+  by_interest_.add(key, channel);
   ++version_;
   return *channel;
 }
 
 void Channels::close(Channel& channel) {
-  for (const Member member : channel.key.audience) {
-    const auto listed = by_member_and_cell_.find({member, channel.key.cell.x, channel.key.cell.y});
-    std::erase(listed->second, &channel);
-    if (listed->second.empty()) by_member_and_cell_.erase(listed);
-    const auto all = by_member_.find(member);
-    all->second.erase(&channel);
-    if (all->second.empty()) by_member_.erase(all);
-  }
+  by_interest_.remove(channel.key, &channel);
   by_key_.erase(channel.key);
   const GroupId id = channel.group.id();
   numbers_.give_back(id);
@@ -44,36 +34,9 @@ void Channels::close(Channel& channel) {
 }
 
 std::vector<Channel*> Channels::of_member(Member member) const {
-  const auto found = by_member_.find(member);
-  if (found == by_member_.end()) return {};
-  return {found->second.begin(), found->second.end()};
-}
-
-void Channels::seen_by(const Viewer& viewer, std::vector<Channel*>& out) const {
-  double cells = 1;
-  for (const CellRange& range : viewer.ranges) cells += range.area();
-  if (viewer.sees_all || viewer.everywhere || cells >= static_cast<double>(by_id_.size())) {
-    for (const auto& channel : by_id_) {
-      if (channel && viewer.sees(channel->key)) out.push_back(channel.get());
-    }
-    return;
-  }
-  const auto first = static_cast<std::ptrdiff_t>(out.size());
-  const auto add_cell = [&](Cell cell) {
-    for (const Member member : viewer.members) {
-      const auto listed = by_member_and_cell_.find({member, cell.x, cell.y});
-      if (listed == by_member_and_cell_.end()) continue;
-      out.insert(out.end(), listed->second.begin(), listed->second.end());
-    }
-  };
-  add_cell({});
-  for (const CellRange& range : viewer.ranges) {
-    for (std::int32_t y = range.low.y; y <= range.high.y; ++y) {
-      for (std::int32_t x = range.low.x; x <= range.high.x; ++x) add_cell({x, y});
-    }
-  }
-  std::ranges::sort(out.begin() + first, out.end());
-  out.erase(std::unique(out.begin() + first, out.end()), out.end());
+  std::vector<Channel*> found;
+  by_interest_.find({&member, 1}, nullptr, found);
+  return found;
 }
 
 Slot Channels::admit(Channel& channel, std::optional<Slot> given) {
@@ -93,15 +56,16 @@ void Channels::release(Channel& channel, Slot slot, bool destroyed) {
 }
 
 void Channels::begin_tick() {
-  std::erase_if(active_, [this](Channel* channel) {
-    if (channel->group.size() == 0 || channel->abandoned) {
-      close(*channel);
-      return true;
-    }
-    channel->begin_tick();
-    channel->active = channel->unchecked || channel->awaits_sample;
-    return !channel->active;
-  });
+  std::size_t kept = 0;
+  each_fetched(
+      active_, [](const Channel* channel) { fetch_early(channel, sizeof(Channel)); }, [](auto) {},
+      [&](Channel* channel) {
+        if (channel->group.size() == 0 || channel->abandoned) return close(*channel);
+        channel->begin_tick();
+        channel->active = channel->unchecked || channel->awaits_sample;
+        if (channel->active) active_[kept++] = channel;
+      });
+  active_.resize(kept);
 }
 
 }  // namespace tickwire::detail

@@ -89,7 +89,7 @@ void Excerpt::mark(std::span<const EntityId> ids, Layer layer, const Part& part)
 }
 
 void OriginalRows::read(const Channel& channel, const Table& table, std::span<const Slot> slots,
-                        std::int64_t* lanes) {
+                        std::int64_t* lanes) const {
   const Group* last = nullptr;
   const Table* original = nullptr;
   for (std::size_t i = 0; i < slots.size(); ++i) {
@@ -97,8 +97,13 @@ void OriginalRows::read(const Channel& channel, const Table& table, std::span<co
     if (original == nullptr || group != last) original = group->find_table(table.part());
     last = group;
     lanes = std::copy_n(original->row(slot), table.lanes(), lanes);
-    rests_[i] = original->rest(slot);
   }
+}
+
+std::string_view OriginalRows::rest(const Channel& channel, const Table& table, Slot slot,
+                                    std::string&) const {
+  const Channel::Source& source = channel.sources[slot];
+  return source.group->kept_bytes(source.slot, table.part());
 }
 
 }  // namespace tickwire::detail

@@ -8,6 +8,8 @@ namespace {
 
 // Past this, encoding would hold up the tick for more than about a millisecond.
 constexpr std::size_t inline_snapshot_weight = std::size_t{128} << 10U;
+// A lighter group is cheaper to encode than to copy and to give frames of its own.
+constexpr std::size_t inline_group_weight = std::size_t{4} << 10U;
 
 std::pair<GroupId, GroupId> rank_of(GroupId number) { return {number % 2, number}; }
 std::pair<GroupId, GroupId> rank_of_held(const HeldGroups::Held& held) {
@@ -85,6 +87,13 @@ void HeldGroups::list_deaths(std::vector<EntityId>& deaths) const {
   for (const Farewell& farewell : farewells_) list(farewell.number, farewell.destroyed);
 }
 
+std::size_t HeldGroups::snapshot_cost(const SectionCache& cache, Format format) const {
+  std::size_t cost = 0;
+  for (const NumberedGroup group : groups())
+    cost += cache.large(format, group) ? 0 : group.group->weight();
+  return cost;
+}
+
 void HeldGroups::write_delta(const DeltaHead& head, SectionCache& cache, TickWriter& out,
                              SectionCache::Deaths deaths) const {
   const Format format = out.format();
@@ -135,6 +144,7 @@ void HeldGroups::write_state(bool snapshot, SectionCache& cache, TickWriter& out
       far.push_back(held.number);
     }
     if (lack == Lack::whole && weight > inline_snapshot_weight &&
+        channel.group.weight() > inline_group_weight &&
         !cache.has_moves(channel, lack, format, had)) {
       large.push_back({held.number, &channel.group});
       continue;
@@ -149,7 +159,8 @@ void HeldGroups::write_state(bool snapshot, SectionCache& cache, TickWriter& out
     if (held.predecessor != nullptr)
       add_values(held.number, cache.succession(channel, *held.channel));
   }
-  if (!large.empty()) out.add_pieces(cache.large(format, std::move(large)));
+  if (!large.empty()) cache.encode_large(format, large);
+  for (const NumberedGroup group : large) out.add_pieces(group.number, cache.large(format, group));
   for (const auto& [number, values] : waiting) out.add(number, *values);
   if (!far.empty()) out.add_far_groups({far.data(), far.size()});
 }

@@ -57,14 +57,9 @@ std::size_t hash_value(const GroupKey& key) {
 bool Viewer::sees(const GroupKey& key) const {
   if (sees_all) return true;
   const auto granted = [&](Member member) { return key.has(member); };
-  const auto in_sight = [&](const CellRange& range) { return range.contains(key.cell); };
-  return std::ranges::any_of(members, granted) &&
-         (everywhere || key.cell == Cell() || std::ranges::any_of(ranges, in_sight));
+  return region.contains(key.cell) && std::ranges::any_of(members, granted);
 }
 
-bool Viewer::is_near(Cell cell) const {
-  return sees_all || cell == Cell() ||
-         std::ranges::any_of(near, [&](const CellRange& range) { return range.contains(cell); });
-}
+bool Viewer::is_near(Cell cell) const { return sees_all || near_region.contains(cell); }
 
 }  // namespace tickwire::detail

@@ -55,11 +55,11 @@ void MirrorExcerpt::follow(const WireState& state, const ChangeLog& log, Formats
   for (Channel* channel : channels_.active()) {
     const auto number = static_cast<GroupId>(2 * channel->key.cell.x) + channel->group.id() % 2;
     if (channel->has_turnover || channel->group.has_marks()) channel->far = log.is_far(number);
-    encoder_.encode(
-        *channel, rows_,
-        {formats, channel->checksum_due(log.tick / log.stride,
-                                        std::max(default_checksum_interval / log.stride, 1U))});
+    encoder_.add(*channel, {formats, channel->checksum_due(
+                                         log.tick / log.stride,
+                                         std::max(default_checksum_interval / log.stride, 1U))});
   }
+  encoder_.encode(rows_, nullptr);
 }
 
 }  // namespace tickwire::detail

@@ -5,6 +5,15 @@
 #include <boost/unordered/unordered_flat_set.hpp>
 
 namespace tickwire::detail {
+namespace {
+
+// It spares most entities a division. The cell's margin allows for how the product rounds.
+bool is_well_inside(std::int32_t cell, std::int64_t lane, double cells_per_step) {
+  const double within = static_cast<double>(lane) * cells_per_step - cell;
+  return within > 0 && within < 1 && cell != Cell().x && Precision::counts_steps(lane);
+}
+
+}  // namespace
 
 Placement::Placement(Registry& registry, const Routes& routes, VisibilityRules rules)
     : registry_(registry),
@@ -102,6 +111,8 @@ void Placement::find_strays(const Positions& positions, std::span<const std::uin
   const Scalar x = type.lanes[x_lane];
   const Scalar y = type.lanes[y_lane];
   const Grid grid = *rules_.grid;
+  const double cells_per_x = x.precision.step() / grid.cell_size();
+  const double cells_per_y = y.precision.step() / grid.cell_size();
   lanes_.resize(batch * width);
   std::array<const void*, batch> objects;
   for (; !indices.empty(); indices = indices.subspan(std::min(batch, indices.size()))) {
@@ -112,6 +123,9 @@ void Placement::find_strays(const Positions& positions, std::span<const std::uin
       const Cell cell = indices[i] < cells.size() ? cells[indices[i]] : Cell();
       if (cell == borrowed) continue;
       const std::int64_t* row = &lanes_[i * width];
+      if (is_well_inside(cell.x, row[x_lane], cells_per_x) &&
+          is_well_inside(cell.y, row[y_lane], cells_per_y))
+        continue;
       if (cell == Cell() ||
           !grid.keeps(cell, {x.to_double(row[x_lane]), y.to_double(row[y_lane])})) {
         movers.push_back(Access::id_at(registry_, indices[i]));

@@ -14,6 +14,8 @@ Replicator::Replicator(Registry& registry, const LocalSchema& schema,
       departures_(schema.wire()),
       channels_(schema.wire(), departures_),
       encoder_(schema.wire()),
+      workers_(options.shares_adapters || !schema.has_adapters() ? &Access::workers(registry)
+                                                                 : nullptr),
       checksum_interval_(std::max(options.checksum_interval, 1U)),
       first_tick_(options.tick),
       resting_(schema.wire().types().size()),
@@ -47,11 +49,11 @@ void Replicator::update(Demand demand) {
   }
   dead_.clear();
 
-  unsettled_.push_back(EntityId::global());
+  unsettled_.insert(unsettled_.begin(), EntityId::global());
   placement_.find_movers(changes, cells_, unsettled_);
   find_new_owner_parts(changes);
   // The lowest index takes the lowest slot, so that a scan by slot reads the registry in order.
-  std::ranges::sort(unsettled_, {}, &EntityId::index);
+  std::ranges::sort(unsettled_, {}, [](EntityId id) { return id.index(); });
   EntityId last;
   for (const EntityId id : unsettled_) {
     if (registry_.find(id) && std::exchange(last, id) != id) settle(id);
@@ -67,14 +69,20 @@ void Replicator::update(Demand demand) {
   for (const Format format : all_formats) of_public[format] |= demand.whole[format];
   for (Channel* channel : channels_.active()) {
     const bool is_public = channel->key.is_public();
-    encode(*channel, rows_, is_public ? of_public : demand.whole, is_public);
+    add_to_encoder(*channel, is_public ? of_public : demand.whole, is_public);
   }
+  encoder_.encode(rows_, workers_);
 }
 
-void Replicator::encode(Channel& channel, RowSource& source, Formats formats, bool for_clients) {
-  encoder_.encode(channel, source,
-                  {formats, channel.checksum_due(updates_, checksum_interval_), !for_clients,
-                   for_clients ? &resting_ : nullptr});
+void Replicator::encode_excerpts(std::span<Channel* const> channels, const RowSource& source,
+                                 const std::function<Formats(const Channel&)>& formats_of) {
+  for (Channel* channel : channels) add_to_encoder(*channel, formats_of(*channel), true);
+  encoder_.encode(source, &Access::workers(registry_));
+}
+
+void Replicator::add_to_encoder(Channel& channel, Formats formats, bool for_clients) {
+  encoder_.add(channel, {formats, channel.checksum_due(updates_, checksum_interval_), !for_clients,
+                         for_clients ? &resting_ : nullptr});
 }
 
 std::pair<const Channel*, Slot> Replicator::locate(EntityId id, Layer layer) const {
@@ -232,24 +240,46 @@ void Replicator::update_pool(const PoolChanges& change, const Routes::Route& rou
       update_part(id, route, object != nullptr, object);
     }
   }
-  if (change.all_written) {
-    for (const auto& channel : channels_.all()) {
-      if (Table* table = channel ? channel->group.find_table(route.part) : nullptr) {
-        table->mark_all();
-        channels_.activate(*channel);
-      }
-    }
+  if (change.all_written && change.pool->size() > channels_.all().size()) {
+    mark_tables(route);
+  } else {
+    mark_rows(change.all_written ? change.pool->entities() : change.written, route);
   }
-  GroupId last = Location::nowhere;
-  Table* table = nullptr;
-  for (const std::uint32_t index : change.written) {
-    const Location location = location_at(route.layer, index);
-    if (location.group != last || table == nullptr) {
-      last = location.group;
-      channels_.activate(channels_[last]);
-      table = channels_[last].group.find_table(route.part);
+}
+
+void Replicator::mark_tables(const Routes::Route& route) {
+  each_fetched(
+      channels_.all(), [](const auto& channel) { fetch_early(channel.get(), sizeof(Group)); },
+      [](const auto& channel) {
+        if (channel) channel->group.tables().fetch();
+      },
+      [&](const auto& channel) {
+        if (Table* table = channel ? channel->group.find_table(route.part) : nullptr) {
+          table->mark_all();
+          channels_.activate(*channel);
+        }
+      });
+}
+
+// In batches and in steps, so that the rows wait for memory together.
+void Replicator::mark_rows(std::span<const std::uint32_t> indices, const Routes::Route& route) {
+  constexpr std::size_t batch = 64;
+  std::array<Location, batch> locations;
+  std::array<Table*, batch> tables;
+  for (std::size_t first = 0; first < indices.size(); first += batch) {
+    const std::size_t count = std::min(batch, indices.size() - first);
+    for (std::size_t i = 0; i < count; ++i)
+      locations[i] = location_at(route.layer, indices[first + i]);
+    for (std::size_t i = 0; i < count; ++i) {
+      if (i > 0 && locations[i].group == locations[i - 1].group) {
+        tables[i] = tables[i - 1];
+      } else {
+        channels_.activate(channels_[locations[i].group]);
+        tables[i] = channels_[locations[i].group].group.find_table(route.part);
+      }
+      tables[i]->fetch_page(locations[i].slot);
     }
-    table->mark(location.slot);
+    for (std::size_t i = 0; i < count; ++i) tables[i]->mark(locations[i].slot);
   }
 }
 

@@ -184,10 +184,17 @@ const Sections& SectionCache::succession(Channel& channel, const Channel& succes
   return edits;
 }
 
-std::shared_ptr<const SharedFrames> SectionCache::large(Format format, NumberedGroups groups) {
-  const auto [found, is_new] = large_.try_emplace({format, std::move(groups)});
-  if (is_new) found->second = encode_later(format, found->first.second, executor_);
-  return found->second;
+void SectionCache::encode_large(Format format, NumberedGroups groups) {
+  std::erase_if(groups,
+                [&](NumberedGroup group) { return large_.contains(key_of(format, group)); });
+  if (groups.empty()) return;
+  const auto encoded = encode_later(format, groups, executor_);
+  for (std::size_t i = 0; i < groups.size(); ++i) large_[key_of(format, groups[i])] = encoded[i];
+}
+
+std::shared_ptr<const SharedFrames> SectionCache::large(Format format, NumberedGroup group) const {
+  const auto found = large_.find(key_of(format, group));
+  return found != large_.end() ? found->second : nullptr;
 }
 
 }  // namespace tickwire::detail

@@ -32,6 +32,20 @@ void SendQueue::push(std::shared_ptr<const SharedFrames> shared) {
   pieces_.push_back({std::move(shared), {}});
 }
 
+std::vector<std::shared_ptr<const SharedFrames>> SendQueue::shared_since(
+    std::uint64_t pushed) const {
+  std::vector<std::shared_ptr<const SharedFrames>> found;
+  std::uint64_t start = pushed_;
+  for (auto piece = pieces_.rbegin(); piece != pieces_.rend(); ++piece) {
+    if (start - pushed <= piece->bytes.size()) break;
+    start -= piece->bytes.size();
+    if (!piece->shared) continue;
+    found.push_back(piece->shared);
+    start -= piece->shared->weight + 1;
+  }
+  return found;
+}
+
 std::size_t SendQueue::peek(std::span<std::string_view> views) const {
   std::size_t used = 0;
   std::size_t frame = frame_;

@@ -79,21 +79,30 @@ void encode_snapshot(Format format, const NumberedGroups& groups, const Snapshot
   stream.drain();
 }
 
-std::shared_ptr<const SharedFrames> encode_later(Format format, const NumberedGroups& groups,
-                                                 const Executor& executor) {
-  auto shared = std::make_shared<SharedFrames>();
+std::vector<std::shared_ptr<const SharedFrames>> encode_later(Format format,
+                                                              const NumberedGroups& groups,
+                                                              const Executor& executor) {
   auto copies = std::make_shared<GroupCopies>();
-  shared->weight = copy_groups(groups, *copies);
-  executor([format, shared, copies] {
-    const FrameSink keep = [&](std::string frames) { shared->frames.push_back(std::move(frames)); };
+  copy_groups(groups, *copies);
+  std::vector<std::shared_ptr<SharedFrames>> results;
+  for (const auto& [number, group] : groups) {
+    results.emplace_back(std::make_shared<SharedFrames>())->weight = group->weight();
+  }
+  executor([format, results, copies] {
+    SharedFrames* result = nullptr;
+    const FrameSink keep = [&](std::string frames) { result->frames.push_back(std::move(frames)); };
     SnapshotStream stream(format, keep);
-    stream.add(addresses_of(*copies));
-    stream.out().flush();
-    stream.drain();
-    copies->clear();
-    shared->ready = true;
+    for (std::size_t i = 0; i < results.size(); ++i) {
+      const auto [number, group] = std::move((*copies)[i]);
+      result = results[i].get();
+      stream.out().continue_group(number);
+      stream.add({{number, &group}});
+      stream.out().flush();
+      stream.drain();
+      result->ready = true;
+    }
   });
-  return shared;
+  return {results.begin(), results.end()};
 }
 
 FrozenSnapshot::FrozenSnapshot(Format format, const NumberedGroups& groups,

@@ -10,7 +10,14 @@ namespace tickwire::detail {
 void Subscription::update(const Channels& channels, const Viewer& viewer) {
   if (!begin_tick(channels.version(), viewer, {})) return;
   std::vector<Channel*> seen;
-  channels.seen_by(viewer, seen);
+  if (viewer.sees_all) {
+    for (const auto& channel : channels.all()) {
+      if (channel) seen.push_back(channel.get());
+    }
+  } else {
+    channels.by_interest().find({viewer.members.data(), viewer.members.size()}, &viewer.region,
+                                seen);
+  }
   take(std::move(seen), nullptr);
 }
 
@@ -20,10 +27,9 @@ void Subscription::update(const Channels& channels, const Viewer& viewer, const 
   const bool changed = begin_tick(channels.version() + excerpts.version(), viewer, granted);
   if (changed) {
     std::vector<Channel*> seen;
-    Viewer part{.members = {everyone}, .ranges = viewer.ranges, .everywhere = viewer.sees_all};
-    channels.seen_by(part, seen);
-    part.members = granted_;
-    excerpts.seen_by(part, seen);
+    const Region* region = viewer.sees_all ? nullptr : &viewer.region;
+    channels.by_interest().find({&everyone, 1}, region, seen);
+    excerpts.by_interest().find(granted, region, seen);
     take(std::move(seen), far);
   }
   if (far != nullptr && (changed || (awaits_sample_ && far->sampled()))) sort_by_distance(*far);
@@ -68,11 +74,16 @@ void Subscription::take(std::vector<Channel*> channels, const FarCells* far) {
   std::erase_if(channels, [&](const Channel* channel) {
     return std::ranges::binary_search(before, channel->serial);
   });
-  if (numbers_) {
+  if (numbers_ && channels.size() > 1) {
+    // What is public comes first, and then the excerpts in the order in which they were granted.
+    boost::container::small_vector<std::pair<Member, std::size_t>, 4> ranks{{everyone, 0}};
+    for (const Member member : granted_) ranks.emplace_back(member, ranks.size());
+    std::ranges::sort(ranks);
     std::ranges::sort(channels, {}, [&](const Channel* channel) {
       const GroupKey& key = channel->key;
-      const auto grant = std::ranges::find(granted_, key.audience.front()) - granted_.begin();
-      return std::tuple(!key.is_public(), grant, key.layer, key.cell.y, key.cell.x);
+      const auto rank =
+          std::ranges::lower_bound(ranks, std::pair(key.audience.front(), std::size_t{0}));
+      return std::tuple(rank->second, key.layer, key.cell.y, key.cell.x);
     });
   }
   for (Channel* channel : channels) {

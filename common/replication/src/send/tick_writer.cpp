@@ -46,7 +46,7 @@ void TickWriter::select(GroupId number) {
   if (group_ == number) return;
   if (format_ != Format::compact) {
     end_section();
-  } else if (group_ && *group_ + 2 == number) {
+  } else if (group_ + 2 == number) {
     compact_.code(static_cast<std::uint64_t>(Instruction::next_group), 0);
   } else {
     compact_.code(static_cast<std::uint64_t>(Instruction::group), 0);
@@ -86,10 +86,10 @@ void TickWriter::send_shared(GroupId number, const std::shared_ptr<const SharedF
   fields_.clear();
 }
 
-void TickWriter::add_pieces(std::shared_ptr<const SharedFrames> pieces) {
+void TickWriter::add_pieces(GroupId number, std::shared_ptr<const SharedFrames> pieces) {
+  select(number);
   flush();
   out_->push(std::move(pieces));
-  group_.reset();
 }
 
 void TickWriter::add_fields(std::string_view fields) {
@@ -108,7 +108,7 @@ void TickWriter::finish() {
 
 void TickWriter::end_section() {
   if (section_.empty()) return;
-  if (group_ != 0) put_number(section_, v1::Section::kGroupFieldNumber, group_.value_or(0));
+  if (group_ != 0) put_number(section_, v1::Section::kGroupFieldNumber, group_);
   put_bytes(fields_, v1::Tick::kSectionsFieldNumber, section_);
   section_.clear();
 }

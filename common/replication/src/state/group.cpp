@@ -10,12 +10,6 @@ namespace {
 
 constexpr std::size_t extra_part_weight = 16;
 
-// The order of parts, for those that are components.
-bool table_precedes(const Table& table, const Part& part) {
-  const Part& own = table.part();
-  return own.type != part.type ? own.type < part.type : !part.key.empty() && own.key < part.key;
-}
-
 }  // namespace
 
 std::size_t Group::weight() const {
@@ -26,9 +20,8 @@ std::size_t Group::weight() const {
 
 std::size_t Group::weight_of(Slot slot) const {
   std::size_t weight = 0;
-  for (const Table& table : tables_) {
-    if (table.contains(slot)) weight += 4 * table.lanes() + table.rest(slot).size();
-  }
+  tables_.each_at(
+      slot, [&](const Table& table) { weight += 4 * table.lanes() + table.rest(slot).size(); });
   const Extras* found = extras(slot);
   if (found == nullptr) return weight;
   for (const auto& [part, value] : found->parts) weight += key_footprint(part.key) + value.size();
@@ -41,9 +34,8 @@ std::size_t Group::weight_of(Slot slot, const Part& part) const {
 }
 
 std::size_t Group::footprint() const {
-  std::size_t bytes = sizeof(Group) + ids_.capacity() * sizeof(EntityId) +
-                      tables_.capacity() * sizeof(Table) + extras_.bucket_count() * sizeof(Extras);
-  for (const Table& table : tables_) bytes += table.footprint();
+  std::size_t bytes = sizeof(Group) + ids_.capacity() * sizeof(EntityId) + tables_.footprint() +
+                      extras_.bucket_count() * sizeof(Extras);
   for (const auto& [slot, extras] : extras_) {
     bytes += key_footprint(extras.uid);
     for (const auto& [part, value] : extras.parts) {
@@ -61,19 +53,11 @@ std::vector<Slot> Group::occupied(Slot first, Slot count) const {
   return slots;
 }
 
-const Table* Group::find_table(const Part& part) const {
-  const auto found = std::lower_bound(tables_.begin(), tables_.end(), part, table_precedes);
-  if (found == tables_.end() || found->part().type != part.type || part.target) return nullptr;
-  const Key& key = found->part().key;
-  return (key.empty() && part.key.empty()) || key == part.key ? &*found : nullptr;
-}
-
-Table* Group::find_table(const Part& part) {
-  return const_cast<Table*>(std::as_const(*this).find_table(part));
-}
-
-void Group::prune() {
-  std::erase_if(tables_, [](const Table& table) { return table.size() == 0; });
+bool Group::has_marks() const {
+  for (const Table& table : tables_) {
+    if (table.has_marks()) return true;
+  }
+  return false;
 }
 
 void Group::enter(Slot slot, EntityId id, Key uid) {
@@ -88,18 +72,17 @@ void Group::enter(Slot slot, EntityId id, Key uid) {
 void Group::enter_copy(Slot slot, const Group& from, Slot from_slot, bool with_steps) {
   const Extras* found = from.extras(from_slot);
   enter(slot, from.ids_[from_slot], found != nullptr ? found->uid : Key());
-  for (const Table& table : from.tables_) {
-    if (!table.contains(from_slot)) continue;
+  from.tables_.each_at(from_slot, [&](const Table& table) {
     const std::int64_t* row = table.row(from_slot);
     set_row(slot, table.part(), row, table.rest(from_slot));
     if (with_steps) std::copy_n(row, 2 * table.lanes(), find_table(table.part())->edit(slot));
-  }
+  });
   if (found == nullptr) return;
   for (const auto& [part, value] : found->parts) set(slot, part, value);
 }
 
 void Group::leave(Slot slot) {
-  for (Table& table : tables_) table.erase(slot);
+  tables_.erase_all(slot);
   Extras gone;
   if (const auto found = extras_.find(slot); found != extras_.end()) {
     gone = std::move(found->second);
@@ -115,16 +98,18 @@ void Group::leave(Slot slot) {
 }
 
 bool Group::set_row(Slot slot, const Part& part, const std::int64_t* lanes, std::string_view rest) {
-  auto table = std::lower_bound(tables_.begin(), tables_.end(), part, table_precedes);
-  if (table == tables_.end() || table->part() != part) {
+  Table* table = tables_.find(part);
+  if (table == nullptr) {
     const WireType& type = schema_.types()[part.type];
-    table = tables_.emplace(table, part, type.lanes.size(), type.has_rest);
+    table = &tables_.add(Table(part, type.lanes.size(), type.has_rest));
+    growth_ += 2 * sizeof(Table);
   } else if (table->contains(slot) && table->rest(slot) == rest &&
              std::equal(lanes, lanes + table->lanes(), table->row(slot))) {
     return false;
   }
-  growth_ += table->cost_to_reach(slot);
-  table->set(slot, lanes, rest);
+  const std::size_t before = table->directory_bytes();
+  tables_.set(*table, slot, lanes, rest);
+  growth_ += table->directory_bytes() - before;
   return true;
 }
 
@@ -148,7 +133,7 @@ bool Group::set(Slot slot, const Part& part, std::string_view value) {
 bool Group::remove(Slot slot, const Part& part) {
   if (part.kind() == Part::Kind::component) {
     Table* table = find_table(part);
-    return table != nullptr && table->erase(slot);
+    return table != nullptr && tables_.erase(*table, slot);
   }
   if (!has(slot, part)) return false;
   Extras& extras = extras_.at(slot);
@@ -192,11 +177,10 @@ const Group::Extras* Group::extras(Slot slot) const {
 
 std::vector<PartValue> Group::parts(Slot slot) const {
   std::vector<PartValue> parts;
-  for (const Table& table : tables_) {
-    if (!table.contains(slot)) continue;
+  tables_.each_at(slot, [&](const Table& table) {
     parts.push_back({table.part(), {}});
     append_value(slot, table, parts.back().value);
-  }
+  });
   if (const Extras* found = extras(slot)) {
     for (const auto& [part, value] : found->parts) parts.push_back({part, value});
   }

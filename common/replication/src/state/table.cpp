@@ -13,7 +13,7 @@ Table::Table(Part part, std::size_t lanes, bool has_rest)
     : part_(std::move(part)), lanes_(lanes), has_rest_(has_rest) {}
 
 std::size_t Table::footprint() const {
-  std::size_t bytes = key_footprint(part_.key) + pages_.capacity() * sizeof(Page);
+  std::size_t bytes = key_footprint(part_.key) + directory_bytes();
   for (const Page& page : pages_) {
     bytes +=
         page.rows.capacity() * sizeof(std::int64_t) + page.rests.capacity() * sizeof(std::string);
@@ -22,22 +22,52 @@ std::size_t Table::footprint() const {
   return bytes;
 }
 
-Slot Table::first_from(Slot slot) const {
-  std::uint64_t wanted = ~(bit(slot) - 1);
-  for (Slot page = slot / page_slots; page < pages_.size(); ++page, wanted = ~std::uint64_t{0}) {
-    if (const std::uint64_t found = pages_[page].present & wanted; found != 0) {
-      return page * page_slots + static_cast<Slot>(std::countr_zero(found));
-    }
+std::size_t Table::search(Slot slot) const {
+  const auto found = std::ranges::lower_bound(pages_, slot / page_slots, {}, &Page::number);
+  return static_cast<std::size_t>(found - pages_.begin());
+}
+
+void Table::fill_in_pages(Slot count) {
+  const std::size_t had = pages_.size();
+  pages_.resize(count);
+  for (std::size_t place = had; !dense_ && place-- > 0;) {
+    if (pages_[place].number != place) std::swap(pages_[place], pages_[pages_[place].number]);
   }
-  return no_slot;
+  for (auto number = static_cast<Slot>(dense_ ? had : 0); number < count; ++number) {
+    pages_[number].number = number;
+  }
+  dense_ = true;
+}
+
+// The two limits are apart, so that a table seldom changes between its two forms.
+Table::Page& Table::page_for(Slot slot) {
+  const Slot number = slot / page_slots;
+  if (dense_ && number < pages_.size()) return pages_[number];
+  const Slot count = std::max(number, pages_.empty() ? 0 : pages_.back().number) + 1;
+  if (count <= (dense_ ? 16 : 8) * size_ + 1) {
+    fill_in_pages(count);
+    return pages_[number];
+  }
+  dense_ = false;
+  const auto place = pages_.begin() + static_cast<std::ptrdiff_t>(search(slot));
+  if (place != pages_.end() && place->number == number) return *place;
+  return *pages_.insert(place, Page{.number = number});
+}
+
+Slot Table::first_from(Slot slot) const {
+  Slot found = no_slot;
+  list_from(slot, {&found, 1});
+  return found;
 }
 
 bool Table::list_from(Slot slot, std::span<Slot> slots) const {
   auto next = slots.begin();
-  std::uint64_t wanted = ~(bit(slot) - 1);
-  for (Slot page = slot / page_slots; page < pages_.size(); ++page, wanted = ~std::uint64_t{0}) {
-    for (std::uint64_t left = pages_[page].present & wanted; left != 0; left &= left - 1) {
-      *next = page * page_slots + static_cast<Slot>(std::countr_zero(left));
+  for (std::size_t place = place_from(slot); place < pages_.size(); ++place) {
+    const Page& page = pages_[place];
+    std::uint64_t left = page.present;
+    if (page.number == slot / page_slots) left &= ~(bit(slot) - 1);
+    for (; left != 0; left &= left - 1) {
+      *next = page.number * page_slots + static_cast<Slot>(std::countr_zero(left));
       if (++next == slots.end()) return true;
     }
   }
@@ -49,15 +79,15 @@ void Table::locate(Self& table, std::span<const Slot> slots, Row* rows) {
   const std::size_t width = 2 * table.lanes_;
   for (std::size_t i = 0; i < slots.size();) {
     const Slot number = slots[i] / page_slots;
-    auto& page = table.pages_[number];
-    if constexpr (!std::is_const_v<Self>) page.hash.reset();
+    auto& page = table.pages_[table.place_from(slots[i])];
+    if constexpr (!std::is_const_v<Self>) page.hashed = false;
     const Row first = page.rows.data();
     // Where much moves, the rest of a page is usually wanted whole.
     const std::size_t run =
         std::min<std::size_t>(slots.size() - i, page_slots - slots[i] % page_slots);
     if (slots[i + run - 1] - slots[i] == run - 1) {
       const Row from = first + page.rank(slots[i]) * width;
-      for (std::size_t word = 0; word < run * width; word += 8) fetch_early(from + word);
+      fetch_early(from, run * width * sizeof(std::int64_t));
       for (std::size_t k = 0; k < run; ++k) rows[i + k] = from + k * width;
       i += run;
       continue;
@@ -79,13 +109,12 @@ void Table::edit_rows(std::span<const Slot> slots, std::int64_t** rows) {
 
 std::string_view Table::rest(Slot slot) const {
   if (!has_rest_) return {};
-  const Page& page = pages_[slot / page_slots];
+  const Page& page = pages_[place_from(slot)];
   return page.rests[page.rank(slot)];
 }
 
 void Table::set(Slot slot, const std::int64_t* values, std::string_view rest) {
-  if (slot / page_slots >= pages_.size()) pages_.resize(slot / page_slots + 1);
-  Page& page = pages_[slot / page_slots];
+  Page& page = page_for(slot);
   const std::size_t rank = page.rank(slot);
   if ((page.present & bit(slot)) == 0) {
     page.rows.insert(page.rows.begin() + static_cast<std::ptrdiff_t>(rank * 2 * lanes_), 2 * lanes_,
@@ -99,23 +128,25 @@ void Table::set(Slot slot, const std::int64_t* values, std::string_view rest) {
 }
 
 void Table::set_rest(Slot slot, std::string_view rest) {
-  Page& page = pages_[slot / page_slots];
+  Page& page = pages_[place_from(slot)];
   std::string& kept = page.rests[page.rank(slot)];
-  rest_bytes_ += rest.size() - kept.size();
+  if (rest.size() != kept.size()) {
+    std::atomic_ref(rest_bytes_).fetch_add(rest.size() - kept.size(), std::memory_order_relaxed);
+  }
   kept = rest;
-  page.hash.reset();
+  page.hashed = false;
 }
 
 bool Table::erase(Slot slot) {
   if (!contains(slot)) return false;
-  Page& page = pages_[slot / page_slots];
+  Page& page = pages_[place_from(slot)];
   const auto rank = static_cast<std::ptrdiff_t>(page.rank(slot));
   const auto width = static_cast<std::ptrdiff_t>(2 * lanes_);
   rest_bytes_ -= rest(slot).size();
   page.rows.erase(page.rows.begin() + rank * width, page.rows.begin() + (rank + 1) * width);
   if (has_rest_) page.rests.erase(page.rests.begin() + rank);
   page.present &= ~bit(slot);
-  page.hash.reset();
+  page.hashed = false;
   --size_;
   if (page.present == 0) {
     page.rows.shrink_to_fit();
@@ -124,22 +155,25 @@ bool Table::erase(Slot slot) {
   return true;
 }
 
-std::uint64_t Table::checksum(std::span<const EntityId> ids) const {
+std::uint64_t Table::checksum(std::span<const EntityId> ids, Slot first, Slot last) const {
   PartHasher hash(part_);
   std::uint64_t sum = 0;
-  for (Slot number = 0; number < pages_.size(); ++number) {
-    const Page& page = pages_[number];
-    if (!page.hash) {
+  const std::size_t end = std::min(place_from(last) + 1, pages_.size());
+  for (std::size_t place = place_from(first); place < end; ++place) {
+    const Page& page = pages_[place];
+    if (page.number > last / page_slots) break;
+    if (!page.hashed) {
       std::uint64_t page_sum = 0;
       std::size_t rank = 0;
       for (std::uint64_t left = page.present; left != 0; left &= left - 1, ++rank) {
-        const Slot slot = number * page_slots + static_cast<Slot>(std::countr_zero(left));
+        const Slot slot = page.number * page_slots + static_cast<Slot>(std::countr_zero(left));
         page_sum += hash(ids[slot], {page.rows.data() + rank * 2 * lanes_, lanes_},
                          has_rest_ ? page.rests[rank] : std::string_view());
       }
       page.hash = page_sum;
+      page.hashed = true;
     }
-    sum += *page.hash;
+    sum += page.hash;
   }
   return sum;
 }
@@ -154,9 +188,9 @@ void Table::shift_steps(int shift) {
 
 void Table::mark_all() {
   marked_pages_.clear();
-  for (std::uint32_t number = 0; number < pages_.size(); ++number) {
-    pages_[number].marked = ~std::uint64_t{0};
-    marked_pages_.push_back(number);
+  for (Page& page : pages_) {
+    page.marked = ~std::uint64_t{0};
+    marked_pages_.push_back(page.number);
   }
 }
 
@@ -164,8 +198,10 @@ std::span<const Slot> Table::take_marks(std::vector<Slot>& buffer) {
   if (!std::ranges::is_sorted(marked_pages_)) std::ranges::sort(marked_pages_);
   buffer.resize(std::max(buffer.size(), marked_pages_.size() * page_slots));
   Slot* next = buffer.data();
-  for (const std::uint32_t number : marked_pages_) {
-    Page& page = pages_[number];
+  for (std::size_t i = 0; i < marked_pages_.size(); ++i) {
+    const std::uint32_t number = marked_pages_[i];
+    if (i + 16 < marked_pages_.size()) fetch_page(marked_pages_[i + 16] * page_slots);
+    Page& page = pages_[place_from(number * page_slots)];
     std::uint64_t left = std::exchange(page.marked, 0) & page.present;
     if (left == ~std::uint64_t{0}) {
       std::iota(next, next + page_slots, number * page_slots);

@@ -11,31 +11,34 @@ EntityId occupant_of(const Group& group, Slot slot) {
   return slot < group.ids().size() ? group.ids()[slot] : EntityId();
 }
 
-class SameSlotRows final : public RowSource {
- public:
-  explicit SameSlotRows(const Group& original) : original_(original) {}
+}  // namespace
 
-  void read(const Channel&, const Table& table, std::span<const Slot> slots,
-            std::int64_t* lanes) override {
-    table_ = original_.find_table(table.part());
-    slots_ = slots;
+class Baselines::SameSlotRows final : public RowSource {
+ public:
+  explicit SameSlotRows(std::span<const Progress> progress) : progress_(progress) {}
+
+  void read(const Channel& baseline, const Table& table, std::span<const Slot> slots,
+            std::int64_t* lanes) const override {
     std::array<const std::int64_t*, batch_rows> rows;
-    table_->find_rows(slots, rows.data());
+    original_of(baseline).find_table(table.part())->find_rows(slots, rows.data());
     with_lane_count(table.lanes(), [&](auto count) {
       for (std::size_t i = 0; i < slots.size(); ++i) {
         for (std::size_t lane = 0; lane < count; ++lane) *lanes++ = rows[i][lane];
       }
     });
   }
-  std::string_view rest(std::size_t row) override { return table_->rest(slots_[row]); }
+  std::string_view rest(const Channel& baseline, const Table& table, Slot slot,
+                        std::string&) const override {
+    return original_of(baseline).kept_bytes(slot, table.part());
+  }
 
  private:
-  const Group& original_;
-  const Table* table_ = nullptr;
-  std::span<const Slot> slots_;
-};
+  const Group& original_of(const Channel& baseline) const {
+    return progress_[baseline.group.id()].original->group;
+  }
 
-}  // namespace
+  std::span<const Progress> progress_;
+};
 
 void Baselines::begin_round(bool keeps_all) {
   for (std::size_t id = 0; !keeps_all && id < channels_.all().size(); ++id) {
@@ -83,6 +86,7 @@ Channel& Baselines::seed(const GroupKey& key, const Channel& like, int shift) {
 
 // All leavers go first, so that an entity which comes from another baseline finds its old self.
 void Baselines::catch_up(const Round& round) {
+  if (caught_up_ == followed_.size()) return;
   const auto behind = std::span(followed_).subspan(std::exchange(caught_up_, followed_.size()));
   for (Channel* baseline : behind) release_leavers(*baseline, round.tells_deaths);
   for (Channel* baseline : behind) {
@@ -103,10 +107,10 @@ void Baselines::catch_up(const Round& round) {
     if (round.takes_values) mark_values(*baseline);
     baseline->far = original.far || baseline->key.has(from_afar);
     if (!baseline->active) continue;
-    SameSlotRows rows(original.group);
-    encoder_.encode(*baseline, rows,
-                    {round.formats, baseline->checksum_due(round.number, round.checksum_interval)});
+    encoder_.add(*baseline,
+                 {round.formats, baseline->checksum_due(round.number, round.checksum_interval)});
   }
+  encoder_.encode(SameSlotRows(progress_), workers_);
 }
 
 void Baselines::release_leavers(Channel& baseline, bool tells_deaths) {
@@ -160,15 +164,20 @@ void Baselines::mark_values(Channel& baseline) {
   Progress& progress = progress_of(baseline);
   const Channel::History& history = progress.original->history.value();
   const ChangeStamps::Version seen = std::exchange(progress.values, history.version);
-  const auto mark = [&](Table& table, Slot slot) {
-    if (table.contains(slot)) table.mark(slot);
+  TableSet& tables = baseline.group.tables();
+  const auto mark_all_at = [&](Slot slot) {
+    tables.each_at(slot, [&](Table& table) { table.mark(slot); });
   };
-  history.shapes.each_since(seen, history.version, [&](Slot slot) {
-    for (Table& table : baseline.group.tables()) mark(table, slot);
-  });
-  for (Table& table : baseline.group.tables()) {
-    history.values[table.part().type].each_since(seen, history.version,
-                                                 [&](Slot slot) { mark(table, slot); });
+  history.shapes.each_since(seen, history.version, mark_all_at);
+  if (tables.are_many()) {
+    for (const ChangeStamps& stamps : history.values)
+      stamps.each_since(seen, history.version, mark_all_at);
+  } else {
+    for (Table& table : tables) {
+      history.values[table.part().type].each_since(seen, history.version, [&](Slot slot) {
+        if (table.contains(slot)) table.mark(slot);
+      });
+    }
   }
   if (baseline.group.has_marks()) channels_.activate(baseline);
 }

@@ -13,8 +13,8 @@ GroupKey key_from_afar(GroupKey key) {
 }  // namespace
 
 FarCells::FarCells(const WireSchema& schema, Departures& departures, std::uint64_t period,
-                   std::uint32_t checksum_interval)
-    : copies_(schema, departures),
+                   std::uint32_t checksum_interval, Workers& workers)
+    : copies_(schema, departures, &workers),
       period_(period),
       checksum_interval_(
           static_cast<std::uint32_t>(std::max<std::uint64_t>(checksum_interval / period, 1))) {}

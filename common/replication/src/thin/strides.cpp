@@ -38,7 +38,7 @@ Stride& Strides::at(std::uint32_t stride) {
 }
 
 std::unique_ptr<Stride> Strides::make_private() const {
-  return std::make_unique<Stride>(schema_, executor_);
+  return std::make_unique<Stride>(schema_, executor_, workers_);
 }
 
 std::size_t Strides::copied_entities() const {

@@ -157,6 +157,25 @@ const LocalType* LocalSchema::each_tick() const {
 
 const std::vector<const LocalType*>& LocalSchema::predicted() const { return contents_->predicted; }
 
+bool LocalSchema::has_adapters() const {
+  std::vector<const TypeInfo*> reached;
+  for (const LocalType& type : types()) {
+    if (type.kind == TypeKind::component) reached.push_back(type.info);
+  }
+  const auto reach = [&](TypeRef type) {
+    if (type != nullptr && std::ranges::count(reached, &type()) == 0) reached.push_back(&type());
+  };
+  // NOLINTNEXTLINE(modernize-loop-convert): it grows meanwhile.
+  for (std::size_t i = 0; i < reached.size(); ++i) {
+    const TypeInfo& type = *reached[i];
+    if (type.kind == ValueKind::adapted) return true;
+    for (const FieldInfo& field : type.fields) reach(field.type);
+    reach(type.item);
+    reach(type.key);
+  }
+  return false;
+}
+
 const TypeInfo* LocalSchema::struct_of(std::uint32_t message) const {
   return contents_->structs[message];
 }

@@ -12,6 +12,7 @@
 #include "cli/logging.hpp"
 #include "server/admission/refusal.hpp"
 #include "server/session/client_log.hpp"
+#include "server/session/snapshot_budget.hpp"
 #include "tickwire/admission.hpp"
 #include "tickwire/server_options.hpp"
 
@@ -77,6 +78,7 @@ class AdmissionControl {
   const Logger& log() const { return log_; }
   ClientLog& client_log() { return client_log_; }
   SessionCounters& counters() { return counters_; }
+  SnapshotBudget& snapshots() { return snapshots_; }
 
   /// Throws Refused. It takes the token out of `hello`, and puts in what the token and the game's
   /// check decide.
@@ -99,6 +101,7 @@ class AdmissionControl {
   std::function<std::optional<std::string>(Applicant&)> game_check_;
   ClientLog client_log_;
   SessionCounters counters_;
+  SnapshotBudget snapshots_{limits_.snapshot_bytes};
 };
 
 }  // namespace tickwire::detail

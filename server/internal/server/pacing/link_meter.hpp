@@ -4,6 +4,7 @@
 #include <deque>
 #include <optional>
 
+#include "ecs/fetch_early.hpp"
 #include "server/pacing/link_load.hpp"
 
 namespace tickwire::v1 {
@@ -24,6 +25,10 @@ class LinkMeter {
 
   Seconds report_interval() const { return report_interval_; }
 
+  /// Starts to fetch what `note_sent` needs.
+  void fetch() const {
+    if (!on_the_way_.empty()) fetch_early(&on_the_way_.back() + 1);
+  }
   void note_sent(std::uint64_t ticks, std::uint64_t bytes, TimePoint now);
   /// Throws if the client claims a tick that it was not sent.
   void note_report(const v1::Report& report, TimePoint now);

@@ -13,6 +13,7 @@
 #include "server/pacing/link_pacer.hpp"
 #include "server/session/link_figures.hpp"
 #include "server/session/rejections.hpp"
+#include "server/session/snapshot_budget.hpp"
 #include "server/session/tick_source.hpp"
 
 namespace tickwire::v1 {
@@ -38,15 +39,17 @@ struct Acknowledgements {
 /// Owns one session's queue, and decides what each tick adds to it: a delta, a snapshot or nothing.
 /// A client whose link is too thin for its limit on lag, or for its budget, gets only some deltas.
 /// A client whose queue is over its cap is skipped until that has drained, and is then sent a
-/// snapshot. The more often that happens, the longer it waits for one.
+/// snapshot. The more often that happens, the longer it waits for one. A large one also waits
+/// while the server's budget for them is spent.
 class TickSender {
  public:
   /// Whether a slow client may miss the events of a tick.
   enum class Delivery { may_skip, must_arrive };
 
   /// `on_resync` hears why, each time that the client falls behind.
-  TickSender(std::size_t cap_bytes, std::function<void(std::string_view why)> on_resync)
-      : cap_bytes_(cap_bytes), on_resync_(std::move(on_resync)) {}
+  TickSender(std::size_t cap_bytes, SnapshotBudget& snapshots,
+             std::function<void(std::string_view why)> on_resync)
+      : cap_bytes_(cap_bytes), snapshots_(snapshots), on_resync_(std::move(on_resync)) {}
   TickSender(const TickSender&) = delete;
   TickSender& operator=(const TickSender&) = delete;
 
@@ -79,6 +82,11 @@ class TickSender {
   /// For a client that cannot play: rejects the message's command, if it has a new one.
   void reject_command(const v1::ClientMessage& message, const char* reason);
 
+  /// Starts to fetch what `send` needs besides the sender itself.
+  void fetch() const {
+    queue_.fetch();
+    if (pacer_) pacer_->meter().fetch();
+  }
   /// Call it in each tick in which the client is `thinned`, before any of that source's senders
   /// sends.
   void prepare(TickSource& source);
@@ -96,6 +104,9 @@ class TickSender {
   bool is_short_of_bytes() const { return thinned() || (pacer_ && pacer_->is_over_budget()); }
   LinkFigures link(TimePoint now) const;
   bool awaits_snapshot() const { return needs_snapshot_; }
+  /// Lets go of its share of the server's budget, if its snapshot is on its way. Returns whether it
+  /// still has one.
+  bool holds_snapshot();
   std::uint64_t unsent_bytes() const { return queue_.pushed() - queue_.sent(); }
   bool over_cap() const { return backlog() > cap_bytes_; }
   /// Whether it has so much waiting that a feed that skips nobody should hold.
@@ -108,7 +119,7 @@ class TickSender {
   std::uint64_t backlog() const;
   void fall_behind(std::string_view why);
   void await_snapshot();
-  bool skips_tick();
+  bool skips_tick(const TickSource& source);
   std::uint32_t stride() const { return thinned_ ? thinned_->stride() : 1; }
   bool is_worth_a_tick_out_of_turn(TickSource& source) const;
   void write_tick(TickSource& source, TickWriter& writer);
@@ -142,6 +153,8 @@ class TickSender {
   // queue has once been empty.
   std::uint64_t snapshot_end_ = 0;
   std::uint64_t allowance_ = 0;
+  SnapshotBudget& snapshots_;
+  SnapshotBudget::Claim claim_;
 
   Acknowledgements* acks_ = &own_acks_;
   std::uint64_t told_acked_ = 0;

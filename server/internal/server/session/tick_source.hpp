@@ -18,6 +18,8 @@ class TickSource {
   virtual std::uint64_t tick() const = 0;
   /// The player's own entity. Nothing for a spectator.
   virtual std::optional<EntityId> me() const { return std::nullopt; }
+  /// As for HeldGroups.
+  virtual std::size_t snapshot_cost(Format format) const = 0;
   /// Each begins the tick in `out`, and adds its state and its events. The caller finishes it.
   virtual void write_snapshot(TickWriter& out) = 0;
   /// If the source has passed over ticks, a receiver that does not `take_strides` gets them too.

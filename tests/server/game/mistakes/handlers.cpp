@@ -18,6 +18,8 @@ void set_up(tickwire::Room& room, tickwire::Client& client) {
   room.on_join([](Player) { return false; });
 #elif defined(EventWithoutAValue)
   client.on_event([] {});
+#elif defined(ParallelRoom)
+  room.systems().add_parallel("wrong", [](int&, tickwire::Room&) {});
 #elif defined(SystemWithAPlayer)
   room.systems().add("greet", [](const Player&) {});
 #elif defined(InputWithoutItsHeader)

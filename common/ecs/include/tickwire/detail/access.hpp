@@ -10,10 +10,20 @@
 #include "tickwire/detail/changes.hpp"
 #include "tickwire/detail/image.hpp"
 #include "tickwire/detail/pool.hpp"
+#include "tickwire/random.hpp"
 #include "tickwire/registry.hpp"
 #include "tickwire/systems.hpp"
 
 namespace tickwire::detail {
+
+class Workers;
+
+/// What a room or a view gives its systems.
+struct Surroundings {
+  void* context = nullptr;
+  const void* step = nullptr;
+  Random* random = nullptr;
+};
 
 /// Why a component of this type and name may be missing, or nothing if there is no special reason.
 using AbsenceExplainer = std::function<std::string_view(const ComponentType&, const Key&)>;
@@ -35,10 +45,12 @@ struct Access {
 
   static Core& core(const Registry& registry) { return *registry.core_; }
   /// Runs systems that may take a reference to `context`, whose type is marked by `is_context`,
-  /// and one to `step`, whose type is marked by `is_step`.
-  static void run(Systems& systems, Registry& registry, void* context, const void* step = nullptr) {
-    systems.run(registry, context, step);
+  /// and one to `step`, whose type is marked by `is_step`. `random` seeds each EntityRandom.
+  static void run(Systems& systems, Registry& registry, void* context, const void* step = nullptr,
+                  Random* random = nullptr) {
+    systems.run(registry, {context, step, random});
   }
+  static Workers& workers(const Registry& registry);
   /// The id of the living entity with this index.
   static EntityId id_at(const Registry& registry, std::uint32_t index) {
     return registry.core_->id_at(index);
@@ -65,7 +77,8 @@ struct Access {
   /// Adds or overwrites a component by moving from `value`, with marks and hooks.
   static void set(Registry& registry, EntityId id, Pool& pool, void* value);
   static void remove(Registry& registry, EntityId id, Pool& pool);
-  /// Whether any change hook listens. If none does, a mirror can write through `Pool::find`.
+  /// Whether any change hook listens. If none does, a mirror can write through `Pool::find`, and
+  /// then call `Pool::mark`.
   static bool has_hooks(const Pool& pool);
 
   /// Whether the origin holds this relation itself. False if either end is dead.

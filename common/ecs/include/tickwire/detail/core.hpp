@@ -60,6 +60,12 @@ class Core {
   }
   /// For a call that needs this entity alive.
   [[noreturn]] static void throw_dead(EntityId id);
+  /// Whether a parallel system is running.
+  bool frozen() const { return frozen_; }
+  void require_writable() const {
+    if (frozen_) [[unlikely]]
+      throw_frozen();
+  }
   Version version() const { return version_; }
   Registry& registry() const { return *registry_; }
 
@@ -79,8 +85,10 @@ class Core {
   }
   /// It only fills caches. Saying so lets a loop of reads keep the rest in registers.
   [[gnu::pure, gnu::cold]] Pool* look_up(const ComponentType& type) const;
+  [[noreturn]] static void throw_frozen();
 
   PlainArray<std::uint32_t> states_;
+  bool frozen_ = false;
   Version version_{};
   Registry* registry_ = nullptr;
   mutable std::array<Shortcut, 256> shortcuts_;

@@ -31,6 +31,8 @@ struct Need {
   bool writes = false;
   /// Whether what is inherited is left out.
   bool own = false;
+
+  constexpr bool is_of_entity() const { return kind != Kind::nothing && kind != Kind::variable; }
 };
 
 struct EdgeLabel;

@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "tickwire/detail/component_type.hpp"
@@ -37,6 +38,9 @@ struct PoolAlignment {
 /// What a registry notes about one of its pools.
 struct PoolUse {
   std::uint32_t hooks = 0;
+  /// How many running passes take its values to write, and how often that has risen from 0.
+  std::uint32_t writers = 0;
+  std::uint64_t writing_round = 0;
   /// It is listed to be settled when the pass ends, and to be freed if it stays empty.
   bool unsettled = false;
   bool sweep_due = false;
@@ -103,6 +107,9 @@ class Pool {
 
   WriteMarks& marks() { return marks_; }
   PoolChanges take_changes();
+  void hand_over_marks() { marks_.hand_over(index_); }
+  /// Makes every look-up find this other array, which has the same layout. Returns the last one.
+  std::byte* show_values(std::byte* values) { return std::exchange(values_, values); }
   PoolAlignment& alignment() { return alignment_; }
   const PoolAlignment& alignment() const { return alignment_; }
   PoolUse& use() { return use_; }

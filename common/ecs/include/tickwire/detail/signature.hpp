@@ -44,6 +44,9 @@ struct PlainParameter {
   static constexpr bool mutates = false;
   static constexpr bool wants_context = false;
   static constexpr bool wants_step = false;
+  /// If so, its `get` takes a Slice and a row.
+  static constexpr bool needs_parallel = false;
+  static constexpr bool wants_random = false;
 };
 
 template <class T, Need::Kind Kind>

@@ -75,16 +75,21 @@ struct Signature<Parameters<P...>> {
   static constexpr bool mutates = (Parameter<P>::mutates || ...);
   static constexpr bool wants_context = (Parameter<P>::wants_context || ...);
   static constexpr bool wants_step = (Parameter<P>::wants_step || ...);
+  static constexpr bool needs_parallel = (Parameter<P>::needs_parallel || ...);
+  static constexpr std::size_t parameters = sizeof...(P);
 
   static void refuse() {
-    static_assert(valid,
-                  "tickwire: take a component as T&, const T& or const T*, never by value; take "
-                  "Entity, Named, Variable and filters by value, and Registry by reference");
+    static_assert(
+        valid,
+        "tickwire: take a component as T&, const T& or const T*, never by value; take "
+        "Entity, Named, Variable, Deferred and their like by value, and Registry by reference");
   }
   static std::span<const Need> needs() { return needs_of<P...>; }
   template <class Fn>
   static void run(const Visit& visit, Fn& fn) {
-    visit_rows<P...>(visit, fn, std::index_sequence_for<P...>());
+    static_assert(!needs_parallel,
+                  "tickwire: only a system of add_parallel can take a Deferred or an EntityRandom");
+    if constexpr (!needs_parallel) visit_rows<P...>(visit, fn, std::index_sequence_for<P...>());
   }
 };
 

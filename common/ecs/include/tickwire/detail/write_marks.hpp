@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <vector>
 
@@ -10,17 +11,29 @@ namespace tickwire::detail {
 
 class Pool;
 struct PoolChanges;
+struct PoolFollower;
+
+/// Past this share, reading a whole pool in order is no slower than following a list.
+constexpr bool is_most_of(std::size_t count, std::size_t pool_size) {
+  return count > 16 + pool_size / 3;
+}
 
 /// What may have changed in one pool since its last report. The lists have a twin that holds that
 /// report, and the two trade places, so a steady world allocates nothing.
 class WriteMarks {
  public:
   explicit WriteMarks(Pool& pool) : pool_(&pool) {}
+  WriteMarks(const WriteMarks&) = delete;
+  WriteMarks& operator=(const WriteMarks&) = delete;
+  ~WriteMarks();
 
   /// With its first change after a report, the pool adds itself to `touched_pools`.
   void track(bool on, std::vector<Pool*>& touched_pools);
-  bool tracked() const { return tracked_; }
-  /// Whether a write needs a mark: it is tracked, and not all of it is marked already.
+  void follow(PoolFollower& follower, bool on);
+  bool followed() const { return !followers_.empty(); }
+  /// Whether it is tracked or followed.
+  bool heeded() const { return heeded_; }
+  /// Whether a write needs a mark: it is heeded, and not all of it is marked already.
   bool wanted() const { return wanted_; }
   bool touched() const { return touched_; }
 
@@ -29,6 +42,8 @@ class WriteMarks {
   void add_all();
   void note_added(EntityId id);
   void note_removed(EntityId id);
+  /// Gives the marks to the followers, and clears them in `index`. The next report still has them.
+  void hand_over(SparseIndex& index);
   /// Reports the marks, and clears them here and in `index`.
   PoolChanges take(SparseIndex& index);
 
@@ -40,15 +55,24 @@ class WriteMarks {
     std::vector<EntityId> removed;
   };
 
+  void refresh_flags();
   void touch();
+  void note_turnover(EntityId id, std::vector<EntityId>& list);
+  void tell_followers() const;
+  void take_back();
 
   bool wanted_ = false;
+  bool heeded_ = false;
   bool tracked_ = false;
   bool touched_ = false;
+  bool handed_all_ = false;
   Pool* pool_;
   std::vector<Pool*>* touched_pools_ = nullptr;
   Lists current_;
   Lists reported_;
+  std::vector<PoolFollower*> followers_;
+  // What was handed over since the last report. It can repeat.
+  std::vector<std::uint32_t> handed_;
 };
 
 }  // namespace tickwire::detail

@@ -106,6 +106,8 @@ class SectionWriter {
   /// are about the old ones, shifted. Only the compact format can say that.
   virtual void restepped(const Group& from, const Group& to, int shift) = 0;
   virtual void checksum(std::uint32_t sum) = 0;
+  /// In place of `columns`: what another writer of this format has made of some.
+  void append_columns(const Sections& sections);
 
   /// Replaces `out` with all that was written, and starts afresh.
   void finish(Sections& out);
@@ -122,17 +124,20 @@ class SectionWriter {
 
   /// Ends what is open, and starts afresh. The result lasts until the next write.
   virtual Written take() = 0;
+  /// For sections that are not shared.
+  virtual void append_bytes(const Sections& sections) = 0;
+  /// Makes a frame of these bytes.
+  void share(std::string_view bytes);
+  void cut() { share(take().bytes); }
   /// Ends a frame, if `bytes` have been written and that is enough for one.
   void cut_if_full(std::size_t bytes) {
-    if (bytes >= frame_target_bytes) share(take().bytes);
+    if (bytes >= frame_target_bytes) cut();
   }
   void count(const Part& part, std::size_t bits) {
     if (!tally_.empty() && part.type != Part::no_type) tally_[part.type] += bits;
   }
 
  private:
-  void share(std::string_view bytes);
-
   std::span<std::uint64_t> tally_;
   std::vector<std::shared_ptr<const SharedFrames>> shared_;
 };

@@ -21,7 +21,7 @@ namespace tickwire::detail {
 class Grants {
  public:
   /// Their members, for Subscription::update.
-  std::span<const Member> excerpts() const { return excerpts_; }
+  std::span<const Member> excerpts() const { return {excerpts_.data(), excerpts_.size()}; }
 
  private:
   friend class AudienceExcerpts;
@@ -40,7 +40,7 @@ class Grants {
   std::vector<Team> teams_;
   // For each team and then the player, or the one for a spectator.
   std::vector<Rule> rules_;
-  std::vector<Member> excerpts_;
+  boost::container::small_vector<Member, 2> excerpts_;
 };
 
 /// After each update of the replicator: `begin_tick`, all the grants, and `update`.
@@ -84,7 +84,7 @@ class AudienceExcerpts {
 
   // Of this tick: the room's new channels that have several teams, the excerpts with something to
   // settle, and those that may no longer be needed.
-  std::vector<const Channel*> overlaps_;
+  InterestIndex<Channel*> overlaps_;
   std::vector<Entry*> noted_;
   std::vector<Member> idle_;
   // Those whose entities are among this tick's departures, because a reader has left them.

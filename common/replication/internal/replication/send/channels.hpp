@@ -2,14 +2,13 @@
 
 #include <boost/container_hash/hash.hpp>
 #include <boost/unordered/unordered_flat_map.hpp>
-#include <boost/unordered/unordered_flat_set.hpp>
 #include <cstdint>
 #include <memory>
-#include <tuple>
 #include <vector>
 
 #include "replication/send/channel.hpp"
 #include "replication/send/departures.hpp"
+#include "replication/send/interest_index.hpp"
 
 namespace tickwire::detail {
 
@@ -37,8 +36,7 @@ class Channels {
   std::vector<Channel*> of_member(Member member) const;
   /// Changes whenever a channel opens or closes.
   std::uint64_t version() const { return version_; }
-  /// Appends the channels that `viewer` sees.
-  void seen_by(const Viewer& viewer, std::vector<Channel*>& out) const;
+  const InterestIndex<Channel*>& by_interest() const { return by_interest_; }
 
   /// Takes a slot for an entity, which the caller then puts there. For one channel a free slot is
   /// `given` always or never.
@@ -54,8 +52,6 @@ class Channels {
   void begin_tick();
 
  private:
-  using Listing = std::tuple<Member, std::int32_t, std::int32_t>;
-
   void close(Channel& channel);
 
   WireSchema schema_;
@@ -64,8 +60,7 @@ class Channels {
   // Emptied, and kept for the next that opens. So a ChannelRef can still look at them.
   std::vector<std::unique_ptr<Channel>> closed_;
   boost::unordered_flat_map<GroupKey, Channel*> by_key_;
-  boost::unordered_flat_map<Listing, std::vector<Channel*>> by_member_and_cell_;
-  boost::unordered_flat_map<Member, boost::unordered_flat_set<Channel*>> by_member_;
+  InterestIndex<Channel*> by_interest_;
   GroupNumbers numbers_;
   std::vector<Channel*> active_;
   std::uint64_t version_ = 0;

@@ -1,32 +1,18 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
-#include <string_view>
 #include <vector>
 
-#include "replication/send/channel.hpp"
+#include "ecs/threads/workers.hpp"
+#include "replication/send/row_scanner.hpp"
 
 namespace tickwire::detail {
 
-/// Where the present values of a channel's rows are.
-class RowSource {
- public:
-  /// No call reads more rows than this.
-  static constexpr std::size_t batch_rows = 256;
-
-  /// Writes the lanes of each row to `lanes`.
-  virtual void read(const Channel& channel, const Table& table, std::span<const Slot> slots,
-                    std::int64_t* lanes) = 0;
-  /// The rest of one of those rows, by its position. Valid until the next call.
-  virtual std::string_view rest(std::size_t row) = 0;
-
- protected:
-  ~RowSource() = default;
-};
-
-/// Brings a channel's marked rows up to date, and encodes its delta, but for the turnover.
+/// Brings the marked rows of channels up to date, and encodes their deltas, but for the turnover.
+/// Threads share many channels, or the stripes of a large one. The bytes do not depend on that.
 class DeltaEncoder {
  public:
   struct Options {
@@ -40,31 +26,52 @@ class DeltaEncoder {
 
   explicit DeltaEncoder(const WireSchema& schema);
 
-  void encode(Channel& channel, RowSource& source, const Options& options);
+  /// Each channel at most once before `encode`.
+  void add(Channel& channel, const Options& options);
+  /// Encodes all that were added. Without `workers`, it uses this thread alone.
+  void encode(const RowSource& source, Workers* workers);
+
   /// By type number: the bits that each component has taken in all the deltas so far.
-  std::span<std::uint64_t> component_bits() { return component_bits_; }
-  std::span<const std::uint64_t> component_bits() const { return component_bits_; }
+  std::span<std::uint64_t> component_bits() const { return own_->scanner.component_bits(); }
 
  private:
-  template <class Write>
-  void to_each_writer(const Write& write);
-  void scan_table(Channel& channel, RowSource& source, std::size_t position);
-  void scan_rows(Channel& channel, RowSource& source, std::size_t position,
-                 std::span<const Slot> slots);
-  void write_block(Channel& channel, std::size_t position);
+  struct Job {
+    Channel* channel;
+    Options options;
+  };
+  /// What one thread works with.
+  struct Lane {
+    RowScanner scanner;
+    std::vector<Slot> marked;
+    Findings found;
+  };
+  struct Stripe {
+    std::span<const Slot> slots;
+    Findings found;
+    ByFormat<Sections> columns;
+  };
 
-  Options options_;
-  std::vector<std::uint64_t> component_bits_;
-  ByFormat<std::unique_ptr<SectionWriter>> writers_;
+  void share(std::size_t jobs, const std::function<void(std::size_t, Lane&)>& job);
+  void encode(std::span<const Job> jobs, Lane& lane);
+  void encode(const Job& job, Lane& lane);
+  void scan_table(const Job& job, std::size_t position, Lane& lane);
+  void scan_in_stripes(const Job& job, std::size_t position, std::span<const Slot> marked,
+                       std::size_t stripes, Lane& lane);
 
-  std::vector<Slot> marked_;
-  // The rows whose rest has changed.
-  std::vector<PartChange> edits_;
-  // The block so far: the rows whose lanes changed, and their new lanes.
-  std::vector<Slot> block_slots_;
-  std::size_t block_size_ = 0;
-  std::vector<std::int64_t> block_lanes_;
-  ColumnBlock block_;
+  // Of the running `encode`.
+  const RowSource* source_ = nullptr;
+  Workers* workers_ = nullptr;
+
+  // A large channel can have stripes, and the small ones are shared out whole.
+  std::vector<Job> large_;
+  std::vector<Job> small_;
+  // Where each batch of the small ones ends.
+  std::vector<std::size_t> batch_ends_;
+  std::size_t batch_entities_ = 0;
+  std::vector<Stripe> stripes_;
+  // For all that is not shared out. Each of the others is made by the thread that first has it.
+  std::unique_ptr<Lane> own_;
+  std::vector<std::unique_ptr<Lane>> lanes_;
 };
 
 }  // namespace tickwire::detail

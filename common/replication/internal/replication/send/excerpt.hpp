@@ -71,11 +71,9 @@ class Excerpt {
 class OriginalRows final : public RowSource {
  public:
   void read(const Channel& channel, const Table& table, std::span<const Slot> slots,
-            std::int64_t* lanes) override;
-  std::string_view rest(std::size_t row) override { return rests_[row]; }
-
- private:
-  std::array<std::string_view, batch_rows> rests_;
+            std::int64_t* lanes) const override;
+  std::string_view rest(const Channel& channel, const Table& table, Slot slot,
+                        std::string& scratch) const override;
 };
 
 }  // namespace tickwire::detail

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -31,6 +32,13 @@ class HeldGroups {
     const Channel* channel;
     std::vector<Occupant> destroyed;
   };
+
+  /// Starts to fetch what writing a tick needs.
+  void fetch() const {
+    constexpr std::size_t most = 32;
+    fetch_early(held_.data(), std::min(held_.size(), most) * sizeof(Held));
+    fetch_early(had_.data(), std::min(had_.size(), most) * sizeof(Serial));
+  }
 
   /// The last tick's changes are now the past.
   void begin_tick();
@@ -65,6 +73,8 @@ class HeldGroups {
   /// Appends the entities that this tick's delta says were destroyed.
   void list_deaths(std::vector<EntityId>& deaths) const;
 
+  /// About how many bytes a snapshot would take, besides those that another reader has already.
+  std::size_t snapshot_cost(const SectionCache& cache, Format format) const;
   /// Each begins the tick in `out`, and adds its state.
   void write_delta(const DeltaHead& head, SectionCache& cache, TickWriter& out,
                    SectionCache::Deaths deaths = {}) const;

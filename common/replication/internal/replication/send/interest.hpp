@@ -4,9 +4,8 @@
 #include <algorithm>
 #include <boost/container/small_vector.hpp>
 #include <cstdint>
-#include <limits>
-#include <vector>
 
+#include "replication/send/cells.hpp"
 #include "replication/state/group.hpp"
 #include "tickwire/audience.hpp"
 
@@ -25,26 +24,6 @@ constexpr bool is_team(Member member) { return member >> 32U == 1; }
 struct Point {
   double x;
   double y;
-};
-
-/// A square of the grid. The default is no cell: in sight from anywhere.
-struct Cell {
-  std::int32_t x = std::numeric_limits<std::int32_t>::min();
-  std::int32_t y = std::numeric_limits<std::int32_t>::min();
-
-  friend bool operator==(Cell, Cell) = default;
-};
-
-/// The cells from `low` to `high`, both included.
-struct CellRange {
-  Cell low;
-  Cell high;
-
-  bool contains(Cell cell) const {
-    return cell.x >= low.x && cell.x <= high.x && cell.y >= low.y && cell.y <= high.y;
-  }
-  double area() const { return (high.x - 1.0 * low.x + 1) * (high.y - 1.0 * low.y + 1); }
-  friend bool operator==(const CellRange&, const CellRange&) = default;
 };
 
 /// An entity keeps its cell until it is a margin outside, and a viewer keeps a cell until it is a
@@ -94,12 +73,10 @@ struct GroupKey {
 /// What one player, or any spectator, is granted.
 struct Viewer {
   bool sees_all = false;
-  std::vector<Member> members;
-  std::vector<CellRange> ranges;
-  /// It has every cell in sight, whatever its ranges.
-  bool everywhere = false;
+  boost::container::small_vector<Member, 3> members;
+  Region region;
   /// In a room with far cells: those that are not.
-  std::vector<CellRange> near;
+  Region near_region;
 
   bool sees(const GroupKey& key) const;
   bool is_near(Cell cell) const;

@@ -25,6 +25,7 @@ class MirrorExcerpt {
               std::span<const GroupId> reselected = {});
 
   const HeldGroups& held() const { return reader_.held(); }
+  std::size_t snapshot_cost(Format format) const { return held().snapshot_cost(cache_, format); }
   /// Each begins the tick in `out`, and adds its state.
   void write_delta(const DeltaHead& head, TickWriter& out) {
     held().write_delta(head, cache_, out);

@@ -1,10 +1,7 @@
 #pragma once
 
-#include <array>
-#include <string>
-
-#include "replication/send/delta_encoder.hpp"
 #include "replication/send/routes.hpp"
+#include "replication/send/row_scanner.hpp"
 
 namespace tickwire::detail {
 
@@ -14,14 +11,12 @@ class RegistryRows final : public RowSource {
   explicit RegistryRows(const Routes& routes) : routes_(routes) {}
 
   void read(const Channel& channel, const Table& table, std::span<const Slot> slots,
-            std::int64_t* lanes) override;
-  std::string_view rest(std::size_t row) override;
+            std::int64_t* lanes) const override;
+  std::string_view rest(const Channel& channel, const Table& table, Slot slot,
+                        std::string& scratch) const override;
 
  private:
   const Routes& routes_;
-  const Encoder* encoder_ = nullptr;
-  std::array<const void*, batch_rows> objects_{};
-  std::string rest_;
 };
 
 }  // namespace tickwire::detail

@@ -8,6 +8,7 @@
 #include <array>
 #include <boost/unordered/unordered_flat_map.hpp>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -27,6 +28,8 @@ struct ReplicatorOptions {
   /// The tick that the registry is at, and the ticks a second. They say when samples are due.
   std::uint64_t tick = 0;
   double tick_rate = 0;
+  /// Whether the game's adapters may be called from several threads at once.
+  bool shares_adapters = false;
 };
 
 /// The formats that somebody is receiving.
@@ -50,9 +53,10 @@ class Replicator {
   /// Catches up with the registry, and leaves the delta of each channel in the given encodings.
   void update(Demand demand);
 
-  /// Brings a channel up to date, and encodes its delta. `update` does so for its own channels.
-  /// One that is not `for_clients` is there for excerpts to follow, and rests no component.
-  void encode(Channel& channel, RowSource& source, Formats formats, bool for_clients);
+  /// Brings channels up to date, and encodes their deltas in the `formats_of` each. `update` does
+  /// so for its own channels.
+  void encode_excerpts(std::span<Channel* const> channels, const RowSource& source,
+                       const std::function<Formats(const Channel&)>& formats_of);
 
   /// That of the last update.
   std::uint64_t tick() const { return first_tick_ + updates_ - 1; }
@@ -64,8 +68,7 @@ class Replicator {
   /// The channel and slot of an entity. The channel is null if it is not in that layer.
   std::pair<const Channel*, Slot> locate(EntityId id, Layer layer) const;
   const Placement& placement() const { return placement_; }
-  std::span<std::uint64_t> component_bits() { return encoder_.component_bits(); }
-  std::span<const std::uint64_t> component_bits() const { return encoder_.component_bits(); }
+  std::span<std::uint64_t> component_bits() const { return encoder_.component_bits(); }
   /// The key of the group that the last update gives an entity with this exposure. Without one,
   /// it is that of the group where clients have the entity, or else has no audience.
   GroupKey key_of(EntityId id, const std::optional<Exposure>& exposure) const;
@@ -86,6 +89,8 @@ class Replicator {
   void visit_parts(EntityId id, Layer layer, const Visit& visit);
   bool has_parts(EntityId id, Layer layer);
 
+  /// One that is not `for_clients` is there for excerpts to follow, and rests no component.
+  void add_to_encoder(Channel& channel, Formats formats, bool for_clients);
   void settle(EntityId id);
   void move(EntityId id, Layer layer, const GroupKey& key);
   void enter(EntityId id, Channel& channel, Slot slot);
@@ -94,6 +99,8 @@ class Replicator {
   void read_part(const Part& part, const void* object);
   void update_part(EntityId id, const Routes::Route& route, bool present, const void* object);
   void update_pool(const PoolChanges& change, const Routes::Route& route);
+  void mark_tables(const Routes::Route& route);
+  void mark_rows(std::span<const std::uint32_t> indices, const Routes::Route& route);
   void update_edges(const Changes& changes);
   void find_new_owner_parts(const Changes& changes);
 
@@ -104,6 +111,8 @@ class Replicator {
   Channels channels_;
   RegistryRows rows_{routes_};
   DeltaEncoder encoder_;
+  // For reading the registry. Null if only this thread may.
+  Workers* workers_;
   std::uint32_t checksum_interval_;
   std::uint64_t first_tick_;
   std::uint64_t updates_ = 0;

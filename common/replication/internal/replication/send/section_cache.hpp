@@ -42,10 +42,17 @@ class SectionCache {
   /// With a `shift`, their values are equal too, and their steps differ by about that power of two.
   const Sections& succession(Channel& channel, const Channel& successor,
                              std::optional<int> shift = {});
-  /// These groups whole, which another thread encodes.
-  std::shared_ptr<const SharedFrames> large(Format format, NumberedGroups groups);
+  /// Has another thread encode those of these groups whole that nobody has asked for yet.
+  void encode_large(Format format, NumberedGroups groups);
+  /// Null until then.
+  std::shared_ptr<const SharedFrames> large(Format format, NumberedGroup group) const;
 
  private:
+  using LargeKey = std::pair<Format, NumberedGroup>;
+
+  static LargeKey key_of(Format format, NumberedGroup group) {
+    return {format, {format == Format::compact ? 0 : group.number, group.group}};
+  }
   Serials origins_among(Channel& channel, Lack lack, Format format, Held held) const;
   void write_turnover(const Channel& channel, Lack lack, Turnover& turnover);
 
@@ -53,7 +60,7 @@ class SectionCache {
   Executor executor_;
   ByFormat<std::unique_ptr<SectionWriter>> delta_writers_;
   ByFormat<std::unique_ptr<SectionWriter>> whole_writers_;
-  std::map<std::pair<Format, NumberedGroups>, std::shared_ptr<const SharedFrames>> large_;
+  std::map<LargeKey, std::shared_ptr<const SharedFrames>> large_;
 };
 
 }  // namespace tickwire::detail

@@ -9,6 +9,8 @@
 #include <string_view>
 #include <vector>
 
+#include "ecs/fetch_early.hpp"
+
 namespace tickwire::detail {
 
 /// Bytes that many clients share. Another thread may still be encoding them.
@@ -32,6 +34,17 @@ class SendQueue {
   /// The bytes that were really sent.
   std::uint64_t sent_bytes() const { return sent_bytes_; }
   bool empty() const { return pushed_ == sent_; }
+
+  /// Starts to fetch where it keeps its last bytes, and a little later the bytes themselves.
+  void fetch() const {
+    if (!pieces_.empty()) fetch_early(&pieces_.back(), sizeof(Piece));
+  }
+  void fetch_bytes() const {
+    if (!pieces_.empty()) fetch_early(pieces_.back().bytes.data(), 320);
+  }
+
+  /// The shared frames among what was pushed after that count. Nothing of that may have been sent.
+  std::vector<std::shared_ptr<const SharedFrames>> shared_since(std::uint64_t pushed) const;
 
   /// Fills `views` with the next bytes, up to shared frames that are not ready, and returns how
   /// many views it used. They are valid until the queue is changed.

@@ -31,9 +31,11 @@ NumberedGroups with_own_numbers(std::span<const Group* const> groups);
 void encode_snapshot(Format format, const NumberedGroups& groups, const SnapshotHead& head,
                      std::string_view tail, const FrameSink& sink);
 
-/// Copies the groups now, and encodes them through `executor`, as pieces that each have `more`.
-std::shared_ptr<const SharedFrames> encode_later(Format format, const NumberedGroups& groups,
-                                                 const Executor& executor);
+/// Copies the groups now, and encodes them through `executor`. Each becomes pieces of its own, for
+/// TickWriter::add_pieces. Those of the compact format do not depend on the group's number.
+std::vector<std::shared_ptr<const SharedFrames>> encode_later(Format format,
+                                                              const NumberedGroups& groups,
+                                                              const Executor& executor);
 
 /// A whole snapshot that is copied when this is made, and can be encoded on any thread.
 class FrozenSnapshot {

@@ -34,7 +34,7 @@ class Subscription {
 
   std::uint64_t version_ = ~std::uint64_t{0};
   Viewer viewer_;
-  std::vector<Member> granted_;
+  boost::container::small_vector<Member, 2> granted_;
   // Set if it numbers the groups itself.
   std::optional<GroupNumbers> numbers_;
   HeldGroups held_;

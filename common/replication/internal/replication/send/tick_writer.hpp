@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <memory>
-#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -39,8 +38,10 @@ class TickWriter {
 
   /// `number` is the reader's for the group of these sections.
   void add(GroupId number, const Sections& sections);
-  /// Adds whole pieces, each with `more`.
-  void add_pieces(std::shared_ptr<const SharedFrames> pieces);
+  /// Adds whole pieces of one group, each with `more`.
+  void add_pieces(GroupId number, std::shared_ptr<const SharedFrames> pieces);
+  /// For writing such pieces, between two flushes: their reader is at this group already.
+  void continue_group(GroupId number) { group_ = number; }
   /// Says that these groups of the delta are far cells.
   void add_far_groups(std::span<const GroupId> numbers);
   /// Adds encoded fields of v1::Tick.
@@ -62,8 +63,8 @@ class TickWriter {
 
   SendQueue* out_ = nullptr;
   Format format_ = Format::compact;
-  // The group of the open section, or that which compact instructions now act on, if that is known.
-  std::optional<GroupId> group_;
+  // The group of the open section, or that which compact instructions now act on.
+  GroupId group_ = 0;
   std::string section_;
   BitString compact_;
   std::string fields_;

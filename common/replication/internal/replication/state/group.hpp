@@ -4,7 +4,6 @@
 // steps. Components are in tables; the rarer uids, tags and relations are kept by slot.
 #pragma once
 
-#include <algorithm>
 #include <boost/unordered/unordered_flat_map.hpp>
 #include <cstdint>
 #include <map>
@@ -14,7 +13,7 @@
 #include <utility>
 #include <vector>
 
-#include "replication/state/table.hpp"
+#include "replication/state/table_set.hpp"
 #include "schema/wire/wire_schema.hpp"
 
 namespace tickwire::detail {
@@ -51,20 +50,21 @@ class Group {
   std::size_t weight_of(Slot slot, const Part& part) const;
   /// About how many bytes of memory it holds.
   std::size_t footprint() const;
-  /// How much of that it took, since the last call, for arrays that reach as far as some slot.
+  /// How much of that it took, since the last call, for tables and for arrays that reach as far as
+  /// some slot.
   std::size_t take_growth() { return std::exchange(growth_, 0); }
   /// The entity in each slot; null in a free one.
   std::span<const EntityId> ids() const { return ids_; }
   /// The slots that are not free, among the `count` from `first` on.
   std::vector<Slot> occupied(Slot first = 0, Slot count = Table::no_slot) const;
-  /// In the order of their parts. Valid until a part is added or `prune` is called.
-  std::span<Table> tables() { return tables_; }
-  std::span<const Table> tables() const { return tables_; }
-  Table* find_table(const Part& part);
-  const Table* find_table(const Part& part) const;
-  bool has_marks() const { return std::ranges::any_of(tables_, &Table::has_marks); }
+  /// Add and remove rows only through the group.
+  TableSet& tables() { return tables_; }
+  const TableSet& tables() const { return tables_; }
+  Table* find_table(const Part& part) { return tables_.find(part); }
+  const Table* find_table(const Part& part) const { return tables_.find(part); }
+  bool has_marks() const;
   /// Drops empty tables. Packed columns count tables as they are after this.
-  void prune();
+  void prune() { tables_.prune(); }
 
   /// Puts an entity without parts in a free slot.
   void enter(Slot slot, EntityId id, Key uid);
@@ -91,9 +91,7 @@ class Group {
   /// Calls `visit(part)` for each of an entity's parts, in order.
   template <class Visit>
   void for_each_part(Slot slot, const Visit& visit) const {
-    for (const Table& table : tables_) {
-      if (table.contains(slot)) visit(table.part());
-    }
+    tables_.each_at(slot, [&](const Table& table) { visit(table.part()); });
     if (const Extras* found = extras(slot)) {
       for (const auto& entry : found->parts) visit(entry.first);
     }
@@ -109,7 +107,7 @@ class Group {
   WireSchema schema_;
   std::size_t size_ = 0;
   std::vector<EntityId> ids_;
-  std::vector<Table> tables_;
+  TableSet tables_;
   boost::unordered_flat_map<Slot, Extras> extras_;
   std::size_t extras_weight_ = 0;
   std::size_t growth_ = 0;

@@ -27,8 +27,12 @@ class Baselines {
     bool tells_deaths = false;
   };
 
-  Baselines(const WireSchema& schema, Departures& departures)
-      : departures_(departures), channels_(schema, departures), encoder_(schema) {}
+  /// `workers` may be null.
+  Baselines(const WireSchema& schema, Departures& departures, Workers* workers)
+      : departures_(departures),
+        channels_(schema, departures),
+        encoder_(schema),
+        workers_(workers) {}
 
   const Channels& channels() const { return channels_; }
 
@@ -45,6 +49,7 @@ class Baselines {
   void catch_up(const Round& round);
 
  private:
+  class SameSlotRows;
   struct Progress {
     /// Only in a round in which it is followed.
     Channel* original = nullptr;
@@ -66,6 +71,7 @@ class Baselines {
   Departures& departures_;
   Channels channels_;
   DeltaEncoder encoder_;
+  Workers* workers_;
   // By the number of the baseline.
   std::vector<Progress> progress_;
   // Those that this round follows. The first `caught_up_` have caught up.

@@ -14,7 +14,7 @@ class FarCells {
  public:
   /// `departures` are those of the originals.
   FarCells(const WireSchema& schema, Departures& departures, std::uint64_t period,
-           std::uint32_t checksum_interval);
+           std::uint32_t checksum_interval, Workers& workers);
 
   /// Call it once the room's channels and its excerpts have had their update for `tick`. The `last`
   /// tick is always sampled.

@@ -19,8 +19,10 @@ namespace tickwire::detail {
 /// The baselines of one stride, and their bytes.
 class Stride {
  public:
-  Stride(const WireSchema& schema, const Executor& executor)
-      : departures_(schema), baselines_(schema, departures_), cache_(departures_, executor, {}) {
+  Stride(const WireSchema& schema, const Executor& executor, Workers* workers)
+      : departures_(schema),
+        baselines_(schema, departures_, workers),
+        cache_(departures_, executor, {}) {
     departures_.begin_tick(true);
   }
 
@@ -49,10 +51,12 @@ class Stride {
 
 class Strides {
  public:
-  /// `executor` encodes large groups.
-  Strides(WireSchema schema, Executor executor, std::uint32_t checksum_interval, std::uint64_t tick)
+  /// `executor` encodes large groups whole, and `workers` help with the deltas.
+  Strides(WireSchema schema, Executor executor, std::uint32_t checksum_interval, std::uint64_t tick,
+          Workers* workers = nullptr)
       : schema_(std::move(schema)),
         executor_(std::move(executor)),
+        workers_(workers),
         checksum_interval_(checksum_interval),
         tick_(tick),
         previous_(tick) {}
@@ -76,6 +80,7 @@ class Strides {
 
   WireSchema schema_;
   Executor executor_;
+  Workers* workers_;
   std::uint32_t checksum_interval_;
   std::uint64_t tick_;
   std::uint64_t previous_;

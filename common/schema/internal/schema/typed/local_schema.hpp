@@ -53,6 +53,8 @@ class LocalSchema {
   const LocalType* each_tick() const;
   /// The predicted components, in order of name.
   const std::vector<const LocalType*>& predicted() const;
+  /// Whether encoding a component can call one of the game's Adapters.
+  bool has_adapters() const;
   /// The struct behind one of wire().messages(); null if that is not of the form `structure`.
   const TypeInfo* struct_of(std::uint32_t message) const;
 

@@ -1,0 +1,90 @@
+"""One room on one thread and on two, and the spatial index."""
+
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from library import VERSION_1_0
+from programs import PATIENCE_SECONDS, ROOT, results_of, started
+from rows import Row
+
+# scripts/bench builds it.
+SERVER_1_0 = ROOT / "build/peers/tickwire-1.0/build/release/bin/tickwire-server"
+RUNS = 3
+
+
+@dataclass(frozen=True)
+class Load:
+    """A tick's time is the difference between a run of `long` ticks and one of `short`."""
+
+    simulation: str
+    setting: str
+    short: int
+    long: int
+
+
+def _seconds_of(*command: object) -> float:
+    start = time.monotonic()
+    with started(*command) as program:
+        if program.process.wait(PATIENCE_SECONDS) != 0:
+            raise program.failure(f"exited with {program.process.returncode}")
+    return time.monotonic() - start
+
+
+def _tick_times(load: Load, servers: list[list[object]], folder: Path) -> list[float]:
+    """In ms. Each server is a program and its flags, and leaves a recording under its number."""
+    best = [[float("inf")] * 2 for _ in servers]
+    for _ in range(RUNS):
+        for number, (program, *flags) in enumerate(servers):
+            words = ["run", load.simulation, "--set", load.setting, "--fast", "--overwrite", *flags]
+            words += ["--listen", "off", "--http", "off", "--record", folder / str(number)]
+            for i, ticks in enumerate((load.short, load.long)):
+                seconds = _seconds_of(program, *words, "--ticks", ticks)
+                best[number][i] = min(best[number][i], seconds)
+    return [(long - short) * 1000 / (load.long - load.short) for short, long in best]
+
+
+def _on_one_and_two(programs: Path, load: Load, *peers: Path) -> list[float]:
+    """The tick times on one thread, on two, and of each peer. The histories must be the same."""
+    server = programs / "tickwire-server"
+    servers: list[list[object]] = [[server, "--threads", 1], [server, "--threads", 2]]
+    with tempfile.TemporaryDirectory() as folder:
+        times = _tick_times(load, [*servers, *([peer] for peer in peers)], Path(folder))
+        _seconds_of(server, "verify", Path(folder) / "0", "--threads", 2)
+    return times
+
+
+def _serial_row(name: str, load: str, one: float, two: float) -> Row:
+    """What Amdahl's law makes of the two times."""
+    return Row(f"{name}_serial", f"{load}: serial share", max(200 * two / one - 100, 0), "%")
+
+
+def flock_rows(programs: Path) -> list[Row]:
+    one, two = _on_one_and_two(programs, Load("flock", "birds=100000", 10, 70))
+    load = "Flock of 100k, recorded"
+    return [
+        Row("flock_threads", f"{load}: two threads", two, "ms a tick", one, "one thread", 1 / 1.7),
+        _serial_row("flock", load, one, two),
+    ]
+
+
+def million_rows(programs: Path) -> list[Row]:
+    peers = [SERVER_1_0] if SERVER_1_0.exists() else []
+    one, two, *old = _on_one_and_two(programs, Load("swarm", "entities=1000000", 20, 212), *peers)
+    load = "1M, all, recorded"
+    peer = "ms a tick", next(iter(old), None), VERSION_1_0
+    return [
+        Row("million_two", f"{load}: two threads", two, *peer, 0.6),
+        Row("million_one", f"{load}: one thread", one, *peer, 1),
+        _serial_row("million", load, one, two),
+    ]
+
+
+def nearby_rows(programs: Path) -> list[Row]:
+    [times] = results_of(programs / "bench_nearby")
+    own = "Nearby, 100k: keep up, and find 8 for each", times["tickwire"], "ms a tick"
+    return [
+        Row("nearby_rtree", *own, times["rtree"], "Boost's R-tree", 1),
+        Row("nearby_nanoflann", *own, times["nanoflann"], "nanoflann", 1),
+    ]
