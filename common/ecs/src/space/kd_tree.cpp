@@ -72,9 +72,11 @@ void KdTree<Dimensions>::build(std::uint32_t node, std::span<Item> items, const 
                              return a.at[axis] != b.at[axis] ? a.at[axis] < b.at[axis]
                                                              : a.number < b.number;
                            });
-  made.axis = static_cast<std::uint32_t>(axis);
+  made.axis = static_cast<std::uint8_t>(axis);
   made.split = items[middle].at[axis];
   made.split_number = items[middle].number;
+  made.splits_equals = std::ranges::any_of(
+      items.first(middle), [&](const Item& item) { return item.at[axis] == made.split; });
   made.children = take_free(free_children_, nodes_, 2);
   nodes_[node] = made;
   for (const std::uint32_t side : {0U, 1U}) {

@@ -6,7 +6,6 @@
 // equal the numbers decide, so a crowd on one spot is searched as quickly as any other.
 #pragma once
 
-#include <bit>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -52,7 +51,7 @@ class KdTree {
 
  private:
   static constexpr std::uint32_t none = ~std::uint32_t{0};
-  static constexpr std::uint32_t leaf_size = 16;
+  static constexpr std::uint32_t leaf_size = 24;
   // No branch gets this deep before it is built anew.
   static constexpr std::size_t most_depth = 96;
 
@@ -67,7 +66,9 @@ class KdTree {
     /// The second child has the points from this coordinate and number on.
     double split;
     std::uint32_t split_number;
-    std::uint32_t axis;
+    std::uint8_t axis;
+    /// Both children have points on the plane itself.
+    bool splits_equals;
   };
   struct Leaf {
     std::uint32_t count;
@@ -81,6 +82,8 @@ class KdTree {
     void set(std::uint32_t place, const Item& item);
   };
 
+  template <class Best>
+  static void search_leaf(const Leaf& leaf, const Point& centre, Best& best);
   void fetch_below(const Node& node) const {
     if (node.children != none) return fetch_early(&nodes_[node.children], 2 * sizeof(Node));
     fetch_early(&leaves_[node.leaf], sizeof(Leaf));
@@ -116,33 +119,50 @@ void KdTree<Dimensions>::search(const Point& centre, Best& best) const {
   std::size_t depth = 0;
   waiting[depth++] = {0, nodes_.data()};
   while (depth > 0) {
-    Branch branch = waiting[--depth];
-    while (branch.node->children != none && best.wants(branch.distance, branch.node->lowest)) {
-      const Node* const pair = &nodes_[branch.node->children];
-      fetch_below(pair[0]);
-      fetch_below(pair[1]);
-      const std::array distances{pair[0].box.squared_distance(centre),
-                                 pair[1].box.squared_distance(centre)};
-      const std::size_t nearer = distances[1] < distances[0] ? 1 : 0;
-      waiting[depth++] = {distances[1 - nearer], pair + 1 - nearer};
-      branch = {distances[nearer], pair + nearer};
+    const Branch branch = waiting[--depth];
+    // The plane alone rules most of them out, without a look at the node.
+    if (!best.wants(branch.distance, 0)) continue;
+    const Node* node = branch.node;
+    const double distance = node->box.squared_distance(centre);
+    if (!best.wants(distance, node->lowest)) continue;
+    while (node->children != none) {
+      const Node* const pair = &nodes_[node->children];
+      fetch_early(pair, 2 * sizeof(Node));
+      const double gap = centre[node->axis] - node->split;
+      const bool second = node->splits_equals ? pair[1].box.squared_distance(centre) <
+                                                    pair[0].box.squared_distance(centre)
+                                              : gap > 0;
+      waiting[depth++] = {node->splits_equals ? distance : gap * gap, pair + (second ? 0 : 1)};
+      node = pair + (second ? 1 : 0);
     }
-    if (!best.wants(branch.distance, branch.node->lowest)) continue;
-    const Leaf& leaf = leaves_[branch.node->leaf];
-    std::array<double, leaf_size> distances{};
+    const Leaf& leaf = leaves_[node->leaf];
+    fetch_early(&leaf, sizeof leaf - sizeof leaf.cell);
+    if (!best.wants(node->box.squared_distance(centre), node->lowest)) continue;
+    if (depth > 0) fetch_below(*waiting[depth - 1].node);
+    search_leaf(leaf, centre, best);
+  }
+}
+
+// Which points are in reach cannot be predicted, so they are first listed without a branch.
+template <std::size_t Dimensions>
+template <class Best>
+void KdTree<Dimensions>::search_leaf(const Leaf& leaf, const Point& centre, Best& best) {
+  std::array<double, leaf_size> distances;
+  std::array<std::uint32_t, leaf_size> numbers;
+  const double reach = best.reach();
+  std::size_t listed = 0;
+  for (std::size_t i = 0, count = leaf.count; i < count; ++i) {
+    double sum = 0;
     for (std::size_t axis = 0; axis < Dimensions; ++axis) {
-      for (std::size_t i = 0; i < leaf_size; ++i) {
-        const double gap = leaf.at[axis][i] - centre[axis];
-        distances[i] += gap * gap;
-      }
+      const double gap = leaf.at[axis][i] - centre[axis];
+      sum = axis == 0 ? gap * gap : sum + gap * gap;
     }
-    unsigned in_reach = 0;
-    for (std::size_t i = 0; i < leaf_size; ++i)
-      in_reach |= (distances[i] <= best.reach() ? 1U : 0U) << i;
-    for (in_reach &= (1U << leaf.count) - 1; in_reach != 0; in_reach &= in_reach - 1) {
-      const int i = std::countr_zero(in_reach);
-      if (best.wants(distances[i], leaf.numbers[i])) best.offer(distances[i], leaf.numbers[i]);
-    }
+    distances[listed] = sum;
+    numbers[listed] = leaf.numbers[i];
+    listed += sum <= reach ? 1 : 0;
+  }
+  for (std::size_t i = 0; i < listed; ++i) {
+    if (best.wants(distances[i], numbers[i])) best.offer(distances[i], numbers[i]);
   }
 }
 

@@ -31,9 +31,11 @@ class BoundFilter {
 
 struct FilteredNearest : NearestList {
   void offer(double squared_distance, std::uint32_t index) {
+    storage.fetch_id(index);
     if (filter.accepts(index)) add({squared_distance, index});
   }
 
+  const Storage& storage;
   BoundFilter filter;
 };
 
@@ -61,14 +63,13 @@ class FollowingIndex final : public SpatialIndex<Dimensions> {
     if (!(radius >= 0)) throw Error("Nearby was given a radius that is not 0 or more");
     catch_up();
     if (count == 0) return {};
-    FilteredNearest best{{count, radius}, {storage_, filter}};
+    FilteredNearest best{{count, radius}, storage_, {storage_, filter}};
     tree_.search(centre, best);
     const std::span<const NearestList::Hit> hits = best.finish();
-    std::vector<Neighbor> found;
-    found.reserve(hits.size());
-    for (const auto& [squared_distance, index] : hits) {
-      found.push_back({{storage_, storage_.id_at(index)}, std::sqrt(squared_distance)});
-    }
+    std::vector<Neighbor> found(hits.size());
+    std::ranges::transform(hits, found.begin(), [&storage = storage_](const NearestList::Hit& hit) {
+      return Neighbor{{storage, storage.id_at(hit.number)}, std::sqrt(hit.squared_distance)};
+    });
     return found;
   }
 

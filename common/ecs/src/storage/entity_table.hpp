@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "ecs/fetch_early.hpp"
 #include "tickwire/detail/core.hpp"
 #include "tickwire/detail/image.hpp"
 
@@ -27,6 +28,8 @@ class EntityTable : public Core {
   std::uint32_t index_count() const { return static_cast<std::uint32_t>(states_.size()); }
   bool alive_at(std::uint32_t index) const { return (states_[index] & alive_flag) != 0; }
   bool is(std::uint32_t index, Flag flag) const { return (states_[index] & flag) != 0; }
+  /// Starts to fetch what `id_at` needs.
+  void fetch_id(std::uint32_t index) const { fetch_early(&states_[index]); }
   void raise(std::uint32_t index, Flag flag) { states_[index] |= flag; }
   void append_living(std::vector<std::uint32_t>& out) const;
   EntityId find_uid(const Key& uid) const;
