@@ -47,12 +47,13 @@ std::set<std::string> anchors_of(const fs::path& page) {
 TEST(TheManual, ShowsOnlyCodeThatIsTested) {
   std::string tested = without_spaces(root / "tests/manual/the_manual_runs.cpp") +
                        without_spaces(root / "tests/manual/a_first_test_is_ten_lines.cpp") +
-                       without_spaces(root / "tests/manual/a_fast_game_is_built_in_steps.cpp");
+                       without_spaces(root / "tests/manual/a_fast_game_is_built_in_steps.cpp") +
+                       without_spaces(root / "tests/manual/a_battle_runs_on_all_cores.cpp");
   for (const auto& file : fs::directory_iterator(root / "examples/eights")) {
     if (file.is_regular_file()) tested += without_spaces(file);
   }
-  for (const char* page :
-       {"docs/fast-games.md", "docs/players.md", "docs/testing.md", "docs/tutorial.md"}) {
+  for (const char* page : {"docs/cores.md", "docs/fast-games.md", "docs/players.md",
+                           "docs/testing.md", "docs/tutorial.md"}) {
     const auto blocks = all_between(without_spaces(root / page), "```cpp", "```");
     EXPECT_FALSE(blocks.empty()) << page;
     for (const std::string& code : blocks) {

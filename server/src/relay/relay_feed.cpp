@@ -117,7 +117,9 @@ void RelayFeed::welcome(Session& session, const Waiter& waiter) {
   session.inform("a spectator joined");
   spectators_.insert(&session);
   session.sender().send(*tick_, writer_, TickSender::Delivery::may_skip, now_);
-  if (room_.ending()) close_with_ending(session);
+  if (!room_.ending()) return;
+  session.sender().send_last_state(*tick_, writer_);
+  close_with_ending(session);
 }
 
 void RelayFeed::close_with_ending(Session& session) {

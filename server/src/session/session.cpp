@@ -204,7 +204,10 @@ void Session::count_sent_bytes() {
 
 void Session::check_time(TimePoint now) {
   const ServerLimits& limits = admission_.limits();
-  if (queue().empty() || queue().sent_bytes() != sent_when_checked_) drained_at_ = now;
+  // A snapshot that is still being encoded is the server's own delay.
+  std::string_view next;
+  if (queue().peek({&next, 1}) == 0 || queue().sent_bytes() != sent_when_checked_)
+    drained_at_ = now;
   count_sent_bytes();
   if (closed_) {
     given_up_ = now - drained_at_ >= limits.drain_time;

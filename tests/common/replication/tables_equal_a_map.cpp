@@ -89,6 +89,17 @@ TEST(Tables, WithOneRowEachTakeMemoryInProportion) {
   EXPECT_LT(footprint(20'480), 15 * footprint(2048));
 }
 
+TEST(Tables, MoveNoRowWhenOneIsOverwritten) {
+  Table table({1, {}, {}}, 1, false);
+  const std::int64_t lane = 1;
+  for (Slot row = 0; row < 2000; ++row) {
+    table.set((2000 - row) * Table::page_slots, &lane, {});
+    const std::size_t directory = table.directory_bytes();
+    table.set(2000 * Table::page_slots, &lane, {});
+    ASSERT_EQ(table.directory_bytes(), directory);
+  }
+}
+
 TEST(Regions, ContainTheCellsOfTheirRanges) {
   Random random(9);
   for (const int count : {0, 1, 8, 9, 40, 300}) {

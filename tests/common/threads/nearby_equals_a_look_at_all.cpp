@@ -220,6 +220,42 @@ TEST_F(NearbyTest, InAParallelSystemShowsWhereAllWereWhenItBegan) {
   EXPECT_THAT(nearby.within({0, 0}, 49), IsEmpty());
 }
 
+TEST_F(NearbyTest, SeesALateWriteThroughAReferenceFromTheNextSystemOn) {
+  Spot& at = registry.create(Spot{}).get<Spot>();
+  nearby.within({at.x, at.y}, 1);
+  at.x = 7;
+  systems.add("ask", [&] { EXPECT_EQ(found_by(nearby.nearest({0, 0}, 1)), (Found{{7, 1}})); });
+  systems.run(registry);
+}
+
+TEST(NearbyIndex, AnswersAWritingPassAlikeWhetherOrNotItWasUpToDate) {
+  std::vector<std::vector<std::size_t>> counts(2);
+  for (const bool asked_before : {false, true}) {
+    Registry registry;
+    const Nearby<Spot> nearby{registry, &Spot::x, &Spot::y};
+    for (int i = 0; i < 200; ++i)
+      i < 100 ? registry.create(Body{}) : registry.create(Body{}, Spot{});
+    if (asked_before) nearby.nearest({0, 0}, 1);
+    registry.each([&](const Body&, Spot* at) {
+      if (at != nullptr) at->x = 50;
+      counts[asked_before ? 1 : 0].push_back(nearby.within({0, 0}, 1).size());
+    });
+  }
+  EXPECT_THAT(counts, testing::Each(testing::Each(100)));
+}
+
+TEST(NearbyIndex, CanBeKeptByAHookOrAComponentAlone) {
+  auto registry = std::make_unique<Registry>();
+  std::size_t found = 0;
+  registry->on_create([&found, nearby = Nearby<Spot>{*registry, &Spot::x, &Spot::y}](Entity) {
+    found = nearby.within({0, 0}, 1).size();
+  });
+  registry->global().set(Nearby<Body>{*registry, &Body::x, &Body::x});
+  registry->create(Spot{});
+  registry.reset();
+  EXPECT_EQ(found, 1U);
+}
+
 TEST_F(NearbyTest, AnswersAGamesOwnThreads) {
   const Nearby<Spot, 3> solid{registry, &Spot::x, &Spot::y, &Spot::z};
   for (int i = 0; i < 500; ++i) registry.create(Spot{1.0 * i, 0});

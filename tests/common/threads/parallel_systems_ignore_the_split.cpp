@@ -156,6 +156,26 @@ TEST_F(ParallelSystem, ReadsItsPrefabAsItWas) {
   EXPECT_EQ(instance.get<Speed>().x, 1);
 }
 
+TEST_F(ParallelSystem, ReadsAsItWasThroughAStoredHandleOrAVariable) {
+  struct Leader {
+    ConstEntity entity;
+  };
+  const Entity first = registry.create(Body{1});
+  const Entity second = registry.create(Body{2}, Leader{first});
+  first.set(Leader{second});
+  registry.global().set(Diary{{5}});
+  second.set(Diary{});
+  systems.add_parallel("swap",
+                       [](Body& body, const Leader& leader) { body = leader.entity.get<Body>(); });
+  systems.add_parallel("copy", [](Diary& own, Variable<const Diary> all) {
+    own.days.push_back(static_cast<int>(all->days.size()));
+  });
+  systems.run(registry);
+  EXPECT_EQ(first.get<Body>().x, 2);
+  EXPECT_EQ(second.get<Body>().x, 1);
+  EXPECT_THAT(second.get<Diary>().days, ElementsAre(1));
+}
+
 TEST_F(ParallelSystem, CanQueryAndIterateFromEveryThread) {
   registry.set_threads(4);
   for (const Entity entity : create_bodies(60)) entity.set(Health{}).add_tag("counted");

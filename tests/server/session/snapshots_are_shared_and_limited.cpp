@@ -19,7 +19,7 @@ class WaitingSnapshots : public testing::Test {
     feed = detail::LiveRoom::open(game, {.settings = {{"entities", "10000"}, {"view", view}}}, log,
                                   [this](const auto& job) {
                                     ++jobs;
-                                    job();
+                                    if (encodes) job();
                                   });
   }
   detail::Session& connect(v1::Role role, bool compact = true) {
@@ -48,6 +48,7 @@ class WaitingSnapshots : public testing::Test {
   std::deque<detail::Session> sessions;
   detail::TimePoint now;
   int jobs = 0;
+  bool encodes = true;
 };
 
 TEST_F(WaitingSnapshots, PlayersWhoJoinTogetherShareOne) {
@@ -101,6 +102,20 @@ TEST_F(WaitingSnapshots, AClientThatReadsNothingMakesWayOnlyIfAnotherWaits) {
   sessions.pop_front();
   pass({});
   EXPECT_FALSE(sessions.back().sender().awaits_snapshot());
+}
+
+TEST_F(WaitingSnapshots, AClientIsNotClosedWhileItsSnapshotIsBeingEncoded) {
+  using namespace std::chrono_literals;
+  open("0");
+  encodes = false;
+  for (int i = 0; i < 4; ++i) {
+    connect(v1::ROLE_SPECTATOR).queue().take();
+    feed->tick(now);
+  }
+  pass(6s);
+  pass(6s);
+  EXPECT_EQ(count_served(), 3U);
+  EXPECT_FALSE(std::ranges::any_of(sessions, &detail::Session::closed));
 }
 
 }  // namespace

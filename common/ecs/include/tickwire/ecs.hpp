@@ -1,6 +1,6 @@
 #pragma once
 
-// The whole ECS: registries, entities, queries, hooks and systems.
+// The ECS: registries, entities, queries, hooks and systems.
 
 #include "tickwire/registry.hpp"
 #include "tickwire/systems.hpp"

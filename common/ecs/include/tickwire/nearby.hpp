@@ -71,9 +71,10 @@ class SpatialIndex {
 /// Finds entities by where they are. It has those that own a T whose coordinates are finite, and
 /// keeps up with the registry by itself, also with a mirror or a view. Copies share one index.
 ///
-/// Any number of threads may ask at once: in a parallel system, or while nothing changes the
-/// registry. Inside a system or an `each` that takes a `T&`, moves show only up to the first
-/// question. A filter is a Query or a `bool(ConstEntity)`, which must change nothing.
+/// All the threads of a parallel system may ask at once. A game's own threads may too, without a
+/// filter and while nothing changes the registry. Inside a system or an `each` that takes a `T&`,
+/// moves show only up to the first question. A filter is a Query or a `bool(ConstEntity)`, which
+/// must change nothing.
 template <class T, std::size_t Dimensions = 2>
 class Nearby {
   static_assert(Dimensions == 2 || Dimensions == 3, "tickwire: Nearby has two or three dimensions");

@@ -104,6 +104,7 @@ void Cursor::resolve() {
       column.pool = pool_of(storage_, need);
       if (column.pool != nullptr && need.writes && column.pool->use().writers++ == 0) {
         ++column.pool->use().writing_round;
+        column.pool->marks().wake_followers();
       }
     }
     if (need.type == nullptr && need.name.data() != nullptr && column.tag == nullptr) {

@@ -61,7 +61,7 @@ void ParallelRun::visit_frozen(Storage& storage, const Visit& visit,
   }
   rows_.redirect_reads(before_);
   // That writes to the pools, so it cannot wait for a query.
-  for (Pool* pool : storage.followed_pools()) pool->hand_over_marks();
+  storage.settle_followers();
   storage.share(Storage::Sharing::frozen);
   share_rows(storage, visit, function, seed);
 }

@@ -150,6 +150,7 @@ void Systems::run(Registry& registry, const detail::Surroundings& given) {
     State::System& system = state->systems[i];
     if (!system.info.enabled) continue;
     const Clock::time_point start = Clock::now();
+    if (!storage.in_pass()) storage.settle_followers();
     if (!system.filter) aligner.arrange(&system, system.function->needs);
     system.run(storage, around);
     system.info.time += Clock::now() - start;

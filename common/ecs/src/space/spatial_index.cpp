@@ -107,7 +107,7 @@ class FollowingIndex final : public SpatialIndex<Dimensions> {
     Pool& pool = *marks_.pool;
     const bool is_being_written = pool.use().writers > 0;
     const bool reads_moves = !is_being_written || read_in_round_ != pool.use().writing_round;
-    if (reads_moves && !storage_.frozen()) pool.hand_over_marks();
+    if (reads_moves && !storage_.frozen()) pool.hand_over_marks(WriteMarks::Writes::may_follow);
     if (marks_.turnover.all) {
       read_afresh(pool);
     } else {

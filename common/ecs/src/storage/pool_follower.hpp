@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "tickwire/detail/pool.hpp"
@@ -20,6 +21,10 @@ struct PoolFollower {
       all = all || is_most_of(indices.size(), pool_size);
       if (!all) indices.push_back(index);
     }
+    void add(bool everything, std::span<const std::uint32_t> more, std::size_t pool_size) {
+      all = all || everything || is_most_of(indices.size() + more.size(), pool_size);
+      if (!all) indices.insert(indices.end(), more.begin(), more.end());
+    }
     void clear() {
       all = false;
       indices.clear();
@@ -34,6 +39,8 @@ struct PoolFollower {
   List turnover{.all = true};
   /// What Pool::hand_over_marks has brought.
   List written;
+  /// The part of that which may be written only after it has been read.
+  List read_early;
 };
 
 }  // namespace tickwire::detail

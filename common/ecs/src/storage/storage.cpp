@@ -313,12 +313,14 @@ void Storage::track(bool on) {
     if (pool) journal_.track(*pool, on);
   }
   if (on) return;
+  settle_followers();
   journal_.take();
   sweep_if_safe();
 }
 
 Changes Storage::take_changes() {
   require_no_pass("take changes");
+  settle_followers();
   // Only now does the last report end, and with it the need for the keys that it named.
   sweep();
   return journal_.take();

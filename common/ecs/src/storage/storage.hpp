@@ -101,7 +101,10 @@ class Storage final : public EntityTable {
   Workers& workers() { return workers_; }
   /// Starts or stops giving an unnamed pool's marks to a follower.
   void follow(Pool& pool, PoolFollower& follower, bool on);
-  std::span<Pool* const> followed_pools() const { return followed_; }
+  /// Call it where no game code can still be writing through a reference, as between two systems.
+  void settle_followers() {
+    for (Pool* pool : followed_) pool->hand_over_marks(WriteMarks::Writes::done);
+  }
   /// Followers hold it to catch up, which a question from any thread can make them do.
   std::mutex& followers_mutex() { return followers_mutex_; }
 
@@ -144,6 +147,8 @@ class Storage final : public EntityTable {
   void disconnect(EdgeLabel& label, std::uint32_t origin, std::uint32_t target);
   void sweep();
 
+  // First, since a hook or a component may hold the last copy of a follower.
+  std::vector<Pool*> followed_;
   Memberships memberships_;
   /// The pools that hold an entity, of those that `memberships_` has no bit for.
   boost::unordered_flat_map<std::uint32_t, std::vector<Pool*>> more_pools_;
@@ -163,7 +168,6 @@ class Storage final : public EntityTable {
 
   bool concurrent_ = false;
   Workers workers_;
-  std::vector<Pool*> followed_;
   std::mutex followers_mutex_;
 };
 

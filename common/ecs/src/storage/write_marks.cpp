@@ -32,8 +32,12 @@ void WriteMarks::follow(PoolFollower& follower, bool on) {
   refresh_flags();
 }
 
-void WriteMarks::touch() {
+void WriteMarks::wake_followers() const {
   for (PoolFollower* follower : followers_) follower->behind.store(true, std::memory_order_relaxed);
+}
+
+void WriteMarks::touch() {
+  wake_followers();
   if (touched_ || !tracked_) return;
   touched_pools_->push_back(pool_);
   touched_ = true;
@@ -65,18 +69,18 @@ void WriteMarks::note_added(EntityId id) {
 
 void WriteMarks::note_removed(EntityId id) { note_turnover(id, current_.removed); }
 
-void WriteMarks::tell_followers() const {
-  if (!current_.all && current_.written.empty()) return;
+void WriteMarks::hand_over(SparseIndex& index, Writes writes) {
   for (PoolFollower* follower : followers_) {
-    follower->written.all |= current_.all;
-    for (const std::uint32_t entity : current_.written)
-      follower->written.add(entity, pool_->size());
-    follower->behind.store(true, std::memory_order_relaxed);
+    follower->written.add(current_.all, current_.written, pool_->size());
+    PoolFollower::List& early = follower->read_early;
+    if (writes == Writes::may_follow) {
+      early.add(current_.all, current_.written, pool_->size());
+    } else if (early.all || !early.indices.empty()) {
+      follower->written.add(early.all, early.indices, pool_->size());
+      early.clear();
+      follower->behind.store(true, std::memory_order_relaxed);
+    }
   }
-}
-
-void WriteMarks::hand_over(SparseIndex& index) {
-  tell_followers();
   for (const std::uint32_t entity : current_.written) index.entry(entity) &= ~SparseIndex::mark_bit;
   if (tracked_) {
     handed_all_ = handed_all_ || current_.all || is_most_of(handed_.size(), pool_->size());
@@ -88,7 +92,6 @@ void WriteMarks::hand_over(SparseIndex& index) {
   refresh_flags();
 }
 
-// Followers hear of these again, since a reference can be written through after its mark is gone.
 void WriteMarks::take_back() {
   current_.all |= std::exchange(handed_all_, false);
   for (const std::uint32_t entity : handed_) {
@@ -99,7 +102,6 @@ void WriteMarks::take_back() {
 
 PoolChanges WriteMarks::take(SparseIndex& index) {
   take_back();
-  tell_followers();
   std::swap(reported_, current_);
   current_.all = false;
   current_.written.clear();

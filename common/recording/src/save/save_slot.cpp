@@ -99,6 +99,9 @@ class Draft {
   static LockableFile create(const fs::path& path) {
     for (int tries_left = 3;; --tries_left) {
       fs::create_directory(path.parent_path());
+      // A umask that is meant for files would leave it without the right to enter.
+      std::error_code ignored;
+      fs::permissions(path.parent_path(), fs::perms::owner_all, fs::perm_options::add, ignored);
       LockableFile file(path, "wbx");
       if (file) return file;
       require_io(errno == ENOENT && tries_left > 0);

@@ -112,7 +112,7 @@ void DeltaEncoder::encode(const Job& job, Lane& lane) {
   };
   if (channel.history) stamp_shapes(channel, *channel.history);
   lane.found.any = channel.has_turnover || !channel.changed.empty();
-  if (lane.found.any) group.prune();
+  group.prune();
   write_changes(channel.changed);
   channel.awaits_sample = false;
   for (std::size_t position = 0; position < group.tables().size(); ++position) {

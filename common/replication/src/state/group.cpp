@@ -102,7 +102,7 @@ bool Group::set_row(Slot slot, const Part& part, const std::int64_t* lanes, std:
   if (table == nullptr) {
     const WireType& type = schema_.types()[part.type];
     table = &tables_.add(Table(part, type.lanes.size(), type.has_rest));
-    growth_ += 2 * sizeof(Table);
+    growth_ += 3 * sizeof(Table) + 2 * key_footprint(part.key);
   } else if (table->contains(slot) && table->rest(slot) == rest &&
              std::equal(lanes, lanes + table->lanes(), table->row(slot))) {
     return false;

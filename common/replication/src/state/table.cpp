@@ -39,19 +39,22 @@ void Table::fill_in_pages(Slot count) {
   dense_ = true;
 }
 
-// The two limits are apart, so that a table seldom changes between its two forms.
+// The two limits are apart, so that a table seldom changes between its two forms. To insert a page
+// moves the others, so that is done only so often.
 Table::Page& Table::page_for(Slot slot) {
+  constexpr std::uint16_t most_insertions = 1024;
   const Slot number = slot / page_slots;
-  if (dense_ && number < pages_.size()) return pages_[number];
+  const std::size_t place = std::min(place_from(slot), pages_.size());
+  if (place < pages_.size() && pages_[place].number == number) return pages_[place];
   const Slot count = std::max(number, pages_.empty() ? 0 : pages_.back().number) + 1;
-  if (count <= (dense_ ? 16 : 8) * size_ + 1) {
+  if (count <= (dense_ ? 16 : 8) * size_ + 1 || insertions_ == most_insertions) {
     fill_in_pages(count);
     return pages_[number];
   }
   dense_ = false;
-  const auto place = pages_.begin() + static_cast<std::ptrdiff_t>(search(slot));
-  if (place != pages_.end() && place->number == number) return *place;
-  return *pages_.insert(place, Page{.number = number});
+  ++insertions_;
+  return *pages_.insert(pages_.begin() + static_cast<std::ptrdiff_t>(place),
+                        Page{.number = number});
 }
 
 Slot Table::first_from(Slot slot) const {

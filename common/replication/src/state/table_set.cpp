@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "schema/wire/memory_meter.hpp"
+
 namespace tickwire::detail {
 namespace {
 
@@ -12,14 +14,20 @@ constexpr std::size_t few_tables = 64;
 
 // Of one type, the table without a name comes first.
 std::size_t TableSet::position_for(const Part& part) const {
-  const auto found = std::ranges::partition_point(order_, [&](const Entry& entry) {
-    if (entry.type != part.type) return entry.type < part.type;
-    return !part.key.empty() && store_[entry.place].part().key < part.key;
-  });
+  const auto found = std::partition_point(
+      order_.begin(), order_.end() - static_cast<std::ptrdiff_t>(recent_.size()),
+      [&](const Entry& entry) {
+        if (entry.type != part.type) return entry.type < part.type;
+        return !part.key.empty() && store_[entry.place].part().key < part.key;
+      });
   return static_cast<std::size_t>(found - order_.begin());
 }
 
 const Table* TableSet::find(const Part& part) const {
+  if (!recent_.empty()) [[unlikely]] {
+    if (const auto found = recent_.find(part); found != recent_.end())
+      return &store_[found->second.place];
+  }
   const std::size_t position = position_for(part);
   if (position == size() || order_[position].type != part.type || part.target) return nullptr;
   const Table& table = (*this)[position];
@@ -34,7 +42,8 @@ Table* TableSet::find(const Part& part) {
 Table& TableSet::add(Table table) {
   Entry entry{table.part().type, !table.part().key.empty(),
               static_cast<std::uint32_t>(store_.size())};
-  const auto position = static_cast<std::ptrdiff_t>(position_for(table.part()));
+  const auto position =
+      static_cast<std::ptrdiff_t>(are_many() ? size() : position_for(table.part()));
   if (free_.empty()) {
     store_.push_back(std::move(table));
   } else {
@@ -43,7 +52,8 @@ Table& TableSet::add(Table table) {
     store_[entry.place] = std::move(table);
   }
   order_.insert(order_.begin() + position, entry);
-  if (!by_page_ && size() > few_tables) list_pages();
+  if (are_many()) recent_.emplace(store_[entry.place].part(), entry);
+  if (!are_many() && size() > few_tables) list_pages();
   return store_[entry.place];
 }
 
@@ -89,7 +99,22 @@ void TableSet::erase_all(Slot slot) {
   for (; !holders.empty(); holders.pop_back()) erase(*holders.back(), slot);
 }
 
+void TableSet::merge_recent() {
+  decltype(order_) merged;
+  merged.reserve(size());
+  auto next = order_.begin();
+  for (const auto& [part, entry] : recent_) {
+    const auto before = order_.begin() + static_cast<std::ptrdiff_t>(position_for(part));
+    merged.insert(merged.end(), std::exchange(next, before), before);
+    merged.push_back(entry);
+  }
+  merged.insert(merged.end(), next, order_.end() - static_cast<std::ptrdiff_t>(recent_.size()));
+  order_ = std::move(merged);
+  recent_.clear();
+}
+
 void TableSet::prune() {
+  if (!recent_.empty()) merge_recent();
   if (!std::exchange(may_have_empty_, false)) return;
   const auto kept = std::remove_if(order_.begin(), order_.end(), [&](const Entry& entry) {
     if (store_[entry.place].size() != 0) return false;
@@ -100,8 +125,11 @@ void TableSet::prune() {
   order_.erase(kept, order_.end());
   if (free_.size() <= size() + few_tables) return;
   TableSet packed;
-  for (Table& table : *this) packed.add(std::move(table));
-  if (packed.by_page_) packed.list_pages();
+  for (const Entry& entry : order_) {
+    packed.order_.push_back({entry.type, entry.named, static_cast<std::uint32_t>(packed.size())});
+    packed.store_.push_back(std::move(store_[entry.place]));
+  }
+  if (size() > few_tables) packed.list_pages();
   *this = std::move(packed);
 }
 
@@ -109,6 +137,7 @@ std::size_t TableSet::footprint() const {
   std::size_t bytes = store_.capacity() * sizeof(Table) + order_.capacity() * sizeof(Entry);
   for (const Table& table : *this) bytes += table.footprint();
   if (!by_page_) return bytes;
+  for (const auto& [part, entry] : recent_) bytes += sizeof(Table) + key_footprint(part.key);
   for (const auto& [page, places] : *by_page_) bytes += places.capacity() * sizeof(std::uint32_t);
   return bytes + by_page_->bucket_count() * sizeof(Places);
 }

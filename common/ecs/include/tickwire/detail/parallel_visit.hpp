@@ -60,10 +60,13 @@ decltype(auto) argument_in(const Slice& slice, std::size_t row,
   }
 }
 
-/// How to copy what a parameter writes. Null if it only reads.
-template <class P>
-constexpr const ComponentType* written_type() {
-  if constexpr (Parameter<P>::need.writes) return &component_type<ValueOf<P>>();
+/// How to copy what a parameter writes, or null. A copy of plain bytes is cheap enough to make
+/// whether or not anything seems to read it.
+template <class P, bool IsRead>
+constexpr const ComponentType* copied_type() {
+  if constexpr (Parameter<P>::need.writes && (IsRead || std::is_trivially_copyable_v<ValueOf<P>>)) {
+    return &component_type<ValueOf<P>>();
+  }
   return nullptr;
 }
 
@@ -84,10 +87,14 @@ struct ParallelSignature<Fn, Parameters<P...>> {
   static constexpr bool takes = (std::is_same_v<std::remove_cvref_t<P>, T> || ...);
 
   static constexpr bool wants_random = (Parameter<P>::wants_random || ...);
-  /// Whether it has any way to another entity's components.
-  static constexpr bool looks_around = takes<Registry> || takes<ConstEntity> ||
-                                       (Parameter<P>::wants_step || ...) ||
-                                       (std::is_class_v<Fn> && !std::is_empty_v<Fn>);
+  template <class T>
+  static constexpr bool reads = (std::is_same_v<ValueOf<P>, const T> || ...);
+  /// Whether its signature shows a way to another entity's components.
+  static constexpr bool looks_around =
+      takes<Registry> || takes<ConstEntity> || (std::is_class_v<Fn> && !std::is_empty_v<Fn>) ||
+      ((Parameter<P>::wants_step || Parameter<P>::need.kind == Need::Kind::variable ||
+        (Parameter<P>::need.writes && reads<ValueOf<P>>)) ||
+       ...);
 
   /// Gives an unsafe function one error, and no more.
   static constexpr bool check() {
@@ -127,11 +134,9 @@ struct ParallelSignature<Fn, Parameters<P...>> {
 
   /// By parameter: the types of which readers need a copy from before the system.
   static std::span<const ComponentType* const> copied() {
-    if constexpr (looks_around) {
-      static constexpr std::array<const ComponentType*, sizeof...(P)> types{written_type<P>()...};
-      return types;
-    }
-    return {};
+    static constexpr std::array<const ComponentType*, sizeof...(P)> types{
+        copied_type<P, looks_around>()...};
+    return types;
   }
 
   static void run(const Slice& slice, const Fn& fn) {

@@ -107,7 +107,7 @@ class Pool {
 
   WriteMarks& marks() { return marks_; }
   PoolChanges take_changes();
-  void hand_over_marks() { marks_.hand_over(index_); }
+  void hand_over_marks(WriteMarks::Writes writes) { marks_.hand_over(index_, writes); }
   /// Makes every look-up find this other array, which has the same layout. Returns the last one.
   std::byte* show_values(std::byte* values) { return std::exchange(values_, values); }
   PoolAlignment& alignment() { return alignment_; }

@@ -42,9 +42,13 @@ class WriteMarks {
   void add_all();
   void note_added(EntityId id);
   void note_removed(EntityId id);
+  /// Makes the followers look again at their next question.
+  void wake_followers() const;
+  /// A mark is made before its write, so followers get it again unless the writes are `done`.
+  enum class Writes { done, may_follow };
   /// Gives the marks to the followers, and clears them in `index`. The next report still has them.
-  void hand_over(SparseIndex& index);
-  /// Reports the marks, and clears them here and in `index`.
+  void hand_over(SparseIndex& index, Writes writes);
+  /// Reports the marks, and clears them here and in `index`. Followers must have had them first.
   PoolChanges take(SparseIndex& index);
 
  private:
@@ -58,7 +62,6 @@ class WriteMarks {
   void refresh_flags();
   void touch();
   void note_turnover(EntityId id, std::vector<EntityId>& list);
-  void tell_followers() const;
   void take_back();
 
   bool wanted_ = false;

@@ -63,7 +63,7 @@ class Group {
   Table* find_table(const Part& part) { return tables_.find(part); }
   const Table* find_table(const Part& part) const { return tables_.find(part); }
   bool has_marks() const;
-  /// Drops empty tables. Packed columns count tables as they are after this.
+  /// Drops empty tables, and sorts the rest. Packed columns count tables as they are after this.
   void prune() { tables_.prune(); }
 
   /// Puts an entity without parts in a free slot.

@@ -161,6 +161,7 @@ class Table {
   bool has_rest_;
   // Whether each page is at the place of its number. They are in that order anyway.
   bool dense_ = true;
+  std::uint16_t insertions_ = 0;
   std::size_t size_ = 0;
   alignas(std::atomic_ref<std::size_t>::required_alignment) std::size_t rest_bytes_ = 0;
   std::vector<Page> pages_;

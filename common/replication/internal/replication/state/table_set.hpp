@@ -4,6 +4,7 @@
 #include <boost/unordered/unordered_flat_map.hpp>
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -28,7 +29,8 @@ class TableSet {
   };
 
   std::size_t size() const { return order_.size(); }
-  /// In the order of their parts. A reference lasts until a table is added or `prune` is called.
+  /// In the order of their parts, but if they `are_many`, only as of the last `prune`. A reference
+  /// lasts until a table is added or `prune` is called.
   Table& operator[](std::size_t position) { return store_[order_[position].place]; }
   const Table& operator[](std::size_t position) const { return store_[order_[position].place]; }
   Iterator<TableSet> begin() { return {this, 0}; }
@@ -61,7 +63,7 @@ class TableSet {
   void set(Table& table, Slot slot, const std::int64_t* lanes, std::string_view rest);
   bool erase(Table& table, Slot slot);
   void erase_all(Slot slot);
-  /// Drops empty tables.
+  /// Drops empty tables, and puts the rest in order.
   void prune();
 
   /// About how many bytes of memory it holds.
@@ -92,6 +94,7 @@ class TableSet {
   std::size_t position_for(const Part& part) const;
   Places::iterator find_among(Places& places, const Table& table) const;
   void list_pages();
+  void merge_recent();
 
   boost::container::small_vector<Entry, 4> order_;
   std::vector<Table> store_;
@@ -99,6 +102,9 @@ class TableSet {
   Places free_;
   // If there are many: the tables with a row in each page, in order.
   std::optional<boost::unordered_flat_map<Slot, Places>> by_page_;
+  // If there are many: those that were added since the last `prune`, and are at the end of
+  // `order_`.
+  std::map<Part, Entry> recent_;
 };
 
 }  // namespace tickwire::detail
