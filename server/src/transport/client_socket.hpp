@@ -19,8 +19,8 @@ class ClientSocket : public boost::asio::ip::tcp::socket {
 
   explicit ClientSocket(Plain socket) : Plain(std::move(socket)) {}
   /// Only before it has first been given a batch.
-  ClientSocket(ClientSocket&&) = default;
-  ClientSocket& operator=(ClientSocket&&) = default;
+  ClientSocket(ClientSocket&&) noexcept = default;
+  ClientSocket& operator=(ClientSocket&&) noexcept = default;
   ~ClientSocket() { abandon_outbox(); }
 
   /// Until it is given null, writes join this batch if they fit. The last write before a shutdown

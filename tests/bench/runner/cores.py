@@ -49,8 +49,9 @@ def _on_one_and_two(programs: Path, load: Load, *peers: Path) -> list[float]:
     """The tick times on one thread, on two, and of each peer. The histories must be the same."""
     server = programs / "tickwire-server"
     servers: list[list[object]] = [[server, "--threads", 1], [server, "--threads", 2]]
+    servers += [[peer] for peer in peers]
     with tempfile.TemporaryDirectory() as folder:
-        times = _tick_times(load, [*servers, *([peer] for peer in peers)], Path(folder))
+        times = _tick_times(load, servers, Path(folder))
         _seconds_of(server, "verify", Path(folder) / "0", "--threads", 2)
     return times
 

@@ -1,3 +1,4 @@
+#include <cmath>
 #include <map>
 #include <set>
 #include <sstream>
@@ -57,6 +58,15 @@ TEST(Chance, RoomsWithoutASeedDifferAndStillVerify) {
     EXPECT_TRUE(verify(drawing, folder / file));
   }
   EXPECT_EQ(draws.size(), 2);
+}
+
+TEST(Chance, IsADrawBelowTheProbability) {
+  Random random{1};
+  for (int round = 0; round < 1000; ++round) {
+    const double draw = Random(random).real();
+    EXPECT_FALSE(Random(random).chance(draw)) << round;
+    EXPECT_TRUE(random.chance(std::nextafter(draw, 1))) << round;
+  }
 }
 
 TEST(Chance, AShuffleGivesEveryOrderEqually) {

@@ -37,7 +37,10 @@ class Random {
     return low + (std::is_constant_evaluated() ? offset : rounded(offset));
   }
   /// True with this probability.
-  constexpr bool chance(double probability) { return real() < probability; }
+  constexpr bool chance(double probability) {
+    // As `real() < probability`, with less to work out before the branch that follows.
+    return static_cast<double>((*this)() >> 11U) < probability * 0x1p53;
+  }
   /// A uniform integer from `low` to `high`, both included. Throws if there is none.
   template <std::integral Integer>
   constexpr Integer integer(Integer low, Integer high) {

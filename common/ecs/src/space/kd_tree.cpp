@@ -102,7 +102,7 @@ void KdTree<Dimensions>::dismantle(std::uint32_t node, std::vector<Item>& items)
 
 template <std::size_t Dimensions>
 void KdTree<Dimensions>::tidy() {
-  if (leaves_.size() * (leaf_size / 4) <= size_ + 16 * leaf_size) return;
+  if (leaves_.size() * (leaf_size / 4) <= size_ + std::size_t{16} * leaf_size) return;
   std::vector<Item> items;
   dismantle(0, items);
   assign(std::move(items));

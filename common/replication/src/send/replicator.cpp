@@ -268,6 +268,8 @@ void Replicator::mark_rows(std::span<const std::uint32_t> indices, const Routes:
   std::array<Table*, batch> tables;
   for (std::size_t first = 0; first < indices.size(); first += batch) {
     const std::size_t count = std::min(batch, indices.size() - first);
+    for (std::size_t i = 0; i < count && route.layer == Layer::main; ++i)
+      fetch_early(&main_locations_[indices[first + i]]);
     for (std::size_t i = 0; i < count; ++i)
       locations[i] = location_at(route.layer, indices[first + i]);
     for (std::size_t i = 0; i < count; ++i) {
