@@ -81,9 +81,7 @@ void GameReplication::update_views(const Demand& demand) {
     far_cells_->update(replicator_.tick(), demand.last, channels(), excerpts_.channels(),
                        demand.clients);
   }
-  each_fetched(
-      lookers_, fetch_view, [](const Looker&) {},
-      [this](const Looker& each) { subscribe(*each.view); });
+  each_fetched(lookers_, fetch_view, [this](const Looker& each) { subscribe(*each.view); });
   if (spectators_) subscribe(*spectators_);
   capture_pasts();
 }

@@ -323,10 +323,13 @@ void RoomFeed::send_tick() {
         each.sender->fetch();
         each.view->groups.held().fetch();
       },
+      [](const Receiver& each) {
+        each.sender->queue().fetch_bytes();
+        each.view->groups.held().fetch_deltas(each.sender->format());
+      },
       [this](const Receiver& each) {
         const auto [sender, seat, view] = each;
         GameReplication::Tick tick(replication_, *view);
-        sender->queue().fetch_bytes();
         sender->set_budget(skips_nobody() ? 0 : view->budget);
         sender->send(tick, writer_, delivery(), now_);
         if (seat != nullptr && seat->commands.has_waiting()) seats_.release_commands(*seat);

@@ -6,6 +6,7 @@
 
 #include "recording/file/recording_records.hpp"
 #include "replication/codec/framing.hpp"
+#include "schema/wire/proto_output.hpp"
 
 namespace tickwire::detail {
 namespace {
@@ -91,30 +92,43 @@ void RoomRecorder::record_tick(std::span<const GameInput> inputs) {
 }
 
 std::string RoomRecorder::changed_views() {
-  v1::Record record;
+  std::string views;
+  std::string view;
+  const auto add_view = [&](PlayerId id) {
+    put_nested(views, v1::Views::kViewsFieldNumber, [&] {
+      put_number(views, v1::View::kPlayerFieldNumber, static_cast<std::uint32_t>(id));
+      views += view;
+    });
+    view.clear();
+  };
   for (const auto& [id, seen] : replication_.views()) {
-    v1::View view;
-    const auto [known, is_new] = known_.try_emplace(id);
-    known->second.groups.update(replication_.channels(), seen.viewer);
-    const HeldGroups& groups = known->second.groups.held();
-    if (is_new) view.set_name(game_.players().at(id).name);
-    if (std::exchange(known->second.me, *seen.me) != *seen.me) view.set_me(seen.me->value());
-    view.mutable_dropped()->Add(groups.dropped().begin(), groups.dropped().end());
-    view.mutable_dropped()->Add(groups.closed().begin(), groups.closed().end());
-    for (const GroupId added : groups.added()) view.add_added(added);
-    for (const std::uint32_t event : replication_.events().seen_by(seen.viewer))
-      view.add_events(event);
-    if (view.ByteSizeLong() == 0) continue;
-    view.set_player(static_cast<std::uint32_t>(id));
-    *record.mutable_views()->add_views() = std::move(view);
+    put_view_changes(view, id, seen);
+    if (!view.empty()) add_view(id);
   }
   for (const Departure& departure : game_.last_step().departures) {
     if (known_.erase(departure.player) == 0) continue;
-    v1::View* view = record.mutable_views()->add_views();
-    view->set_player(static_cast<std::uint32_t>(departure.player));
-    view->set_left(true);
+    put_number(view, v1::View::kLeftFieldNumber, 1);
+    add_view(departure.player);
   }
-  return record.has_views() ? frame_of(record) : std::string();
+  std::string frame;
+  if (views.empty()) return frame;
+  put_delimited(frame, [&] { put_bytes(frame, v1::Record::kViewsFieldNumber, views); });
+  return frame;
+}
+
+void RoomRecorder::put_view_changes(std::string& out, PlayerId id,
+                                    const GameReplication::View& seen) {
+  const auto [known, is_new] = known_.try_emplace(id);
+  known->second.groups.update(replication_.channels(), seen.viewer);
+  const HeldGroups& groups = known->second.groups.held();
+  if (is_new) put_bytes(out, v1::View::kNameFieldNumber, game_.players().at(id).name);
+  put_numbers(out, v1::View::kDroppedFieldNumber, groups.dropped());
+  put_numbers(out, v1::View::kDroppedFieldNumber, groups.closed());
+  put_numbers(out, v1::View::kAddedFieldNumber, groups.added());
+  put_numbers(out, v1::View::kEventsFieldNumber, replication_.events().seen_by(seen.viewer));
+  if (std::exchange(known->second.me, *seen.me) != *seen.me) {
+    put_number(out, v1::View::kMeFieldNumber, seen.me->value());
+  }
 }
 
 void RoomRecorder::record_keyframe(KeyframeUse use) {

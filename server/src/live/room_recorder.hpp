@@ -1,7 +1,7 @@
 #pragma once
 
+#include <boost/unordered/unordered_flat_map.hpp>
 #include <cstdint>
-#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -45,6 +45,7 @@ class RoomRecorder {
 
   std::string inputs_record(std::span<const GameInput> inputs) const;
   std::string changed_views();
+  void put_view_changes(std::string& out, PlayerId id, const GameReplication::View& seen);
   void record_keyframe(KeyframeUse use);
 
   const Game& game_;
@@ -56,7 +57,7 @@ class RoomRecorder {
   std::unique_ptr<RecordingWriter> file_;
   bool running_ = true;
   Subscription whole_;
-  std::map<PlayerId, KnownPlayer> known_;
+  boost::unordered_flat_map<PlayerId, KnownPlayer> known_;
   std::string last_records_;
 };
 

@@ -23,17 +23,15 @@ inline void fetch_early([[maybe_unused]] const void* address,
 #endif
 }
 
-/// Calls `visit` for each item. Some items before, it calls `fetch` for it, and a little later
-/// `fetch_more`, which can then follow the pointers in what was fetched.
-template <class Items, class Fetch, class FetchMore, class Visit>
-void each_fetched(Items&& items, const Fetch& fetch, const FetchMore& fetch_more,
-                  const Visit& visit) {
+/// Calls the last of the `stages` for each item. The others fetch: each is called for an item a
+/// little before the next stage is, which can then follow the pointers in what was fetched.
+template <class Items, class... Stages>
+void each_fetched(Items&& items, const Stages&... stages) {
   constexpr std::size_t ahead = 2;
   const std::size_t count = std::size(items);
   for (std::size_t i = 0; i < count; ++i) {
-    if (i + 2 * ahead < count) fetch(items[i + 2 * ahead]);
-    if (i + ahead < count) fetch_more(items[i + ahead]);
-    visit(items[i]);
+    std::size_t at = i + ahead * sizeof...(Stages);
+    (((at -= ahead) < count ? stages(items[at]) : void()), ...);
   }
 }
 

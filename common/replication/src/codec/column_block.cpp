@@ -55,7 +55,7 @@ void ColumnBlock::take(Group& group, std::size_t position, std::span<const Slot>
     plain_.resize(slots.size() * lanes);
     stepped_.resize(slots.size() * lanes);
   }
-  table_->edit_rows(slots, rows_.data());
+  table_->edit_rows(slots, rows_.data(), /*in_cache=*/true);
   turns_.clear();
   if (!type_->motions.empty()) take_turns(values);
   with_lane_count(lanes, [&](auto each) {

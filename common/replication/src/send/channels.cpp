@@ -58,7 +58,7 @@ void Channels::release(Channel& channel, Slot slot, bool destroyed) {
 void Channels::begin_tick() {
   std::size_t kept = 0;
   each_fetched(
-      active_, [](const Channel* channel) { fetch_early(channel, sizeof(Channel)); }, [](auto) {},
+      active_, [](const Channel* channel) { fetch_early(channel, sizeof(Channel)); },
       [&](Channel* channel) {
         if (channel->group.size() == 0 || channel->abandoned) return close(*channel);
         channel->begin_tick();

@@ -132,7 +132,9 @@ void HeldGroups::write_state(bool snapshot, SectionCache& cache, TickWriter& out
   boost::container::small_vector<std::pair<GroupId, const Sections*>, 32> waiting;
   const auto add_values = [&](GroupId number, const Sections& values) {
     if (format != Format::compact) return out.add(number, values);
-    if (!values.empty()) waiting.emplace_back(number, &values);
+    if (values.empty()) return;
+    fetch_early(values.bytes.data());
+    waiting.emplace_back(number, &values);
   };
   NumberedGroups large;
   boost::container::small_vector<GroupId, 32> far;

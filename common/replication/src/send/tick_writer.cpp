@@ -19,18 +19,12 @@ void TickWriter::begin_delta(const DeltaHead& head, std::span<const GroupId> dro
   group_ = 0;
   if (format_ != Format::compact) put_number(fields_, v1::Tick::kTickFieldNumber, head.tick);
   if (head.stride > 1) put_number(fields_, v1::Tick::kStrideFieldNumber, head.stride);
-  if (!dropped.empty()) add_numbers(v1::Tick::kDroppedFieldNumber, dropped);
+  put_numbers(fields_, v1::Tick::kDroppedFieldNumber, dropped);
 }
 
 // A client of 1.0 has no use for them.
 void TickWriter::add_far_groups(std::span<const GroupId> numbers) {
-  if (format_ != Format::packed) add_numbers(v1::Tick::kFarGroupsFieldNumber, numbers);
-}
-
-void TickWriter::add_numbers(unsigned field, std::span<const GroupId> numbers) {
-  put_nested(fields_, field, [&] {
-    for (const GroupId number : numbers) put_varint(fields_, number);
-  });
+  if (format_ != Format::packed) put_numbers(fields_, v1::Tick::kFarGroupsFieldNumber, numbers);
 }
 
 void TickWriter::begin_snapshot(const SnapshotHead& head) {

@@ -78,7 +78,7 @@ bool Table::list_from(Slot slot, std::span<Slot> slots) const {
 }
 
 template <class Self, class Row>
-void Table::locate(Self& table, std::span<const Slot> slots, Row* rows) {
+void Table::locate(Self& table, std::span<const Slot> slots, Row* rows, bool in_cache) {
   const std::size_t width = 2 * table.lanes_;
   for (std::size_t i = 0; i < slots.size();) {
     const Slot number = slots[i] / page_slots;
@@ -90,24 +90,24 @@ void Table::locate(Self& table, std::span<const Slot> slots, Row* rows) {
         std::min<std::size_t>(slots.size() - i, page_slots - slots[i] % page_slots);
     if (slots[i + run - 1] - slots[i] == run - 1) {
       const Row from = first + page.rank(slots[i]) * width;
-      fetch_early(from, run * width * sizeof(std::int64_t));
+      if (!in_cache) fetch_early(from, run * width * sizeof(std::int64_t));
       for (std::size_t k = 0; k < run; ++k) rows[i + k] = from + k * width;
       i += run;
       continue;
     }
     for (; i < slots.size() && slots[i] / page_slots == number; ++i) {
       rows[i] = first + page.rank(slots[i]) * width;
-      fetch_early(rows[i]);
+      if (!in_cache) fetch_early(rows[i]);
     }
   }
 }
 
 void Table::find_rows(std::span<const Slot> slots, const std::int64_t** rows) const {
-  locate(*this, slots, rows);
+  locate(*this, slots, rows, false);
 }
 
-void Table::edit_rows(std::span<const Slot> slots, std::int64_t** rows) {
-  locate(*this, slots, rows);
+void Table::edit_rows(std::span<const Slot> slots, std::int64_t** rows, bool in_cache) {
+  locate(*this, slots, rows, in_cache);
 }
 
 std::string_view Table::rest(Slot slot) const {

@@ -156,6 +156,13 @@ struct Channel {
   Turnovers whole_turnovers;
   std::list<Succession> successions;
 
+  /// Starts to fetch what a reader looks at first.
+  void fetch_delta(Format format) const {
+    fetch_early(&far);
+    fetch_early(&has_turnover);
+    fetch_early(&delta[format], sizeof(Sections));
+    fetch_early(&delta_turnovers);
+  }
   /// Groups take turns, so that their checksums do not all fall in one tick. The turn depends on
   /// nothing that a reader may not know.
   bool checksum_due(std::uint64_t tick, std::uint32_t interval) const;

@@ -33,11 +33,15 @@ class HeldGroups {
     std::vector<Occupant> destroyed;
   };
 
-  /// Starts to fetch what writing a tick needs.
+  /// Starts to fetch what writing a tick needs, and a little later what that points to.
   void fetch() const {
-    constexpr std::size_t most = 32;
-    fetch_early(held_.data(), std::min(held_.size(), most) * sizeof(Held));
-    fetch_early(had_.data(), std::min(had_.size(), most) * sizeof(Serial));
+    fetch_early(held_.data(), std::min(held_.size(), most_fetched) * sizeof(Held));
+    fetch_early(had_.data(), std::min(had_.size(), most_fetched) * sizeof(Serial));
+  }
+  void fetch_deltas(Format format) const {
+    for (const Held& held : all().first(std::min(held_.size(), most_fetched))) {
+      held.channel->fetch_delta(format);
+    }
   }
 
   /// The last tick's changes are now the past.
@@ -81,6 +85,8 @@ class HeldGroups {
   void write_snapshot(const SnapshotHead& head, SectionCache& cache, TickWriter& out) const;
 
  private:
+  static constexpr std::size_t most_fetched = 32;
+
   void let_go(GroupId number, const Channel* open, std::vector<Occupant> destroyed);
   void write_state(bool snapshot, SectionCache& cache, TickWriter& out,
                    SectionCache::Deaths deaths) const;

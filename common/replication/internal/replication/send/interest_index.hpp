@@ -19,16 +19,19 @@ class InterestIndex {
   void clear() { by_member_.clear(); }
 
   void add(const GroupKey& key, Thing thing) {
-    for (const Member member : key.audience) by_member_[member][key.cell].push_back(thing);
+    for (const Member member : key.audience) {
+      Seen& seen = by_member_[member];
+      (key.cell == Cell() ? seen.anywhere : seen.cells[key.cell]).push_back(thing);
+    }
   }
   void remove(const GroupKey& key, Thing thing) {
     for (const Member member : key.audience) {
-      Cells& cells = by_member_.at(member);
-      auto& things = cells.at(key.cell);
+      auto& [anywhere, cells] = by_member_.at(member);
+      Things& things = key.cell == Cell() ? anywhere : cells.at(key.cell);
       *std::ranges::find(things, thing) = things.back();
       things.pop_back();
       if (things.empty()) cells.erase(key.cell);
-      if (cells.empty()) by_member_.erase(member);
+      if (anywhere.empty() && cells.empty()) by_member_.erase(member);
     }
   }
 
@@ -38,13 +41,15 @@ class InterestIndex {
     const auto first = static_cast<std::ptrdiff_t>(out.size());
     const double area = region != nullptr ? region->area() : 0;
     for (const Member member : members) {
-      const auto cells = by_member_.find(member);
-      if (cells == by_member_.end()) continue;
-      if (region != nullptr && area + 1 < static_cast<double>(cells->second.size())) {
-        look_up(cells->second, *region, out);
+      const auto seen = by_member_.find(member);
+      if (seen == by_member_.end()) continue;
+      const auto& [anywhere, cells] = seen->second;
+      out.insert(out.end(), anywhere.begin(), anywhere.end());
+      if (region != nullptr && area < static_cast<double>(cells.size())) {
+        look_up(cells, *region, out);
         continue;
       }
-      for (const auto& [cell, things] : cells->second) {
+      for (const auto& [cell, things] : cells) {
         if (region == nullptr || region->contains(cell)) {
           out.insert(out.end(), things.begin(), things.end());
         }
@@ -55,23 +60,28 @@ class InterestIndex {
   }
 
  private:
-  using Cells = boost::unordered_flat_map<Cell, boost::container::small_vector<Thing, 2>>;
+  using Things = boost::container::small_vector<Thing, 2>;
+  using Cells = boost::unordered_flat_map<Cell, Things>;
+  struct Seen {
+    /// Those without a cell. Most players and teams have no others, and so need no map.
+    Things anywhere;
+    Cells cells;
+  };
 
   static void look_up(const Cells& cells, const Region& region, std::vector<Thing>& out) {
-    const auto add = [&](Cell cell) {
-      const auto found = cells.find(cell);
-      if (found != cells.end()) out.insert(out.end(), found->second.begin(), found->second.end());
-    };
-    add({});
     for (const CellRange& range : region.ranges()) {
       if (range == CellRange()) continue;
       for (std::int32_t y = range.low.y; y <= range.high.y; ++y) {
-        for (std::int32_t x = range.low.x; x <= range.high.x; ++x) add({x, y});
+        for (std::int32_t x = range.low.x; x <= range.high.x; ++x) {
+          const auto found = cells.find({x, y});
+          if (found == cells.end()) continue;
+          out.insert(out.end(), found->second.begin(), found->second.end());
+        }
       }
     }
   }
 
-  boost::unordered_flat_map<Member, Cells> by_member_;
+  boost::unordered_flat_map<Member, Seen> by_member_;
 };
 
 }  // namespace tickwire::detail

@@ -54,7 +54,6 @@ class TickWriter {
   std::uint64_t finished() const { return finished_; }
 
  private:
-  void add_numbers(unsigned field, std::span<const GroupId> numbers);
   void select(GroupId number);
   void end_section();
   void send(bool more);

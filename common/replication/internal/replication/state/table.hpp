@@ -85,7 +85,7 @@ class Table {
   }
   /// `row` and `edit` for rising slots. They also start to fetch the rows into the cache.
   void find_rows(std::span<const Slot> slots, const std::int64_t** rows) const;
-  void edit_rows(std::span<const Slot> slots, std::int64_t** rows);
+  void edit_rows(std::span<const Slot> slots, std::int64_t** rows, bool in_cache = false);
   /// Fills `slots` with those of the rows from `slot` on. Returns false if there are too few.
   bool list_from(Slot slot, std::span<Slot> slots) const;
   std::string_view rest(Slot slot) const;
@@ -154,7 +154,7 @@ class Table {
   void fill_in_pages(Slot count);
 
   template <class Self, class Row>
-  static void locate(Self& table, std::span<const Slot> slots, Row* rows);
+  static void locate(Self& table, std::span<const Slot> slots, Row* rows, bool in_cache);
 
   Part part_;
   std::size_t lanes_;

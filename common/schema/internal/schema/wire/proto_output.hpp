@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -63,6 +64,14 @@ template <class Write>
 void put_nested(std::string& out, unsigned field, const Write& write) {
   put_varint(out, (field << 3U) | 2U);
   put_delimited(out, write);
+}
+
+/// Appends a packed list, unless it is empty.
+inline void put_numbers(std::string& out, unsigned field, std::span<const std::uint32_t> numbers) {
+  if (numbers.empty()) return;
+  put_nested(out, field, [&] {
+    for (const std::uint32_t number : numbers) put_varint(out, number);
+  });
 }
 
 }  // namespace tickwire::detail
