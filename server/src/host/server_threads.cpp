@@ -33,6 +33,11 @@ ServerThreads::ServerThreads(const ServerOptions& options)
       sender_threads_(sender_threads(options)),
       rooms_(static_cast<int>(room_threads_)) {}
 
+// A handler that is left in one context may hold on to another, so all go before any context does.
+ServerThreads::~ServerThreads() {
+  for (Context* io : {&senders_, &workers_, &listener_, &rooms_}) io->shutdown();
+}
+
 void ServerThreads::run(const std::function<void()>& on_serving,
                         const std::function<void(std::exception_ptr)>& on_failure) {
   const auto serve = [&on_failure](boost::asio::io_context& io) {

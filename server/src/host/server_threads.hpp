@@ -14,6 +14,9 @@ namespace tickwire::detail {
 class ServerThreads {
  public:
   explicit ServerThreads(const ServerOptions& options);
+  ServerThreads(const ServerThreads&) = delete;
+  ServerThreads& operator=(const ServerThreads&) = delete;
+  ~ServerThreads();
 
   boost::asio::io_context& listener() { return listener_; }
   boost::asio::io_context& rooms() { return rooms_; }
@@ -33,13 +36,18 @@ class ServerThreads {
   void drain();
 
  private:
+  struct Context : boost::asio::io_context {
+    using io_context::io_context;
+    using io_context::shutdown;
+  };
+
   std::size_t room_threads_;
   std::size_t sender_threads_;
   // A WebSocket belongs to the listener's context for life, so that one is destroyed last.
-  boost::asio::io_context listener_{1};
-  boost::asio::io_context rooms_;
-  boost::asio::io_context workers_;
-  boost::asio::io_context senders_;
+  Context listener_{1};
+  Context rooms_;
+  Context workers_;
+  Context senders_;
 };
 
 }  // namespace tickwire::detail

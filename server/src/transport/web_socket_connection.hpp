@@ -5,6 +5,7 @@
 #include <array>
 #include <boost/beast/http/empty_body.hpp>
 #include <boost/beast/websocket/stream.hpp>
+#include <tuple>
 #include <utility>
 
 #include "net/stream_teardown.hpp"
@@ -59,6 +60,9 @@ class WebSocketConnection final : public StreamConnection {
   ClientStream& stream() override { return web_socket_.next_layer(); }
 
   void read() override {
+    // A closing Beast reads by itself. If this read found the peer's close, each would wait for
+    // the other for ever.
+    if (parting_) return;
     web_socket_.async_read_some(
         boost::asio::mutable_buffer(input_.data(), input_.size()),
         [self = shared(this)](ErrorCode error, std::size_t count) {
@@ -99,6 +103,11 @@ class WebSocketConnection final : public StreamConnection {
 
   // The reason has gone ahead in the stream. Beast discards input until the peer closes too.
   void part() {
+    // A read and the close would wait for each other if the rest of the text were not UTF-8.
+    if (web_socket_.got_text() && !web_socket_.is_message_done()) {
+      std::ignore = stream().end_writing();
+      return;
+    }
     parting_ = true;
     web_socket_.async_close(
         boost::beast::websocket::close_code::normal,

@@ -111,6 +111,34 @@ TEST(WebSockets, TextSilenceAndOversizedMessagesAreRefusedWithAReason) {
   EXPECT_EQ(WebSocketPeer{hasty->http_port()}.read_to_end().code(), v1::Close::CODE_IDLE);
 }
 
+TEST(WebSockets, BothEndsMayCloseAtOnce) {
+  RunningServer server{chatter(),
+                       {.http = any_port, .room = {.wait_for = 2}, .limits = {.drain_time = 600s}}};
+  v1::ClientMessage message;
+  message.mutable_leave();
+  // Each message more lets the server get a step further with its own close.
+  std::string last_words = WebSocketPeer::frame(detail::frame_of(message));
+  for (int more = 0; more < 6; ++more, last_words += WebSocketPeer::frame("x")) {
+    WebSocketPeer peer{server->http_port()};
+    peer.send(WebSocketPeer::hello());
+    EXPECT_EQ(peer.read_tick(), 0U);
+    peer.write(last_words + WebSocketPeer::frame("", WebSocketPeer::closing));
+    EXPECT_THAT(peer.read(1000), testing::EndsWith("\x88\x02\x03\xe8")) << more;
+  }
+}
+
+TEST(WebSockets, OneThatEndsInTheMiddleOfBadTextIsClosed) {
+  RunningServer server{chatter(), {.http = any_port, .limits = {.drain_time = 600s}}};
+  WebSocketPeer peer{server->http_port()};
+  const std::string frame = WebSocketPeer::frame("a\xff", WebSocketPeer::text);
+  peer.write(frame.substr(0, frame.size() - 1));
+  EXPECT_THAT(peer.read(1000), HasSubstr("send binary"));
+  peer.write(frame.substr(frame.size() - 1));
+  peer.hang_up();
+  server->stop();
+  EXPECT_TRUE(server.ends());
+}
+
 TEST(WebSockets, AStalledReaderIsSkippedAheadAndEndsWithAnExactMirror) {
   RunningServer server{
       chatter(16'000),

@@ -54,13 +54,13 @@ std::string WebSocketPeer::hello() {
   return detail::frame_of(message);
 }
 
-void WebSocketPeer::send(std::string_view payload, Opcode opcode, bool last) const {
+std::string WebSocketPeer::frame(std::string_view payload, Opcode opcode, bool last) {
   constexpr char mask = 'm';
   std::string frame{static_cast<char>((last ? 0x80U : 0U) | opcode),
                     static_cast<char>(0x80U | payload.size())};
   frame.append(4, mask);
   for (const char byte : payload) frame += static_cast<char>(byte ^ mask);
-  write(frame);
+  return frame;
 }
 
 bool WebSocketPeer::fetch(detail::FrameReader& frames) {

@@ -44,7 +44,10 @@ class WebSocketPeer : public HttpPeer, public StreamReader {
   /// The frame of a spectator's hello.
   static std::string hello();
   /// Up to 125 bytes.
-  void send(std::string_view payload, Opcode opcode = binary, bool last = true) const;
+  static std::string frame(std::string_view payload, Opcode opcode = binary, bool last = true);
+  void send(std::string_view payload, Opcode opcode = binary, bool last = true) const {
+    write(frame(payload, opcode, last));
+  }
 
   /// Reads through the closing handshake, and returns the server's last word.
   v1::Close read_to_end();
