@@ -1,0 +1,48 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "c/mirror/untyped_mirror.hpp"
+#include "client/session/client_session.hpp"
+
+namespace tickwire::detail {
+
+/// Throws if one is wrong. `given` can be null.
+ClientSessionOptions session_options(const tw_options* given);
+
+/// The mirror of a room on a server.
+class LiveMirror : public UntypedMirror {
+ public:
+  LiveMirror(std::unique_ptr<ClientTransport> transport, ClientSessionOptions options);
+
+  ClientSession& session() { return session_; }
+  bool is_closed() const { return session_.state() == ClientState::closed; }
+  /// Applies what has arrived, and keeps the earlier notices. Returns whether anything happened.
+  bool catch_up(Reach reach);
+  /// Ends a series of those.
+  tw_status end_poll();
+  /// The schema that commands are encoded with. Throws before the first tick.
+  const WireSchema& commands() const;
+  /// Both return the command's number, or 0 if it is closed.
+  std::uint64_t send(std::string_view command, const tw_value& value);
+  std::uint64_t send(TypeNumber type, std::string bytes);
+
+  tw_status poll(Reach reach, double seconds) override;
+  tw_status advance(double seconds) override;
+  void seek(std::uint64_t tick) override { session_.steer({.seek = tick}); }
+  void pause(bool paused) override { session_.steer({.paused = paused}); }
+  void set_speed(double speed) override;
+  void look() override { session_.look_at(standpoint().render_time); }
+
+ private:
+  const WireState* whole_state() const override;
+  void describe(tw_info& info, Texts& texts) const override;
+  void take(const Arrival& arrival);
+
+  ClientSession session_;
+  std::uint64_t shown_ticks_ = 0;
+  ClientState reported_ = ClientState::connecting;
+};
+
+}  // namespace tickwire::detail
