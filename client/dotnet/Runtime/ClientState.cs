@@ -1,0 +1,52 @@
+#nullable enable
+using System.Collections.Generic;
+
+namespace Tickwire
+{
+    public enum ClientState
+    {
+        /// <summary>No tick has arrived yet.</summary>
+        Connecting,
+        Connected,
+        /// <summary>The connection was lost. The mirror keeps its last tick, and commands wait.</summary>
+        Reconnecting,
+        /// <summary>A client is closed for good, and a replay while it is at its end.</summary>
+        Closed,
+    }
+
+    /// <summary>Why a connection ended, as tickwire::CloseCode says. Later servers may send more.</summary>
+    public enum CloseCode
+    {
+        Unreachable = -1,
+        Finished = 1, Stopped, Restarting, Failed, Refused, Protocol, Idle, Expired, Replaced, Kicked, Left, Busy,
+    }
+
+    public sealed class CloseReason
+    {
+        internal CloseReason(CloseCode code, string text, string cause) => (Code, Text, Cause) = (code, text, cause);
+
+        public CloseCode Code { get; }
+        /// <summary>For a person. With <see cref="CloseCode.Finished"/> it is the game's result.</summary>
+        public string Text { get; }
+        /// <summary>For a program: the server's name for the check that failed, such as token_expired.</summary>
+        public string Cause { get; }
+
+        public override string ToString() => $"{Code}: {Text}";
+    }
+
+    /// <summary>The room went back to an earlier state, after a crash, and the mirror was replaced.</summary>
+    public sealed class Rollback
+    {
+        internal Rollback(Value value)
+        {
+            FromTick = value["from_tick"].AsUInt64();
+            ToTick = value["to_tick"].AsUInt64();
+            LostCommands = value["lost_commands"].AsList(number => number.AsUInt64());
+        }
+
+        public ulong FromTick { get; }
+        public ulong ToTick { get; }
+        /// <summary>The numbers of the commands that the room does not have. None is sent again.</summary>
+        public IReadOnlyList<ulong> LostCommands { get; }
+    }
+}
