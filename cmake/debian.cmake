@@ -1,4 +1,5 @@
-# What CPack makes: `tickwire` with the programs, and `libtickwire-dev` with all the rest.
+# What CPack makes: `tickwire` with the programs, `libtickwire1` with the C library, and
+# `libtickwire-dev` with all the rest.
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The Tickwire project")
 set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR}/packages)
@@ -12,6 +13,12 @@ set(CPACK_DEBIAN_PROGRAMS_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PROGRAMS_DESCRIPTION
     "The programs tickwire-server and tickwire-client, which host, follow and replay games.")
 
+set(CPACK_DEBIAN_LIBRARY_PACKAGE_NAME libtickwire1)
+set(CPACK_DEBIAN_LIBRARY_PACKAGE_SECTION libs)
+set(CPACK_DEBIAN_LIBRARY_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_LIBRARY_DESCRIPTION "The client as a shared library, for C, C# and other languages.")
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+
 set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_NAME libtickwire-dev)
 set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_SECTION libdevel)
 set(CPACK_DEBIAN_DEVELOPMENT_DESCRIPTION
@@ -20,7 +27,7 @@ set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_RECOMMENDS "tickwire, cmake, g++, libgmock-
 # Static libraries work only with the Boost and the Protobuf that they were built with.
 set(needed "libboost${Boost_VERSION_MAJOR}.${Boost_VERSION_MINOR}-dev"
     "libprotobuf-dev (>= ${Protobuf_VERSION})" libspdlog-dev libssl-dev libzstd-dev libxxhash-dev
-    prometheus-cpp-dev pkg-config)
+    prometheus-cpp-dev pkg-config "libtickwire1 (= ${PROJECT_VERSION})")
 if(TICKWIRE_NATS)
   list(APPEND needed libnats-dev)
 endif()

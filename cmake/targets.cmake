@@ -12,6 +12,18 @@ function(tickwire_defaults target)
     # differently, and a recording from one machine would not verify on another.
     target_compile_options(${target} PRIVATE -ffp-contract=off)
   endif()
+  if(WIN32)
+    # Windows 10 or later. The last makes the texts of the system's errors UTF-8.
+    target_compile_definitions(${target} PRIVATE NOMINMAX WIN32_LEAN_AND_MEAN _WIN32_WINNT=0x0A00
+                               BOOST_SYSTEM_USE_UTF8)
+  endif()
+  if(MSVC)
+    target_compile_definitions(${target} PRIVATE _CRT_SECURE_NO_WARNINGS)
+    target_compile_options(${target} PRIVATE /bigobj /utf-8 /permissive- /Zc:__cplusplus
+                           $<$<CXX_COMPILER_ID:MSVC>:/Zc:preprocessor>)
+  elseif(MINGW)
+    target_compile_options(${target} PRIVATE -Wa,-mbig-obj)
+  endif()
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_UNITY_BUILD)
     # A unity build includes source files, which g++ then takes for headers.
     target_compile_options(${target} PRIVATE -Wno-subobject-linkage)

@@ -14,6 +14,11 @@ target_link_libraries(tickwire-server PRIVATE ${games})
 tickwire_embed_page(tickwire-server arena_page arena/web)
 install(TARGETS tickwire-server COMPONENT programs)
 
+tickwire_game_module(arena_game HEADER arena/arena.hpp SIMULATION "arena::simulation()"
+                     LIBRARIES example_arena)
+tickwire_defaults(arena_game)
+set_target_properties(arena_game PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+
 if(UNIX)
   add_executable(arena-client arena/client/main.cpp arena/client/screen.cpp
                               arena/client/terminal.cpp)
@@ -33,6 +38,7 @@ if(TICKWIRE_BUILD_TESTS)
   add_subdirectory(pond)
   tickwire_defaults(pond-server)
   tickwire_defaults(pond-client)
+  set_target_properties(pond_game PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
   add_library(example_pond INTERFACE)
   target_include_directories(example_pond INTERFACE pond)
   target_link_libraries(example_pond INTERFACE tickwire::server)

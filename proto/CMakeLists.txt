@@ -1,3 +1,10 @@
+# A Protobuf that was built for another system has no compiler, so this machine's own is used.
+if(NOT TARGET protobuf::protoc)
+  find_program(TICKWIRE_PROTOC protoc REQUIRED)
+  add_executable(protobuf::protoc IMPORTED GLOBAL)
+  set_target_properties(protobuf::protoc PROPERTIES IMPORTED_LOCATION ${TICKWIRE_PROTOC})
+endif()
+
 file(GLOB protos CONFIGURE_DEPENDS tickwire/v1/*.proto)
 foreach(proto ${protos})
   get_filename_component(name ${proto} NAME_WE)
@@ -19,6 +26,9 @@ set_target_properties(tickwire_proto PROPERTIES
 target_include_directories(tickwire_proto SYSTEM PUBLIC
   $<BUILD_INTERFACE:${CMAKE_CURRENT_BINARY_DIR}>)
 target_link_libraries(tickwire_proto PUBLIC protobuf::libprotobuf)
+if(MSVC)
+  target_compile_options(tickwire_proto PRIVATE /bigobj /utf-8)
+endif()
 add_library(tickwire_proto_internal ALIAS tickwire_proto)
 install(TARGETS tickwire_proto EXPORT tickwire)
 install(DIRECTORY tickwire DESTINATION ${CMAKE_INSTALL_DATADIR}/tickwire/proto)

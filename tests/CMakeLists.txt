@@ -11,22 +11,27 @@ get_filename_component(python_folder ${TICKWIRE_PYTHON} DIRECTORY)
 find_program(TICKWIRE_PYTHON_PROTOC protoc PATHS ${python_folder} NO_DEFAULT_PATH)
 find_program(TICKWIRE_PYTHON_PROTOC protoc REQUIRED)
 
-# Settings for all code that only tests use.
-function(tickwire_test_code target)
-  tickwire_defaults(${target})
-  set_target_properties(${target} PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
-  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
-  if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
-    # Optimizing test bodies takes far longer than running them.
-    target_compile_options(${target} PRIVATE -O0)
+include(test_code.cmake)
+
+# Sets `variable` to the path of something that runs the program `target` on this machine.
+function(tickwire_runnable variable target)
+  set(path $<TARGET_FILE:${target}>)
+  if(CMAKE_CROSSCOMPILING_EMULATOR)
+    list(JOIN CMAKE_CROSSCOMPILING_EMULATOR "' '" emulator)
+    set(script ${PROJECT_BINARY_DIR}/emulated/${target})
+    file(GENERATE OUTPUT ${script} CONTENT "#!/bin/sh\nexec '${emulator}' '${path}' \"$@\"\n"
+         FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
+    set(path ${script})
   endif()
+  set(${variable} ${path} PARENT_SCOPE)
 endfunction()
 
 # Gives CTest the tests of a GoogleTest program.
 function(tickwire_add_tests_of target)
+  tickwire_runnable(program ${target})
   set(script ${CMAKE_CURRENT_BINARY_DIR}/${target}.cmake)
   file(GENERATE OUTPUT ${script} CONTENT "include(\"${PROJECT_SOURCE_DIR}/tests/discover.cmake\")
-tickwire_discover_tests(\"$<TARGET_FILE:${target}>\")
+tickwire_discover_tests(\"${program}\")
 ")
   set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES ${script})
 endfunction()

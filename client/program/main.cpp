@@ -1,8 +1,11 @@
+#include <boost/nowide/args.hpp>
+
 #include "output/standard_output.hpp"
 #include "subcommands/subcommands.hpp"
 
 int main(int argc, char** argv) {
   using namespace tickwire::detail;
+  [[maybe_unused]] const boost::nowide::args in_utf8(argc, argv);
   prepare_standard_streams();
   CommandLine program{
       "tickwire-client",

@@ -4,7 +4,8 @@ if(NOT TICKWIRE_BUILD_SERVER AND NOT TICKWIRE_BUILD_PROGRAMS)
   return()
 endif()
 
-tickwire_library(cli PUBLIC tickwire_ecs spdlog::spdlog PRIVATE $<BUILD_INTERFACE:CLI11::CLI11>)
+tickwire_library(cli PUBLIC tickwire_ecs spdlog::spdlog PRIVATE $<BUILD_INTERFACE:CLI11::CLI11>
+                 INTERNAL platform)
 target_compile_definitions(tickwire_cli PRIVATE TICKWIRE_VERSION="${PROJECT_VERSION}")
 if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
   # Nothing here is on the way of a tick, and CLI11 is slow to optimize.

@@ -1,4 +1,6 @@
-tickwire_leave_out(unused TICKWIRE_TLS src/tls_openssl.cpp src/tls_absent.cpp)
+set(trust_sources src/trust/system_trust_windows.cpp src/trust/system_trust_posix.cpp)
+tickwire_leave_out(unused WIN32 ${trust_sources})
+tickwire_leave_out(unused TICKWIRE_TLS "src/tls_openssl.cpp;${trust_sources}" src/tls_absent.cpp)
 set(quic_sources src/quic/gnutls_session.cpp src/quic/ngtcp2_connection.cpp
                  src/quic/ngtcp2_endpoints.cpp src/repair/galois_isal.cpp)
 tickwire_leave_out(unused TICKWIRE_QUIC "${quic_sources}" src/quic/quic_absent.cpp)
@@ -8,4 +10,9 @@ if(TICKWIRE_TLS)
 endif()
 if(TICKWIRE_QUIC)
   target_link_libraries(tickwire_net PRIVATE PkgConfig::tickwire_quic)
+endif()
+if(WIN32)
+  target_link_libraries(tickwire_net PRIVATE ws2_32 mswsock crypt32)
+  # wincrypt.h has to come before OpenSSL's headers.
+  set_source_files_properties(${trust_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endif()

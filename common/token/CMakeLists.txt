@@ -1,1 +1,5 @@
 tickwire_library(token PUBLIC tickwire_ecs PRIVATE OpenSSL::Crypto INTERNAL schema)
+if(WIN32)
+  # A static libcrypto needs these.
+  target_link_libraries(tickwire_token PRIVATE ws2_32 crypt32)
+endif()

@@ -21,3 +21,7 @@ target_link_libraries(pond-server PRIVATE tickwire::server)
 
 add_executable(pond-client client.cpp)
 target_link_libraries(pond-client PRIVATE tickwire::client)
+
+# For Python's tickwire.Game.
+tickwire_game_module(pond_game HEADER rules.hpp SIMULATION "pond::simulation()")
+set_target_properties(pond_game PROPERTIES EXCLUDE_FROM_ALL ON)

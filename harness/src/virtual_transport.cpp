@@ -74,7 +74,7 @@ std::optional<TransportEvent> VirtualTransport::next() {
   if (to_client_.empty() || to_client_.front().at > now()) return std::nullopt;
   TransportEvent event = std::move(to_client_.front());
   to_client_.pop_front();
-  if (!event.lost) received_ += event.data;
+  if (!event.lost && keeps_bytes_) received_ += event.data;
   return event;
 }
 
@@ -150,7 +150,8 @@ std::string VirtualTransport::take_output(TimePoint at) {
 
   std::string bytes;
   std::string_view view;
-  while (!network_.stalled && session_->queue().peek({&view, 1}) != 0) {
+  while (!network_.stalled && !session_->queue().empty() &&
+         session_->queue().peek({&view, 1}) != 0) {
     if (rate > 0) view = view.substr(0, static_cast<std::size_t>(allowed_bytes_));
     if (view.empty()) break;
     allowed_bytes_ = std::max(0.0, allowed_bytes_ - static_cast<double>(view.size()));

@@ -50,6 +50,8 @@ class VirtualTransport final : public ClientTransport {
   const VirtualServer& server() const { return server_; }
   Network& network() { return network_; }
   const std::string& received() const { return received_; }
+  /// From now on `received` does not grow.
+  void keep_no_bytes() { keeps_bytes_ = false; }
   std::uint64_t link_bytes() const { return link_bytes_; }
 
   /// Gives the server all that has reached it by now, and sends what it has to send.
@@ -88,6 +90,7 @@ class VirtualTransport final : public ClientTransport {
   Queue to_server_;
   Queue to_client_;
   std::string received_;
+  bool keeps_bytes_ = true;
   std::uint64_t link_bytes_ = 0;
   Network::Transport transport_ = Network::Transport::tcp;
   // Set once the connection needs packets. It then stands before the two queues.

@@ -38,3 +38,9 @@ tickwire_benchmark(links LIBRARIES example_swarm tickwire::harness Boost::header
 target_sources(bench_links PRIVATE ../support/scratch_folder.cpp)
 tickwire_benchmark(recording LIBRARIES example_swarm tickwire_internal::recording)
 target_sources(bench_recording PRIVATE ../support/scratch_folder.cpp)
+
+tickwire_benchmark(follow LIBRARIES example_swarm tickwire::client)
+enable_language(C)
+add_executable(bench_follow_c follow.c)
+set_target_properties(bench_follow_c PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+target_link_libraries(bench_follow_c PRIVATE tickwire::c)

@@ -4,7 +4,7 @@ tickwire_test_code(ecs_plugin)
 set_target_properties(ecs_plugin PROPERTIES CXX_VISIBILITY_PRESET hidden)
 target_link_libraries(ecs_plugin PRIVATE tickwire::ecs)
 
-set(folders ecs schema replication recording net cli)
+set(folders ecs platform schema replication recording net cli)
 if(TICKWIRE_TBB)
   list(APPEND folders threads)
 endif()

@@ -1,4 +1,6 @@
 // What a server sends, into each kind of client.
+#include "c/mirror/live_mirror.hpp"
+#include "c_reader.hpp"
 #include "checks.hpp"
 #include "client/session/client_session.hpp"
 #include "fields.hpp"
@@ -22,7 +24,7 @@ enum StreamStep {
   stream_reader,
 };
 
-enum class Reader { typed, json, stateless };
+enum class Reader { typed, json, stateless, c };
 
 ClientOptions stream_options() { return {.name = "ann", .memory_limit = memory_limit}; }
 
@@ -113,11 +115,21 @@ bool read_untyped(const Fields& steps, bool mirror) {
   return followed_whole(session);
 }
 
+bool read_in_c(const Fields& steps) {
+  auto owned = std::make_unique<test::ScriptedTransport>();
+  test::ScriptedTransport& transport = *owned;
+  detail::LiveMirror mirror(std::move(owned), {.client = stream_options()});
+  CReader reader(handle_of(&mirror));
+  play_stream(steps, transport, [&] { reader.poll(); });
+  return followed_whole(mirror.session());
+}
+
 bool run_server_stream(std::string_view input) {
   const Fields steps = split_fields(input).value_or(
       Fields{{stream_bytes, Field::Type::bytes, 0, std::string(input)}});
   const bool chooses = !steps.empty() && steps[0].number == stream_reader;
-  const auto reader = static_cast<Reader>(chooses ? steps[0].value % 3 : 0);
+  const auto reader = static_cast<Reader>(chooses ? steps[0].value % 4 : 0);
+  if (reader == Reader::c) return read_in_c(steps);
   return reader == Reader::typed ? read_typed(steps) : read_untyped(steps, reader == Reader::json);
 }
 
@@ -150,7 +162,7 @@ std::vector<std::string> server_stream_seeds() {
                               field(stream_bytes, detail::frame_of(close));
   const std::string resumed = player + field(stream_reconnect, 0) + spectator;
   std::vector<std::string> seeds;
-  for (const Reader reader : {Reader::typed, Reader::json, Reader::stateless}) {
+  for (const Reader reader : {Reader::typed, Reader::json, Reader::stateless, Reader::c}) {
     for (const std::string& steps :
          {player, plain, compact, thinned, spectator, checked, resumed}) {
       seeds.push_back(field(stream_reader, static_cast<std::uint64_t>(reader)) + steps);

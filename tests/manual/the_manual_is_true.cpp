@@ -62,6 +62,19 @@ TEST(TheManual, ShowsOnlyCodeThatIsTested) {
   }
 }
 
+TEST(TheManual, ShowsOnlyCAndCsharpThatIsTested) {
+  const std::string tested = without_spaces(root / "examples/arena/c/archer.c") +
+                             without_spaces(root / "examples/arena/csharp/Program.cs") +
+                             without_spaces(root / "tests/client/dotnet/ArenaBehaviour.cs") +
+                             without_spaces(root / "tests/client/dotnet/ArenaNode.cs");
+  for (const std::string language : {"c", "csharp"}) {
+    const auto blocks =
+        all_between(without_spaces(root / "docs" / (language + ".md")), "```" + language, "```");
+    EXPECT_GE(blocks.size(), 4U) << language;
+    for (const std::string& code : blocks) EXPECT_NE(tested.find(code), std::string::npos) << code;
+  }
+}
+
 TEST(TheManual, EveryLinkLeadsSomewhere) {
   std::vector<fs::path> pages{root / "README.md", root / "examples/README.md",
                               root / "examples/arena/README.md", root / "examples/duel/README.md"};

@@ -16,14 +16,15 @@ tickwire_test_code(test_support)
 tickwire_open_modules(test_support recording)
 target_link_libraries(test_support PUBLIC tickwire_internal::harness GTest::gmock
                       PkgConfig::tickwire_zstd)
+foreach(program tickwire-client tickwire-server pond-server pond-client arena-client)
+  tickwire_runnable(path ${program})
+  string(TOUPPER ${program} macro)
+  string(REPLACE - _ macro ${macro})
+  target_compile_definitions(test_support PUBLIC ${macro}="${path}")
+endforeach()
 target_compile_definitions(test_support PUBLIC
   TICKWIRE_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
   TICKWIRE_DATA_DIR="${PROJECT_SOURCE_DIR}/tests/data"
-  TICKWIRE_CLIENT="$<TARGET_FILE:tickwire-client>"
-  TICKWIRE_SERVER="$<TARGET_FILE:tickwire-server>"
-  POND_SERVER="$<TARGET_FILE:pond-server>"
-  POND_CLIENT="$<TARGET_FILE:pond-client>"
-  ARENA_CLIENT="$<TARGET_FILE:arena-client>"
   TICKWIRE_PROTOC="$<TARGET_FILE:protobuf::protoc>"
   TICKWIRE_PYTHON="${TICKWIRE_PYTHON}"
   TICKWIRE_PYTHON_PROTOC="${TICKWIRE_PYTHON_PROTOC}")

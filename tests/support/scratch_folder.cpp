@@ -1,16 +1,18 @@
 #include "scratch_folder.hpp"
 
-#include <cstdlib>
 #include <fstream>
+#include <random>
 #include <sstream>
 #include <stdexcept>
 
 namespace tickwire::test {
 
 ScratchFolder::ScratchFolder() {
-  std::string name = (std::filesystem::temp_directory_path() / "tickwire-XXXXXX").string();
-  if (mkdtemp(name.data()) == nullptr) throw std::runtime_error("cannot create " + name);
-  path_ = name;
+  do {
+    path_ = std::filesystem::temp_directory_path() /
+            ("tickwire-" + std::to_string(std::random_device{}()));
+  } while (!std::filesystem::create_directory(path_));
+  std::filesystem::permissions(path_, std::filesystem::perms::owner_all);
 }
 
 ScratchFolder::~ScratchFolder() {

@@ -73,7 +73,6 @@ class Replay : public Mirror {
  private:
   struct State;
 
-  bool show_next();
   void show();
   void end_frame();
 

@@ -11,6 +11,7 @@
 #include <thread>
 #include <vector>
 
+#include "platform/utf8_path.hpp"
 #include "tickwire/error.hpp"
 
 namespace tickwire::detail {
@@ -47,9 +48,10 @@ struct LineSource::Queue {
 LineSource::LineSource(const std::string& path)
     : queue_(std::make_shared<Queue>()), name_(path == "-" ? "standard input" : path) {
   if (path != "-") {
+    const std::filesystem::path file = path_from_utf8(path);
     std::error_code unknown;
-    if (std::filesystem::is_directory(path, unknown)) throw Error(path + " is a folder");
-    queue_->file.open(path, std::ios::binary);
+    if (std::filesystem::is_directory(file, unknown)) throw Error(path + " is a folder");
+    queue_->file.open(file, std::ios::binary);
     if (!queue_->file) {
       throw Error("cannot open " + path + ": " + std::generic_category().message(errno));
     }

@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "cli/command_line.hpp"
+#include "platform/utf8_path.hpp"
 
 namespace tickwire::detail {
 
@@ -16,7 +17,7 @@ Address address_argument(const std::string& text) {
 
 std::optional<Address> source_address(const std::string& source) {
   std::error_code unreadable;
-  if (!looks_like_address(source) || std::filesystem::exists(source, unreadable)) {
+  if (!looks_like_address(source) || std::filesystem::exists(path_from_utf8(source), unreadable)) {
     return std::nullopt;
   }
   return address_argument(source);

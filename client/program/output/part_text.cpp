@@ -2,8 +2,7 @@
 
 #include <spdlog/fmt/fmt.h>
 
-#include <charconv>
-
+#include "platform/read_real.hpp"
 #include "schema/wire/key_codec.hpp"
 
 namespace tickwire::detail {
@@ -15,10 +14,9 @@ std::string shortened_json(std::string_view json) {
   for (std::size_t at = 0; at < json.size();) {
     if (json[at] >= '0' && json[at] <= '9') {
       const std::string_view number = json.substr(at, json.find_first_of(",]}", at) - at);
-      double value = 0;
-      std::from_chars(number.data(), number.data() + number.size(), value);
-      text += number.find('.') == std::string_view::npos ? std::string(number)
-                                                         : fmt::format("{:.7g}", value);
+      text += number.find('.') == std::string_view::npos
+                  ? std::string(number)
+                  : fmt::format("{:.7g}", read_real(number).value_or(0));
       at += number.size();
       continue;
     }

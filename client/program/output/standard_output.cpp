@@ -7,6 +7,7 @@
 #include <system_error>
 
 #include "cli/command_line.hpp"
+#include "output/windows_console.hpp"
 
 namespace tickwire::detail {
 namespace {
@@ -16,6 +17,9 @@ class OutputClosed : public std::exception {};
 [[noreturn]] void throw_output_failure() {
   const int cause = errno;
   std::clearerr(stdout);
+#ifdef _WIN32
+  if (reader_has_gone()) throw OutputClosed{};
+#endif
   if (cause == EPIPE) throw OutputClosed{};
   throw Error("cannot write to standard output: " + std::generic_category().message(cause));
 }
@@ -23,7 +27,9 @@ class OutputClosed : public std::exception {};
 }  // namespace
 
 void prepare_standard_streams() {
-#ifdef SIGPIPE
+#ifdef _WIN32
+  use_utf8_streams();
+#else
   std::ignore = std::signal(SIGPIPE, SIG_IGN);
 #endif
   // A thread that waits for std::cin must hold no lock of stdio's, or exiting would wait for it.

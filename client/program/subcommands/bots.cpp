@@ -8,6 +8,7 @@
 #include "input/interrupt.hpp"
 #include "input/source.hpp"
 #include "output/standard_output.hpp"
+#include "platform/utf8_path.hpp"
 #include "subcommands/shared_flags.hpp"
 #include "subcommands/subcommands.hpp"
 
@@ -46,7 +47,8 @@ std::string bots_json(const BotsReport& report) {
 
 BotsReport play_bots(const BotsFlags& flags) {
   BotsOptions options = flags.bots;
-  if (!flags.auth_key.empty()) options.auth_key = AuthKey::from_file(flags.auth_key);
+  if (!flags.auth_key.empty())
+    options.auth_key = AuthKey::from_file(path_from_utf8(flags.auth_key));
   Progress progress{"playing",
                     static_cast<std::uint64_t>((options.ramp_up + options.duration).count())};
   options.latency = std::chrono::milliseconds{flags.latency_ms};

@@ -7,6 +7,7 @@
 #include "output/part_text.hpp"
 #include "output/recording_report.hpp"
 #include "output/standard_output.hpp"
+#include "platform/utf8_path.hpp"
 #include "recording/playback/input_json.hpp"
 #include "recording/playback/tick_difference.hpp"
 #include "replication/state/state_difference.hpp"
@@ -19,7 +20,7 @@ namespace {
 class DiffSide {
  public:
   DiffSide(const std::string& file, MemoryLimit limit, const Logger& log)
-      : playback(file, {}, limit), report(playback, log) {
+      : playback(path_from_utf8(file), {}, limit), report(playback, log) {
     playback.range();
   }
 

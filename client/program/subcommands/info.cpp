@@ -8,6 +8,7 @@
 #include "output/part_text.hpp"
 #include "output/recording_report.hpp"
 #include "output/standard_output.hpp"
+#include "platform/utf8_path.hpp"
 #include "subcommands/shared_flags.hpp"
 #include "subcommands/subcommands.hpp"
 
@@ -171,7 +172,7 @@ void add_info_subcommand(CommandLine& program) {
       "info", "Checks a whole recording, and reports its ticks, players, bytes and damage",
       {"tickwire-client info match.tickwire", "tickwire-client info match.tickwire --json"},
       until_output_closes([flags] {
-        Playback playback(flags->file, {}, MemoryLimit(flags->memory_limit));
+        Playback playback(path_from_utf8(flags->file), {}, MemoryLimit(flags->memory_limit));
         playback.range();
         const RecordingFacts facts = gather_facts(playback);
         (flags->json ? print_info_json : print_info_text)(playback.file(), facts);

@@ -5,6 +5,7 @@
 #include "output/replaced_state.hpp"
 #include "output/standard_output.hpp"
 #include "output/tick_printer.hpp"
+#include "platform/utf8_path.hpp"
 #include "recording/playback/input_json.hpp"
 #include "schema/json/json_text.hpp"
 #include "subcommands/shared_flags.hpp"
@@ -30,7 +31,7 @@ class ReplayPrinter {
   ReplayPrinter(const ReplayFlags& flags, const Logger& log)
       : flags_(flags),
         log_(log),
-        playback_(flags.file, flags.player, MemoryLimit(flags.memory_limit)),
+        playback_(path_from_utf8(flags.file), flags.player, MemoryLimit(flags.memory_limit)),
         report_(playback_, log),
         only_(flags.entity),
         printer_(flags.json ? json_tick_printer(only_) : text_tick_printer(flags.all, only_)) {}
@@ -72,7 +73,8 @@ class ReplayPrinter {
     if (!playback_.step()) report_.seek_exactly(*flags_.from);
     report_.note_damage();
     const std::uint64_t next = playback_.tick();
-    playback_ = Playback(flags_.file, flags_.player, MemoryLimit(flags_.memory_limit));
+    playback_ =
+        Playback(path_from_utf8(flags_.file), flags_.player, MemoryLimit(flags_.memory_limit));
     playback_.seek(next);
   }
 

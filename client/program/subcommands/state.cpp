@@ -5,6 +5,7 @@
 #include "input/source.hpp"
 #include "output/recording_report.hpp"
 #include "output/standard_output.hpp"
+#include "platform/utf8_path.hpp"
 #include "replication/state/state_json.hpp"
 #include "subcommands/shared_flags.hpp"
 #include "subcommands/subcommands.hpp"
@@ -46,7 +47,8 @@ void print_live_state(const Address& address, const StateFlags& flags, const Log
 }
 
 int print_recorded_state(const StateFlags& flags, const Logger& log) {
-  Playback playback(flags.source, flags.player, MemoryLimit(flags.session.client.memory_limit));
+  Playback playback(path_from_utf8(flags.source), flags.player,
+                    MemoryLimit(flags.session.client.memory_limit));
   RecordingReport report(playback, log);
   const std::uint64_t last = playback.range().last;
   if (flags.tick) {

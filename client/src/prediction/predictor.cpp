@@ -1,7 +1,6 @@
 #include "tickwire/detail/predictor.hpp"
 
-#include <deque>
-
+#include "client/prediction/anticipation.hpp"
 #include "client/session/client_session.hpp"
 #include "prediction/reconciler.hpp"
 #include "view/typed_mirror.hpp"
@@ -32,40 +31,34 @@ class Predictor::State {
       if (rule.command->number != type || !passes_checks(type, bytes)) continue;
       ErasedObject command(*rule.command->type);
       rule.decoder.decode(bytes, command.get());
-      pending_.push_back({number, &rule, std::move(command)});
-      if (predicted_) apply(pending_.back(), *predicted_);
+      anticipation_.add(number, [&rule, command = std::move(command)](ErasedObject& state) {
+        apply(rule, command, state);
+      });
     }
   }
 
   void follow_mirror() {
     tick_ = client_.tick();
     const auto entity = client_.entity();
-    const void* actual = entity ? find_(*entity) : nullptr;
-    const EntityId id = actual != nullptr ? entity->id() : EntityId();
-    if (std::exchange(entity_, id) != id) settled_.reset();
-
-    std::size_t steps = 0;
-    for (; !pending_.empty() && pending_.front().number <= client_.acked(); ++steps) {
-      if (settled_) apply(pending_.front(), *settled_);
-      pending_.pop_front();
-    }
-    if (actual == nullptr) return predicted_.reset();
-
-    const bool corrected = settled_ && !reconciler_.reconcile(*settled_, actual, steps);
-    if (!settled_) settled_.emplace(type_, actual);
-    const auto before = std::exchange(predicted_, ErasedObject(type_, settled_->get()));
-    for (const Pending& command : pending_) apply(command, *predicted_);
-    if (corrected) {
-      ++client_.session().predictions().corrections;
-      const ErasedObject after(type_, predicted_->get());
-      correction_hooks.run(thrown, before->get(), after.get());
-    }
+    const void* found = entity ? find_(*entity) : nullptr;
+    const auto before = anticipation_.follow(
+        entity ? entity->id() : EntityId(),
+        found != nullptr ? std::optional(ErasedObject(type_, found)) : std::nullopt,
+        client_.acked(),
+        [this](ErasedObject& guess, const ErasedObject& actual, std::size_t commands) {
+          return reconciler_.reconcile(guess, actual.get(), commands);
+        });
+    if (!before) return;
+    ++client_.session().predictions().corrections;
+    const ErasedObject after = *anticipation_.value();
+    correction_hooks.run(thrown, before->get(), after.get());
   }
 
   const void* value() {
     // The game's hooks can run before this one's, and must not see the last tick's prediction.
     if (tick_ != client_.tick()) follow_mirror();
-    return predicted_ ? predicted_->get() : nullptr;
+    const ErasedObject* predicted = anticipation_.value();
+    return predicted != nullptr ? predicted->get() : nullptr;
   }
 
   HookList<const void*, const void*> correction_hooks;
@@ -79,11 +72,6 @@ class Predictor::State {
     Decoder decoder;
     std::function<void(void*, const void*)> apply;
   };
-  struct Pending {
-    std::uint64_t number;
-    const Rule* rule;
-    ErasedObject value;
-  };
 
   bool passes_checks(TypeNumber type, std::string_view bytes) const {
     try {
@@ -94,9 +82,9 @@ class Predictor::State {
     }
   }
 
-  static void apply(const Pending& command, ErasedObject& state) {
+  static void apply(const Rule& rule, const ErasedObject& command, ErasedObject& state) {
     try {
-      command.rule->apply(state.get(), command.value.get());
+      rule.apply(state.get(), command.get());
     } catch (...) {
       // In the room this rejects the command, keeps what was written.
     }
@@ -108,12 +96,8 @@ class Predictor::State {
   Reconciler reconciler_;
   Finder find_;
   std::vector<Rule> rules_;
-  std::deque<Pending> pending_;
   std::uint64_t tick_ = 0;
-  EntityId entity_;
-  // The room's own value at that tick, as well as it is known: the mirror's is rounded.
-  std::optional<ErasedObject> settled_;
-  std::optional<ErasedObject> predicted_;
+  Anticipation<ErasedObject> anticipation_;
 };
 
 Predictor::Predictor(Client& client, const ComponentType& component, Finder find,

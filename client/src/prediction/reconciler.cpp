@@ -1,11 +1,9 @@
 #include "prediction/reconciler.hpp"
 
-#include <algorithm>
-#include <cmath>
 #include <functional>
-#include <limits>
 #include <vector>
 
+#include "client/prediction/anticipation.hpp"
 #include "schema/typed/object_visitor.hpp"
 
 namespace tickwire::detail {
@@ -84,17 +82,9 @@ bool Reconciler::reconcile(ErasedObject& predicted, const void* actual,
   bool agrees = expected_rest == actual_rest;
   auto next = guesses.begin();
   const auto refine = [&](double value, double step) {
-    const double guess = *next++;
-    if (guess == value || (std::isnan(guess) && std::isnan(value))) return value;
-    // Both may be rounded, each command can pass one field's error on to another, and a float has
-    // a rounding of its own.
-    const double allowed = step * (1 + static_cast<double>(commands) / 2) +
-                           std::min(step, std::abs(value) * std::numeric_limits<float>::epsilon());
-    if (std::abs(guess - value) <= allowed) {
-      return std::clamp(guess, value - step / 2, value + step / 2);
-    }
-    agrees = false;
-    return value;
+    const std::optional<double> refined = refine_guess(*next++, value, step, commands);
+    agrees = agrees && refined;
+    return refined.value_or(value);
   };
   RoundedNumbers{wire_, refine}.of(type_, predicted);
   return agrees;

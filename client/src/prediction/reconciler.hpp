@@ -9,10 +9,6 @@
 namespace tickwire::detail {
 
 /// Compares a predicted component with the mirror's, allowing for its precision.
-///
-/// The mirror says only that the room's number is within half a step of its own. So a prediction
-/// keeps its unrounded digits while it is in that range, and is otherwise pulled to the range's
-/// edge, which can only bring it nearer the truth. Errors of rounding then never add up.
 class Reconciler {
  public:
   Reconciler(const LocalSchema& schema, const LocalType& type)

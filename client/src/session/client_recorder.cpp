@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "platform/utf8_path.hpp"
 #include "replication/codec/framing.hpp"
 #include "schema/wire/proto_output.hpp"
 
@@ -15,11 +16,12 @@ ClientRecorder::ClientRecorder(const ClientOptions& options,
       overwrite_(options.overwrite),
       command_types_(std::move(command_types)) {
   namespace fs = std::filesystem;
+  const fs::path file = path_from_utf8(path_);
   std::error_code error;
-  if (!overwrite_ && fs::exists(fs::symlink_status(path_, error))) {
+  if (!overwrite_ && fs::exists(fs::symlink_status(file, error))) {
     throw Error(path_ + ": the file exists; choose another name, or ask to overwrite it");
   }
-  if (!fs::is_directory(fs::absolute(path_).parent_path(), error)) {
+  if (!fs::is_directory(fs::absolute(file).parent_path(), error)) {
     throw Error(path_ + ": cannot record there, because its folder does not exist");
   }
 }
@@ -67,8 +69,9 @@ void ClientRecorder::open(const v1::Welcome& welcome) {
   if (command_types_) command_types_->to_proto(*header.mutable_command_types());
   schema_ = welcome.schema().SerializeAsString();
   tick_rate_ = welcome.tick_rate();
-  file_ = std::make_unique<RecordingWriter>(path_, recording_preamble(header, welcome),
-                                            recording_options(welcome.tick_rate(), overwrite_));
+  file_ =
+      std::make_unique<RecordingWriter>(path_from_utf8(path_), recording_preamble(header, welcome),
+                                        recording_options(welcome.tick_rate(), overwrite_));
 }
 
 std::string ClientRecorder::take_inputs(const ChangeLog& log, std::uint32_t player) {

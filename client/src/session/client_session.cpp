@@ -89,11 +89,11 @@ void ClientSession::connect() {
   if (options_.client.encoding == Encoding::plain) hello.set_encoding(v1::ENCODING_PLAIN);
   hello.add_features(v1::FEATURE_COMPACT);
   hello.add_features(v1::FEATURE_THINNING);
-  if (options_.schema) {
-    options_.schema->to_proto(*hello.mutable_schema());
+  if (const auto& types = options_.schema ? options_.schema : kept_types_) {
+    types->to_proto(*hello.mutable_schema());
     hello.mutable_schema()->clear_descriptors();
-    hello.set_build(options_.schema->build());
   }
+  hello.set_build(options_.schema ? options_.schema->build() : options_.build);
   if (options_.join) hello.set_join(*options_.join);
   hello.set_join_json(options_.join_json);
   hello.set_secret(secret_);
@@ -176,7 +176,7 @@ bool ClientSession::handle(std::string_view frame) {
   } else if (message.has_welcome() == welcomed) {
     throw Error(welcomed ? "it has a second welcome" : "it does not begin with a welcome");
   } else if (message.has_welcome()) {
-    handle_welcome(message.welcome());
+    handle_welcome(std::move(*message.mutable_welcome()));
   } else if (message.has_credentials()) {
     secret_ = message.credentials().secret();
   } else if (message.has_pong()) {
@@ -191,7 +191,7 @@ bool ClientSession::handle(std::string_view frame) {
   return false;
 }
 
-void ClientSession::handle_welcome(const v1::Welcome& welcome) {
+void ClientSession::handle_welcome(v1::Welcome welcome) {
   if (welcome.version() != protocol_version) {
     return fail(CloseCode::refused, "the server speaks protocol version " +
                                         std::to_string(welcome.version()) + ", and this client " +
@@ -211,11 +211,11 @@ void ClientSession::handle_welcome(const v1::Welcome& welcome) {
       welcome.schema().SerializeAsString() == welcome_->schema().SerializeAsString();
   ticks_.restart(same_mirror ? std::nullopt
                              : std::optional(WireSchema::from_proto(welcome.schema())));
-  *welcome_ = welcome;
   room_has_input_ = std::ranges::any_of(welcome.schema().types(), &v1::Type::each_tick);
-  update_clock();
-  clock_.set_far_period(welcome.far_period());
   progress_ = ProgressReporter(std::chrono::milliseconds(welcome.report_interval()), arrived_at());
+  *welcome_ = std::move(welcome);
+  update_clock();
+  clock_.set_far_period(welcome_->far_period());
   connection_.advance(Phase::welcomed);
   report_if_past(progress_.due_at());
   send_steering();

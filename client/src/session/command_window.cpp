@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "replication/codec/framing.hpp"
+#include "schema/wire/proto_output.hpp"
 #include "tickwire/v1/session.pb.h"
 
 namespace tickwire::detail {
@@ -11,6 +11,22 @@ namespace {
 // What a server takes: this many commands for one tick, each in a frame of 1 MiB at most.
 constexpr std::size_t unacknowledged_commands = 1024;
 constexpr std::size_t largest_command_bytes = (std::size_t{1} << 20U) - 64;
+
+// As a v1::Command, which would allocate three times for each tick's input.
+void put_command(std::string& out, const CommandWindow::Command& command, TimePoint now) {
+  put_number(out, v1::Command::kSequenceFieldNumber, command.sequence);
+  if (now <= command.held_until.value_or(now)) {
+    put_nested(out, v1::Command::kValueFieldNumber, [&] {
+      if (command.type != 0) put_number(out, v1::Value::kTypeFieldNumber, command.type);
+      if (!command.value.empty()) put_bytes(out, v1::Value::kValueFieldNumber, command.value);
+    });
+  }
+  if (command.held_until) put_number(out, v1::Command::kHeldFieldNumber, 1);
+  if (!command.seen) return;
+  v1::ViewTime seen;
+  command.seen->to_proto(seen);
+  put_nested(out, v1::Command::kSeenFieldNumber, [&] { put_message(out, seen); });
+}
 
 }  // namespace
 
@@ -27,16 +43,11 @@ std::string CommandWindow::take_frames(TimePoint now) {
   std::string frames;
   for (; sent_ < std::min(pending_.size(), unacknowledged_commands); ++sent_) {
     const Command& command = pending_[sent_];
-    v1::ClientMessage message;
-    message.set_confirmed(acked_);
-    message.mutable_command()->set_sequence(command.sequence);
-    message.mutable_command()->set_held(command.held_until.has_value());
-    if (now <= command.held_until.value_or(now)) {
-      message.mutable_command()->mutable_value()->set_type(command.type);
-      message.mutable_command()->mutable_value()->set_value(command.value);
-    }
-    if (command.seen) command.seen->to_proto(*message.mutable_command()->mutable_seen());
-    frames += frame_of(message);
+    put_delimited(frames, [&] {
+      put_nested(frames, v1::ClientMessage::kCommandFieldNumber,
+                 [&] { put_command(frames, command, now); });
+      if (acked_ != 0) put_number(frames, v1::ClientMessage::kConfirmedFieldNumber, acked_);
+    });
     transmitted_ = std::max(transmitted_, command.sequence);
   }
   return frames;

@@ -40,7 +40,11 @@ TickAssembler::Result TickAssembler::add(const TickPiece& piece) {
 
 // A snapshot can mend a delta that does not fit, but not a stream that is malformed or too large.
 TickAssembler::Result TickAssembler::apply(const TickPiece& piece, WireMirror& mirror) try {
-  return {mirror.receive(piece) ? &mirror.changes() : nullptr};
+  const bool was_torn = std::exchange(torn_, torn_ || &mirror == mirror_.get());
+  mirror.log_columns(logs_columns_);
+  const bool applied = mirror.receive(piece);
+  torn_ = was_torn;
+  return {applied ? &mirror.changes() : nullptr};
 } catch (const OverMemoryLimit&) {
   throw;
 } catch (const MalformedFrame&) {
@@ -56,6 +60,7 @@ bool TickAssembler::accept() {
   awaits_snapshot_ = false;
   if (!next_mirror_) return false;
   previous_ = std::exchange(mirror_, std::move(next_mirror_));
+  torn_ = false;
   return true;
 }
 

@@ -46,8 +46,7 @@ void FallbackConnection::try_next() {
   timer_.cancel();
   if (parted_) return;
   if (servers_.empty()) {
-    plan_.inbox->scheme = plan_.address.scheme =
-        plan_.address.scheme == Scheme::quic ? Scheme::tls : Scheme::tcp;
+    plan_.inbox->scheme = plan_.address.scheme = fallback_of(plan_.address.scheme);
     plan_.hello += queued_;
     chosen_ = std::make_shared<SocketConnection>(plan_);
     return chosen_->start();

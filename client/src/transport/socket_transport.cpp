@@ -17,14 +17,23 @@ namespace {
 
 namespace asio = boost::asio;
 
+// Windows builds have no QUIC, and a game's one address must work for all of its players. On other
+// systems QUIC can be had, so a build without it says so.
+#ifdef _WIN32
+constexpr bool does_without_quic = true;
+#else
+constexpr bool does_without_quic = false;
+#endif
+
 // What an address needs of TLS. Reading the authorities takes far longer than a handshake.
 struct Trust {
   Trust(const Address& address, const std::string& ca) {
     const Scheme scheme = address.scheme;
     const bool checks = scheme == Scheme::tls || scheme == Scheme::wss || scheme == Scheme::quic;
-    const char* missing = checks && !tls_is_built()             ? tls_is_missing
-                          : is_quic(scheme) && !quic_is_built() ? quic_is_missing
-                                                                : nullptr;
+    const bool dials_quic = is_quic(scheme) && (quic_is_built() || !does_without_quic);
+    const char* missing = checks && !tls_is_built()        ? tls_is_missing
+                          : dials_quic && !quic_is_built() ? quic_is_missing
+                                                           : nullptr;
     if (missing != nullptr) throw Error("cannot reach " + address.url() + ": " + missing);
     if (!checks && !ca.empty()) {
       throw Error(
@@ -34,7 +43,7 @@ struct Trust {
                : " is not encrypted, so " + ca + " would check nothing; write tls:// or wss://"));
     }
     if (checks) tls = client_tls(ca);
-    if (is_quic(scheme)) quic = make_quic_dialer(checks ? std::optional(ca) : std::nullopt);
+    if (dials_quic) quic = make_quic_dialer(checks ? std::optional(ca) : std::nullopt);
   }
 
   std::shared_ptr<const TlsContext> tls;
@@ -51,6 +60,7 @@ class SocketTransport : public ClientTransport {
       throw Error("cannot reach " + address.url() +
                   ": this build has no WebSocket; use tcp://, or build with -DTICKWIRE_HTTP=ON");
     }
+    if (is_quic(address.scheme) && !trust_.quic) address_.scheme = fallback_of(address.scheme);
     if (on_event) on_event_ = std::make_shared<std::function<void()>>(std::move(on_event));
   }
   ~SocketTransport() override { SocketTransport::disconnect(); }

@@ -1,9 +1,9 @@
 #include "tickwire/detail/change_times.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "replication/state/sampling.hpp"
-#include "view/typed_mirror.hpp"
 
 namespace tickwire::detail {
 
@@ -13,25 +13,20 @@ ChangeTimes::Newest& ChangeTimes::newest_of(EntityId id) {
 }
 
 // A change takes from one sample to the next, however long the value had stood still before it.
-ChangeTimes::Ticks ChangeTimes::note_change(const TypedMirror& mirror, EntityId id,
+ChangeTimes::Ticks ChangeTimes::note_change(const TickTiming& timing, EntityId id, bool is_far,
                                             std::uint64_t period) {
-  const auto sampled_at = [&](std::uint64_t tick, bool is_far) {
-    if (is_far) tick = last_sample(tick, mirror.far_period());
+  const auto sampled_at = [&](std::uint64_t tick, bool from_afar) {
+    if (from_afar) tick = last_sample(tick, timing.far_period);
     return period > 1 ? last_sample(tick, period) : tick;
   };
   Newest& newest = newest_of(id);
-  const std::uint64_t tick = mirror.tick();
-  const std::uint64_t before = tick - std::min<std::uint64_t>(mirror.stride(), tick);
-  const bool is_far = mirror.is_far(id);
+  const std::uint64_t tick = timing.tick;
+  const std::uint64_t before = tick - std::min<std::uint64_t>(timing.stride, tick);
   // With no sample in this delta, the value came with a move, and is as new as that.
   const std::uint64_t end = sampled_at(tick, is_far) > before ? sampled_at(tick, is_far) : tick;
   const std::uint64_t start = sampled_at(before, is_far || newest.is_far);
   const std::uint64_t since = std::exchange(newest, {end, is_far}).since;
   return {since < end ? std::max(start, since) : start, end};
-}
-
-void ChangeTimes::note_start(const TypedMirror& mirror, EntityId id) {
-  newest_of(id) = {mirror.tick(), mirror.is_far(id)};
 }
 
 }  // namespace tickwire::detail

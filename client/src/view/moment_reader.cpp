@@ -71,7 +71,8 @@ Moment MomentReader::end(const ChangeLog& log, std::optional<PlayerId> player) {
 }
 
 void MomentReader::add_edit(std::vector<Moment::Edit>& edits, EntityId id, TypedPart part) {
-  if (part.is_component()) times_[part.type->number].note_start(mirror_, id);
+  if (part.is_component())
+    times_[part.type->number].note_start(mirror_.tick(), id, mirror_.is_far(id));
   part.target = ids_.of(part.target);
   edits.push_back({ids_.of(id), std::move(part)});
 }
@@ -114,7 +115,8 @@ void MomentReader::finish_glides(const ChangeLog& log) {
     const LocalType& type = *glide.part.type;
     std::uint64_t& period = periods[type.number];
     if (period == 0) period = mirror_.period_of(*type.type);
-    const auto [start, end] = times_[type.number].note_change(mirror_, glide.id, period);
+    const auto [start, end] = times_[type.number].note_change(mirror_.timing(), glide.id,
+                                                              mirror_.is_far(glide.id), period);
     moment_.glides.push_back({{ids_.of(glide.id), std::move(glide.part)},
                               std::move(glide.before),
                               start,

@@ -1,9 +1,9 @@
 #include "view/typed_mirror.hpp"
 
-#include <array>
 #include <functional>
 #include <memory>
 
+#include "client/view/far_entities.hpp"
 #include "replication/state/sampling.hpp"
 
 namespace tickwire::detail {
@@ -42,11 +42,7 @@ std::uint64_t TypedMirror::period_of(const ComponentType& type) const {
 }
 
 bool TypedMirror::is_far(EntityId id) const {
-  if (log_ == nullptr || log_->far_groups.empty()) return false;
-  return std::ranges::any_of(std::array{Layer::main, Layer::owner}, [&](Layer layer) {
-    const Group* group = state_->locate(id, layer).first;
-    return group != nullptr && log_->is_far(group->id());
-  });
+  return log_ != nullptr && is_in_far_cell(*state_, *log_, id);
 }
 
 void TypedMirror::show(const WireState& state, const ChangeLog& log,

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "replication/receive/projection.hpp"
+#include "tickwire/detail/change_times.hpp"
 #include "view/hook_list.hpp"
 
 namespace tickwire::detail {
@@ -57,6 +58,7 @@ class TypedMirror {
   }
   /// How many ticks the last delta covered.
   std::uint32_t stride() const { return stride_; }
+  TickTiming timing() const { return {tick_, stride_, far_period_}; }
   std::uint64_t event_tick() const { return tick_ - event_age_; }
 
   /// The ticks between two samples of a far cell, and of a component wherever it is.

@@ -13,6 +13,7 @@
 #include <iostream>
 
 #include "cli/printable.hpp"
+#include "platform/read_real.hpp"
 #include "tickwire/detail/thrown_text.hpp"
 
 namespace tickwire::detail {
@@ -45,17 +46,10 @@ void refuse_unknown_words(const CLI::App& app) {
   if (!words.empty()) throw UsageError{"unexpected argument \"" + words.front() + '"'};
 }
 
-template <class Number>
-bool parse_all(const std::string& text, Number& value) {
-  const char* end = text.data() + text.size();
-  const auto [stop, failure] = std::from_chars(text.data(), end, value);
-  return failure == std::errc{} && stop == end;
-}
-
 // CLI11's own range lets NaN through.
 double parse_real(const std::string& text, double min, double max) {
-  double value = 0;
-  if (parse_all(text, value) && value >= min && value <= max) return value;
+  const std::optional<double> value = read_real(text);
+  if (value && *value >= min && *value <= max) return *value;
   throw Error(fmt::format("\"{}\" is not a number from {} to {}", text, min, max));
 }
 
@@ -63,7 +57,9 @@ double parse_real(const std::string& text, double min, double max) {
 
 std::uint64_t parse_whole(const std::string& text, std::uint64_t min, std::uint64_t max) {
   std::uint64_t value = 0;
-  if (parse_all(text, value) && value >= min && value <= max) return value;
+  const char* end = text.data() + text.size();
+  const auto [stop, failure] = std::from_chars(text.data(), end, value);
+  if (failure == std::errc{} && stop == end && value >= min && value <= max) return value;
   throw Error(fmt::format("\"{}\" is not a whole number from {} to {}", text, min, max));
 }
 

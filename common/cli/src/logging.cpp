@@ -24,8 +24,9 @@ class PrintableSink final : public spdlog::sinks::base_sink<std::mutex> {
     stderr_.set_formatter(
         json ? std::make_unique<spdlog::pattern_formatter>(
                    R"({"time":"%Y-%m-%dT%H:%M:%S.%eZ","level":"%l",%v})",
-                   spdlog::pattern_time_type::utc)
-             : std::make_unique<spdlog::pattern_formatter>("%Y-%m-%d %H:%M:%S.%e %^%l%$: %v"));
+                   spdlog::pattern_time_type::utc, "\n")
+             : std::make_unique<spdlog::pattern_formatter>("%Y-%m-%d %H:%M:%S.%e %^%l%$: %v",
+                                                           spdlog::pattern_time_type::local, "\n"));
   }
 
  private:

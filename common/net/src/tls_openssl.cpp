@@ -1,5 +1,5 @@
-// The only source file that uses libssl. OpenSSL reaches the socket through a TlsWire, since its
-// own socket code would raise SIGPIPE.
+// With trust/, the only source file that uses libssl. OpenSSL reaches the socket through a TlsWire,
+// since its own socket code would raise SIGPIPE.
 #include <openssl/err.h>
 #include <openssl/ssl.h>
 #include <openssl/x509v3.h>
@@ -10,6 +10,7 @@
 #include "tickwire/error.hpp"
 
 #include "net/tls.hpp"
+#include "trust/system_trust.hpp"
 
 namespace tickwire::detail {
 namespace {
@@ -270,7 +271,7 @@ std::shared_ptr<const TlsContext> client_tls(const std::string& authorities) {
   auto context = std::make_shared<OpenSslContext>(TLS_client_method());
   SSL_CTX_set_verify(context->get(), SSL_VERIFY_PEER, nullptr);
   if (authorities.empty()) {
-    SSL_CTX_set_default_verify_paths(context->get());
+    trust_as_the_system_does(context->get());
     return context;
   }
   if (SSL_CTX_load_verify_file(context->get(), authorities.c_str()) != 1) {

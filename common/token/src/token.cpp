@@ -6,6 +6,7 @@
 #include <array>
 #include <nlohmann/json.hpp>
 
+#include "platform/utf8_path.hpp"
 #include "public_key.hpp"
 #include "schema/json/json_text.hpp"
 #include "schema/wire/read_file.hpp"
@@ -73,7 +74,7 @@ AuthKey AuthKey::from_file(const std::filesystem::path& file) {
   try {
     return AuthKey(std::move(secret));
   } catch (const Error& error) {
-    throw Error(file.string() + ": " + error.what());
+    throw Error(detail::utf8_of(file) + ": " + error.what());
   }
 }
 

@@ -57,15 +57,15 @@ class Room {
     requires(!std::same_as<Integer, bool>)
   Integer setting(std::string_view name, Integer fallback,
                   Integer low = std::numeric_limits<Integer>::lowest(),
-                  Integer high = std::numeric_limits<Integer>::max()) {
-    constexpr std::int64_t most = std::numeric_limits<std::int64_t>::max();
+                  Integer high = (std::numeric_limits<Integer>::max)()) {
+    constexpr std::int64_t most = (std::numeric_limits<std::int64_t>::max)();
     return static_cast<Integer>(
         integer_setting(name, static_cast<std::int64_t>(fallback), static_cast<std::int64_t>(low),
                         std::cmp_less(high, most) ? static_cast<std::int64_t>(high) : most));
   }
   double setting(std::string_view name, double fallback,
                  double low = std::numeric_limits<double>::lowest(),
-                 double high = std::numeric_limits<double>::max());
+                 double high = (std::numeric_limits<double>::max)());
   bool setting(std::string_view name, std::same_as<bool> auto fallback) {
     return flag_setting(name, fallback);
   }

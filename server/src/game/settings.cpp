@@ -7,15 +7,18 @@
 #include <cmath>
 #include <optional>
 
+#include "platform/read_real.hpp"
 #include "schema/json/json_text.hpp"
 
 namespace tickwire::detail {
 namespace {
 
-template <class Number>
-std::optional<Number> parse_setting(std::string_view text) {
-  if (text.starts_with('+')) text.remove_prefix(1);
-  Number value{};
+std::string_view without_plus(std::string_view text) {
+  return text.substr(text.starts_with('+') ? 1 : 0);
+}
+
+std::optional<std::int64_t> read_whole_setting(std::string_view text) {
+  std::int64_t value = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
   return error == std::errc() && end == text.data() + text.size() ? std::optional(value)
                                                                   : std::nullopt;
@@ -47,9 +50,9 @@ std::string Settings::text(std::string_view name, std::string_view fallback,
 std::int64_t Settings::integer(std::string_view name, std::int64_t fallback, std::int64_t low,
                                std::int64_t high) {
   const std::string given = text(name, std::to_string(fallback), {});
-  auto value = parse_setting<std::int64_t>(given);
+  auto value = read_whole_setting(without_plus(given));
   // People also write 50.0 and 1e6.
-  const double real = parse_setting<double>(given).value_or(0.5);
+  const double real = read_real(without_plus(given)).value_or(0.5);
   if (!value && real == std::trunc(real) && std::abs(real) <= 0x1p53) {
     value = static_cast<std::int64_t>(real);
   }
@@ -61,8 +64,8 @@ std::int64_t Settings::integer(std::string_view name, std::int64_t fallback, std
 
 double Settings::real(std::string_view name, double fallback, double low, double high) {
   const std::string given = text(name, fmt::format("{}", fallback), {});
-  const auto value = parse_setting<double>(given);
-  if (!value || !std::isfinite(*value)) refuse_setting(name, given, "a number");
+  const auto value = read_real(without_plus(given));
+  if (!value) refuse_setting(name, given, "a number");
   if (*value < low || *value > high) {
     refuse_setting(name, given, fmt::format("a number from {} to {}", low, high));
   }

@@ -38,7 +38,7 @@ class RoomFeed final : public LiveRoom {
   std::optional<std::string> take_handler_error() override { return advice_.take_handler_error(); }
 
   void admit(Session& session, const v1::Hello& hello) override;
-  void handle(Session& session, const v1::ClientMessage& message) override;
+  void handle(Session& session, const ClientFrame& frame) override;
   void release(Session& session) override;
   std::optional<double> pace() const override;
   bool ready() override;
@@ -210,12 +210,13 @@ void RoomFeed::welcome(Session& session, Seat* seat) {
     welcome.set_far_period(replication_.far_period());
     welcome.set_rewinds(!game_->pasts().empty());
   }
-  session.welcome(welcome, skips_nobody() ? std::nullopt : checked_lag_limit(options_.limits.lag));
+  session.welcome(std::move(welcome),
+                  skips_nobody() ? std::nullopt : checked_lag_limit(options_.limits.lag));
 }
 
-void RoomFeed::handle(Session& session, const v1::ClientMessage& message) {
-  if (Seat* seat = clients_.at(&session)) return seats_.handle(*seat, message);
-  session.sender().reject_command(message, "a spectator cannot send commands; join with a name");
+void RoomFeed::handle(Session& session, const ClientFrame& frame) {
+  if (Seat* seat = clients_.at(&session)) return seats_.handle(*seat, frame);
+  session.sender().reject_command(frame, "a spectator cannot send commands; join with a name");
 }
 
 void RoomFeed::release(Session& session) {

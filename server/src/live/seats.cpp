@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "admission/secrets.hpp"
+#include "server/session/client_frame.hpp"
 #include "token/token_format.hpp"
 
 namespace tickwire::detail {
@@ -122,9 +123,9 @@ void Seats::disconnect(Seat& seat) {
   queue_presence(seat, GameInput::Kind::drop);
 }
 
-void Seats::handle(Seat& seat, const v1::ClientMessage& message) {
-  if (message.has_command()) return queue_command(seat, message.command());
-  if (message.has_leave()) dismiss(seat);
+void Seats::handle(Seat& seat, const ClientFrame& frame) {
+  if (const auto& command = frame.command()) return queue_command(seat, *command);
+  if (frame.message().has_leave()) dismiss(seat);
 }
 
 void Seats::dismiss(Seat& seat) {
@@ -135,22 +136,23 @@ void Seats::dismiss(Seat& seat) {
   queue_presence(seat, GameInput::Kind::leave);
 }
 
-void Seats::queue_command(Seat& seat, const v1::Command& command) {
-  if (command.sequence() <= seat.received) return;
+void Seats::queue_command(Seat& seat, const SentCommand& command) {
+  if (command.sequence <= seat.received) return;
   if (seat.commands.unanswered() == command_window) {
     throw Refused(Refusal::command_rate,
                   fmt::format("the client sent more than {} commands without waiting for their "
                               "answers",
                               command_window));
   }
-  seat.received = command.sequence();
-  GameInput input{.player = seat.player, .sequence = seat.received, .held = command.held()};
-  if (command.has_seen() && !game_.pasts().empty()) {
-    input.seen = allowed_view_time(seat, command.seen());
+  seat.received = command.sequence;
+  GameInput input{.player = seat.player, .sequence = seat.received, .held = command.held};
+  if (command.seen && !game_.pasts().empty()) {
+    input.seen = allowed_view_time(seat, *command.seen);
   }
   try {
-    if (command.has_value() || !command.held()) {
-      input.value = seat.reader->read_command(command.value().type(), command.value().value());
+    if (command.value || !command.held) {
+      const auto [type, bytes] = command.value.value_or(SentValue());
+      input.value = seat.reader->read_command(type, bytes);
     }
   } catch (const Error& error) {
     input.refusal = error.what();

@@ -16,6 +16,8 @@
 
 namespace tickwire::detail {
 
+struct SentCommand;
+
 /// What a room keeps for one player. It outlasts the player's connections.
 struct Seat {
   PlayerId player{};
@@ -58,7 +60,7 @@ class Seats {
   std::string connect(Seat& seat, Session& session, CommandReader reader);
   void disconnect(Seat& seat);
   /// Takes a command, or the wish to leave.
-  void handle(Seat& seat, const v1::ClientMessage& message);
+  void handle(Seat& seat, const ClientFrame& frame);
   /// Passes on as many of its waiting commands as its rate allows by now.
   void release_commands(Seat& seat);
 
@@ -75,7 +77,7 @@ class Seats {
   Fates end(CloseCode code, const std::string& reason);
 
  private:
-  void queue_command(Seat& seat, const v1::Command& command);
+  void queue_command(Seat& seat, const SentCommand& command);
   ViewTime allowed_view_time(const Seat& seat, const v1::ViewTime& claimed) const;
   void pass_on(Seat& seat);
   void queue_presence(const Seat& seat, GameInput::Kind kind);

@@ -46,9 +46,9 @@ void RelayFeed::admit(Session& session, const v1::Hello& hello) {
                         Clock::now() + waiter_patience};
 }
 
-void RelayFeed::handle(Session& session, const v1::ClientMessage& message) {
+void RelayFeed::handle(Session& session, const ClientFrame& frame) {
   if (!spectators_.contains(&session)) return;
-  session.sender().reject_command(message, "a relay takes no commands");
+  session.sender().reject_command(frame, "a relay takes no commands");
 }
 
 void RelayFeed::release(Session& session) {

@@ -31,7 +31,7 @@ class RelayFeed final : public Feed {
   RelayFeed(const RelayFeedOptions& options, Logger log, Executor executor);
 
   void admit(Session& session, const v1::Hello& hello) override;
-  void handle(Session& session, const v1::ClientMessage& message) override;
+  void handle(Session& session, const ClientFrame& frame) override;
   void release(Session& session) override;
   std::optional<double> pace() const override { return std::nullopt; }
   bool ready() override;

@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "recording/playback/playback_speed.hpp"
+#include "server/session/client_frame.hpp"
 #include "server/session/session.hpp"
 
 namespace tickwire::detail {
@@ -60,7 +61,7 @@ void ReplayFeed::admit(Session& session, const v1::Hello& hello) {
   welcome.mutable_playback()->set_first_tick(first);
   welcome.mutable_playback()->set_last_tick(last);
   welcome.mutable_playback()->set_speed(spectator.speed);
-  session.welcome(welcome, lag_limit_);
+  session.welcome(std::move(welcome), lag_limit_);
   spectators_.emplace(&session, std::move(spectator));
   session.inform("a spectator joined");
 }
@@ -71,11 +72,11 @@ void ReplayFeed::steer(Spectator& spectator, const v1::PlaybackControl& control)
   if (control.has_seek()) spectator.seek = control.seek();
 }
 
-void ReplayFeed::handle(Session& session, const v1::ClientMessage& message) {
+void ReplayFeed::handle(Session& session, const ClientFrame& frame) {
   Spectator& spectator = spectators_.at(&session);
-  steer(spectator, message.playback());
+  steer(spectator, frame.message().playback());
   if (spectator.paused) flush(spectator);
-  session.sender().reject_command(message,
+  session.sender().reject_command(frame,
                                   "this server replays a recording, which takes no commands");
 }
 

@@ -34,7 +34,7 @@ class ReplayFeed final : public Feed {
   ReplayFeed(ReplayFeedOptions options, Logger log, Executor executor);
 
   void admit(Session& session, const v1::Hello& hello) override;
-  void handle(Session& session, const v1::ClientMessage& message) override;
+  void handle(Session& session, const ClientFrame& frame) override;
   void release(Session& session) override;
   std::optional<double> pace() const override { return pace_; }
   bool ready() override;

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "schema/wire/field_reader.hpp"
+#include "server/session/client_frame.hpp"
 #include "tickwire/error.hpp"
 #include "tickwire/v1/session.pb.h"
 
@@ -18,21 +18,6 @@ constexpr const char* foreign_client = "this is a Tickwire server, and the peer 
 constexpr std::size_t message_cost_bytes = 128;
 // The same for a report, with its read and its framing.
 constexpr double report_cost_bytes = 384;
-
-// Only a hello has lists, which cost far more to parse than their bytes suggest. It is found
-// beforehand, also where a later field of the message would replace it.
-bool holds_hello(std::string_view frame) {
-  try {
-    for (std::string_view rest = frame; !rest.empty();) {
-      if (take_field(rest).is(v1::ClientMessage::kHelloFieldNumber, TokenType::bytes)) return true;
-    }
-    return false;
-  } catch (const Error&) {
-    // Not left to the parser, which is more lenient and could come upon a hello further on.
-    throw Error(
-        fmt::format("a frame of {} bytes is not a valid tickwire.v1.ClientMessage", frame.size()));
-  }
-}
 
 bool understands(const v1::Hello& hello, v1::Feature feature) {
   return std::ranges::count(hello.features(), feature) != 0;
@@ -127,10 +112,9 @@ void Session::read_frames(TimePoint now) {
   }
 }
 
-void Session::handle(std::string_view frame) {
-  if (holds_hello(frame)) throw Error("the client said hello twice");
-  v1::ClientMessage message;
-  parse_frame(frame, message);
+void Session::handle(std::string_view bytes) {
+  const ClientFrame frame(bytes);
+  const v1::ClientMessage& message = frame.message();
   sender_.receive(message, heard_at_);
   if (message.has_report()) count_report(message.report(), admission_.counters());
   if (message.has_ping()) {
@@ -140,7 +124,7 @@ void Session::handle(std::string_view frame) {
     // Nothing may precede the welcome, for which a relay's spectator may have to wait.
     if (queue().pushed() > 0 && !sender_.over_cap()) send(pong);
   }
-  feed_->handle(*this, message);
+  feed_->handle(*this, frame);
   if (message.has_leave()) close(CloseCode::left, "the client left");
 }
 
@@ -224,9 +208,9 @@ void Session::check_time(TimePoint now) {
   }
 }
 
-void Session::welcome(const v1::Welcome& welcome, std::optional<Seconds> lag_limit) {
+void Session::welcome(v1::Welcome welcome, std::optional<Seconds> lag_limit) {
   v1::ServerMessage message;
-  *message.mutable_welcome() = welcome;
+  *message.mutable_welcome() = std::move(welcome);
   const std::chrono::milliseconds interval = sender_.takes_strides()
                                                  ? sender_.start_pacing(lag_limit, heard_at_)
                                                  : std::chrono::milliseconds();

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "schema/wire/proto_output.hpp"
+#include "server/session/client_frame.hpp"
 #include "tickwire/v1/session.pb.h"
 
 namespace tickwire::detail {
@@ -41,10 +42,9 @@ void TickSender::receive(const v1::ClientMessage& message, TimePoint now) {
   acks_->rejections.confirm(message.confirmed());
 }
 
-void TickSender::reject_command(const v1::ClientMessage& message, const char* reason) {
-  if (message.command().sequence() > acks_->acked) {
-    acks_->answer(message.command().sequence(), reason);
-  }
+void TickSender::reject_command(const ClientFrame& frame, const char* reason) {
+  const std::optional<SentCommand>& command = frame.command();
+  if (command && command->sequence > acks_->acked) acks_->answer(command->sequence, reason);
 }
 
 std::uint64_t TickSender::backlog() const {

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+import bindings
 import cores
 import growth
 import library
@@ -23,6 +24,7 @@ SECTIONS = {
     "links": "Thin links",
     "loss": "Lossy links: QUIC beside TCP",
     "recording": "Recordings",
+    "bindings": "C, C# and Python",
     "ecs": "The ECS",
 }
 
@@ -77,6 +79,26 @@ JOBS = (
     Job("loss_delay", "loss", loss.delay_rows, ("bench_loss",)),
     Job("loss_cpu", "loss", loss.cpu_rows, ("tickwire-server", "tickwire-client")),
     Job("recording", "recording", library.recording_rows, ("bench_recording",)),
+    Job(
+        "bindings_follow",
+        "bindings",
+        bindings.follow_rows,
+        ("tickwire-server", "bench_follow", "bench_follow_c"),
+        ("csharp",),
+    ),
+    Job(
+        "bindings_step",
+        "bindings",
+        bindings.step_rows,
+        (
+            "tickwire-server",
+            "tickwire-client",
+            "tickwire_c",
+            "arena_game",
+            "pond_game",
+            "pond-server",
+        ),
+    ),
     _ecs(""),
 )
 

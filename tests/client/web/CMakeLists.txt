@@ -1,12 +1,6 @@
-# These tests take the programs as they are, so sanitizers would only make them slow.
-if(NOT (TICKWIRE_HTTP AND TICKWIRE_VIEWER)
-   OR NOT (TICKWIRE_NODE AND TICKWIRE_NPM) OR CMAKE_CXX_FLAGS_DEBUG MATCHES "-fsanitize")
+if(NOT (TICKWIRE_HTTP AND TICKWIRE_VIEWER AND TICKWIRE_NODE AND TICKWIRE_NPM))
   return()
 endif()
-
-add_executable(medley-server medley.cpp)
-tickwire_test_code(medley-server)
-target_link_libraries(medley-server PRIVATE tickwire::server)
 
 foreach(game stash convoy kart)
   add_executable(${game}-server ${game}_server.cpp)

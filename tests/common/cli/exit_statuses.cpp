@@ -10,6 +10,16 @@ namespace {
 
 using testing::HasSubstr;
 
+// Null unsets it.
+void set_log_level_variable(const char* level) {
+#ifdef _WIN32
+  _putenv_s("TICKWIRE_LOG_LEVEL", level != nullptr ? level : "");
+#else
+  if (level != nullptr) setenv("TICKWIRE_LOG_LEVEL", level, 1);
+  if (level == nullptr) unsetenv("TICKWIRE_LOG_LEVEL");
+#endif
+}
+
 class CommandLineRun : public testing::Test {
  protected:
   // Runs a small program with the commands `play FILE` and `list`.
@@ -33,7 +43,7 @@ class CommandLineRun : public testing::Test {
     return status;
   }
 
-  void TearDown() override { unsetenv("TICKWIRE_LOG_LEVEL"); }
+  void TearDown() override { set_log_level_variable(nullptr); }
 
   std::function<int()> action = [] { return exit_done; };
   std::string file, out, err;
@@ -60,7 +70,11 @@ TEST_F(CommandLineRun, PrintsHelpWithExamplesAndTheVersion) {
   EXPECT_THAT(out, testing::AllOf(HasSubstr("--log-level"), HasSubstr("b.rec --ticks 5")));
   for (const auto& arguments : {std::vector{"--version"}, std::vector{"play", "--version"}}) {
     EXPECT_EQ(run(arguments), 0);
+#ifdef _WIN32  // There GoogleTest has regular expressions of its own.
+    EXPECT_THAT(out, testing::MatchesRegex("tool \\d+\\.\\d+\\.\\d+\n"));
+#else
     EXPECT_THAT(out, testing::MatchesRegex("tool [0-9]+\\.[0-9]+\\.[0-9]+\n"));
+#endif
   }
 }
 
@@ -99,7 +113,7 @@ TEST_F(CommandLineRun, ACommandCanFindWrongUsageLate) {
 }
 
 TEST_F(CommandLineRun, TheLogLevelFlagWinsOverItsVariableWhereverItStands) {
-  setenv("TICKWIRE_LOG_LEVEL", "debug", 1);
+  set_log_level_variable("debug");
   run({"play", "a"});
   EXPECT_THAT(err, HasSubstr("debug: some detail"));
   run({"--log-level", "info", "play", "a"});

@@ -61,6 +61,7 @@ TEST(Logging, EachLoggerHasItsOwnLevelAndHandler) {
   EXPECT_EQ(spdlog::get("tickwire"), nullptr);
 }
 
+#ifndef _WIN32  // These need a pseudo-terminal and a pipe.
 // Shows some progress on the descriptor `to`, and returns what arrives at `from`.
 std::string progress_through(int to, int from) {
   std::FILE* stream = fdopen(to, "w");
@@ -93,6 +94,7 @@ TEST(Progress, StaysOutOfAPipe) {
   ASSERT_EQ(pipe(ends), 0);
   EXPECT_EQ(progress_through(ends[1], ends[0]), "");
 }
+#endif
 
 }  // namespace
 }  // namespace tickwire::detail

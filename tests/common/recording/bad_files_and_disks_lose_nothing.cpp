@@ -1,4 +1,6 @@
+#ifndef _WIN32
 #include <sys/resource.h>
+#endif
 
 #include <csignal>
 #include <iostream>
@@ -42,6 +44,7 @@ class BadSaves : public Saves {
     return refusal_of(detail::pack_save(save.SerializeAsString()));
   }
 
+#ifndef _WIN32
   /// In a child process: saves a larger world on a disk that has room for only part of it.
   void save_on_a_small_disk(void (*when_full)(int)) {
     std::mt19937 random{1};
@@ -52,6 +55,7 @@ class BadSaves : public Saves {
     std::cerr << save_error();
     std::_Exit(0);
   }
+#endif
 
   std::ptrdiff_t file_count() const {
     return std::distance(std::filesystem::directory_iterator{folder}, {});
@@ -110,6 +114,7 @@ TEST_F(BadSaves, AFieldThatNoLongerFitsIsRefusedByName) {
               HasSubstr(R"(the types of "Body" clash)"));
 }
 
+#ifndef _WIN32  // These need a limit on file size.
 TEST_F(BadSaves, AFullDiskLeavesThePreviousSave) {
   EXPECT_EXIT(save_on_a_small_disk(SIG_IGN), testing::ExitedWithCode(0),
               "world.save: cannot save: File too large");
@@ -125,6 +130,7 @@ TEST_F(BadSaves, AKillInTheMiddleOfWritingLeavesThePreviousSave) {
   save_registry(original, schema, file);
   EXPECT_EQ(file_count(), 1);
 }
+#endif
 
 TEST_F(BadSaves, SavingReplacesNothingButASave) {
   overwrite("my notes");
@@ -136,6 +142,7 @@ TEST_F(BadSaves, SavingReplacesNothingButASave) {
   EXPECT_THAT(save_error(), HasSubstr("cannot save: No such file or directory"));
 }
 
+#ifndef _WIN32  // MinGW's library makes no links.
 TEST_F(BadSaves, SavingKeepsALinkAndPermissions) {
   using std::filesystem::perms;
   std::filesystem::permissions(file, perms::owner_read | perms::owner_write);
@@ -145,6 +152,7 @@ TEST_F(BadSaves, SavingKeepsALinkAndPermissions) {
   EXPECT_NE(contents(), intact);
   EXPECT_EQ(std::filesystem::status(file).permissions(), perms::owner_read | perms::owner_write);
 }
+#endif
 
 }  // namespace
 }  // namespace saves

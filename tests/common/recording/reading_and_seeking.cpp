@@ -90,6 +90,7 @@ TEST_F(RecordingRead, FollowsTicksThatSkipAndGoBack) {
   EXPECT_EQ(reader.seek(999), 100U);
 }
 
+#ifndef _WIN32  // This needs a shell.
 TEST_F(RecordingRead, StockZstdGivesThePlainRecords) {
   const Entries match = sample_match(25);
   record(match);
@@ -100,11 +101,14 @@ TEST_F(RecordingRead, StockZstdGivesThePlainRecords) {
   ASSERT_EQ(std::system(command.c_str()), 0);
   EXPECT_EQ(load(plain), expected);
 }
+#endif
 
 TEST_F(RecordingRead, RefusesOtherThingsByName) {
   EXPECT_EQ(refusal(path), path.string() + ": no such file");
   EXPECT_THAT(refusal(folder), HasSubstr("is a directory"));
+#ifndef _WIN32
   EXPECT_THAT(refusal("/dev/null"), HasSubstr("is a pipe or a device"));
+#endif
   std::string newer = record(sample_match(1));
   newer[container::signature().size() - 4] = 2;
   const std::pair<std::string, const char*> cases[] = {

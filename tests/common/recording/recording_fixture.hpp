@@ -2,7 +2,6 @@
 
 #include <gmock/gmock.h>
 
-#include <cstdlib>
 #include <filesystem>
 #include <fstream>
 #include <random>
@@ -13,6 +12,7 @@
 
 #include "recording/file/recording_reader.hpp"
 #include "recording/file/recording_writer.hpp"
+#include "support/scratch_folder.hpp"
 
 namespace tickwire::detail {
 
@@ -74,14 +74,6 @@ inline Entries read_rest(RecordingReader& reader) {
 /// Gives each test a folder of its own.
 class RecordingFixture : public testing::Test {
  protected:
-  RecordingFixture() {
-    std::string name = testing::TempDir() + "tickwire-XXXXXX";
-    if (mkdtemp(name.data()) == nullptr) throw Error{"cannot make " + name};
-    folder = name;
-    path = folder / "match.rec";
-  }
-  ~RecordingFixture() override { std::filesystem::remove_all(folder); }
-
   /// Records the entries, four ticks to a frame, and returns the file's bytes.
   std::string record(const Entries& entries, const std::string& preamble = "preamble") const {
     {
@@ -121,8 +113,9 @@ class RecordingFixture : public testing::Test {
     }
   }
 
-  std::filesystem::path folder;
-  std::filesystem::path path;
+  test::ScratchFolder scratch;
+  std::filesystem::path folder = scratch.path();
+  std::filesystem::path path = folder / "match.rec";
 };
 
 }  // namespace tickwire::detail

@@ -1,6 +1,8 @@
+#ifndef _WIN32
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#endif
 
 #include <csignal>
 #include <future>
@@ -63,8 +65,10 @@ TEST_F(RecordingWrite, FindsTheNextFreeName) {
   EXPECT_EQ(next_free_name(path), path);
   store("");
   EXPECT_EQ(next_free_name(path), folder / "match-2.rec");
+#ifndef _WIN32  // MinGW's library makes no links.
   std::filesystem::create_symlink(folder / "nowhere", folder / "match-2.rec");
   EXPECT_EQ(next_free_name(path), folder / "match-3.rec");
+#endif
 }
 
 TEST_F(RecordingWrite, MakesKeyframesOnItsOwnThread) {
@@ -96,6 +100,7 @@ TEST_F(RecordingWrite, WithoutFinishItKeepsEveryTickAndReadsAsCut) {
   EXPECT_FALSE(RecordingReader{path}.complete());
 }
 
+#ifndef _WIN32  // These need /dev/full and a limit on file size.
 TEST_F(RecordingWrite, AFullDiskStopsTheRecordingAndNotItsOwner) {
   RecordingWriter writer{"/dev/full", "preamble", {.overwrite = true}};
   writer.append(1, "one");
@@ -121,6 +126,7 @@ TEST_F(RecordingWrite, ADiskThatFillsMidwayLeavesAFileThatPlays) {
   EXPECT_GT(entries.size(), 30U);
   EXPECT_TRUE(std::equal(entries.begin(), entries.end(), match.begin()));
 }
+#endif
 
 TEST_F(RecordingWrite, ASlowDiskBlocksNobodyAndStopsTheRecordingAtTheCap) {
   std::promise<void> go;
@@ -162,6 +168,7 @@ TEST_F(RecordingWrite, FinishGivesUpOnADiskThatHangs) {
   EXPECT_TRUE(eventually([&] { return alive.expired(); }));
 }
 
+#ifndef _WIN32  // This needs fork.
 TEST_F(RecordingWrite, TicksReachTheDiskWhileTheGameIsPausedAndOutliveAKill) {
   static_assert(RecordingWriterOptions{}.frame_time <= 500ms);
   Entries match = sample_match(47);
@@ -185,6 +192,7 @@ TEST_F(RecordingWrite, TicksReachTheDiskWhileTheGameIsPausedAndOutliveAKill) {
   EXPECT_EQ(reader.summary().last_tick, 47U);
   EXPECT_EQ(reader.seek(47), 40U);
 }
+#endif
 
 }  // namespace
 }  // namespace tickwire::detail

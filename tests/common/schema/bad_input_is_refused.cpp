@@ -4,6 +4,7 @@
 #include <tickwire/v1/schema.pb.h>
 
 #include "sample_types.hpp"
+#include "schema/wire/wire_format.hpp"
 
 namespace samples {
 namespace {
@@ -54,6 +55,31 @@ TEST(BadInput, DamagedMessagesThrowOrDecode) {
     refused += decoded ? 0 : 1;
   }
   EXPECT_GT(refused, 100);
+}
+
+// A struct of numbers has a reader of its own, which gives way if it meets an unknown field.
+TEST(BadInput, AStructOfNumbersReadsTheSameBehindAnUnknownField) {
+  const Peer<Numbers> peer;
+  const auto outcome = [&](const std::string& bytes) {
+    std::string canonical;
+    const std::string error = error_of([&] { canonical = peer.encode(peer.decode(bytes)); });
+    return std::tuple(canonical, error, error_of([&] { peer.wire().check_values(0, bytes); }));
+  };
+  Numbers endless = filled().numbers;
+  endless.f32 = INFINITY;
+  const std::array samples{peer.encode(filled().numbers), peer.encode({}), peer.encode(endless)};
+  std::mt19937 random{1};
+  int in_one_pass = 0;
+  for (int round = 0; round < 3000; ++round) {
+    std::string bytes = samples.at(random() % samples.size());
+    if (round % 10 != 0) damage(bytes, random);
+    ASSERT_EQ(outcome(bytes), outcome("\x78\x01" + bytes)) << round;
+    std::array<std::int64_t, max_lanes> lanes;
+    error_of(
+        [&] { in_one_pass += read_numbers_only(peer.wire(), 0, bytes, lanes.data()) ? 1 : 0; });
+  }
+  EXPECT_GT(in_one_pass, 1000);
+  EXPECT_LT(in_one_pass, 2500);
 }
 
 struct Heavy {
@@ -134,7 +160,7 @@ TEST(BadInput, ADamagedSchemaIsRefusedOrUsable) {
   for (int round = 0; round < 400; ++round) {
     std::string bytes = intact;
     char& byte = bytes[random() % bytes.size()];
-    if (byte < 0 || byte >= 16) continue;
+    if (static_cast<unsigned char>(byte) >= 16) continue;
     byte = static_cast<char>(random() % 16);
     WireSchema remote;
     if (!proto.ParseFromString(bytes) ||

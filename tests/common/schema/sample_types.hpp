@@ -167,6 +167,9 @@ struct Peer {
     decoder.write_lanes(sender.lanes(value).data(), 1, &object);
     decoder.decode_rest(rest, object);
     EXPECT_EQ(encode(stale), encode(plain));
+    // A struct of numbers is read through its lanes, unless it has an unknown field such as 8191.
+    decoder.decode("\xF8\xFF\x03\x01" + sender.encode(value), &stale);
+    EXPECT_EQ(encode(stale), encode(plain));
     return plain;
   }
 

@@ -51,7 +51,7 @@ TEST(Pacer, ANewRateTakesEffectFromNow) {
 // It is held, with no sign of when that ends, as by a slow disk.
 struct SilentlyHeldFeed final : detail::Feed {
   void admit(detail::Session&, const v1::Hello&) override {}
-  void handle(detail::Session&, const v1::ClientMessage&) override {}
+  void handle(detail::Session&, const detail::ClientFrame&) override {}
   void release(detail::Session&) override {}
   std::optional<double> pace() const override { return {}; }
   bool ready() override {

@@ -34,6 +34,8 @@ struct ClientSessionOptions {
   std::string room;
   /// The types of this client's commands and join data. Without them, it uses the server's.
   std::optional<WireSchema> schema;
+  /// Without a schema: the build that the client says that it is.
+  std::string build;
   std::optional<std::string> join;
   /// Join data as JSON, for a client that does not have the types.
   std::string join_json;
@@ -83,6 +85,8 @@ class ClientSession {
   const Arrival* next();
   /// While it is set, `next` goes on reading but leaves a tick of a lockstep unanswered.
   void hold_answer(bool held) { holds_answer_ = held; }
+  /// As StateEditor::log_columns.
+  void log_columns(bool wanted) { ticks_.log_columns(wanted); }
   /// Call it when `next` has given null. Returns once there may be more to do, or at `until`.
   void wait(TimePoint until);
   /// Queues a command and returns its number. `type` is in the options' schema, or else in the
@@ -108,6 +112,9 @@ class ClientSession {
   /// Sends it now, or once the server has welcomed the client.
   void steer(const Steering& steering);
   void set_token(std::string token) { options_.client.token = std::move(token); }
+  /// For a client that encodes commands with the server's types. Later connections say so, and
+  /// the commands keep their meaning if another version of the game answers.
+  void keep_types(const WireSchema& schema) { kept_types_ = schema; }
   std::string secret() const;
   void leave();
   /// Closes for good, and tells the room nothing.
@@ -139,6 +146,8 @@ class ClientSession {
   /// These three hold once a tick has arrived.
   const v1::Welcome& welcome() const { return *welcome_; }
   const WireState& wire_state() const { return ticks_.state(); }
+  /// False while `wire_state` holds part of a tick that did not fit.
+  bool state_is_whole() const { return ticks_.is_whole(); }
   std::uint64_t tick() const { return tick_.value_or(0); }
   bool lockstep() const;
   std::uint32_t player() const;
@@ -154,7 +163,7 @@ class ClientSession {
   bool read_frames();
   void lose_connection(CloseCode code, std::string why, std::string cause = {});
   bool handle(std::string_view frame);
-  void handle_welcome(const v1::Welcome& welcome);
+  void handle_welcome(v1::Welcome welcome);
   void handle_close(const v1::Close& close);
   bool handle_tick(const TickPiece& piece, std::string_view frame);
   void arrive(ChangeLog& log);
@@ -168,6 +177,7 @@ class ClientSession {
   void send_steering();
 
   ClientSessionOptions options_;
+  std::optional<WireSchema> kept_types_;
   MemoryLimit limit_;
   Reconnector connection_;
   TickAssembler ticks_;

@@ -28,6 +28,8 @@ class TickAssembler {
   bool can_continue() const { return mirror_ && !next_mirror_; }
   /// A connection begins. With a `schema`, its snapshot goes to a new mirror.
   void restart(std::optional<WireSchema> schema);
+  /// As StateEditor::log_columns.
+  void log_columns(bool wanted) { logs_columns_ = wanted; }
   void await_snapshot() { awaits_snapshot_ = true; }
 
   /// Throws if the stream cannot be followed any further.
@@ -40,6 +42,8 @@ class TickAssembler {
   /// Call it for each tick that was applied. Returns whether a new mirror has taken over.
   bool accept();
   const WireState& state() const { return mirror_->state(); }
+  /// Whether there is a state, and it holds no part of a tick that failed.
+  bool is_whole() const { return mirror_ && !torn_; }
   /// That of the mirror which was replaced, until it is forgotten. Null if there is none.
   const WireState* previous() const { return previous_ ? &previous_->state() : nullptr; }
   void forget_previous() { previous_.reset(); }
@@ -49,10 +53,12 @@ class TickAssembler {
 
   MemoryLimit limit_;
   bool keeps_state_;
+  bool logs_columns_ = true;
   std::unique_ptr<WireMirror> mirror_;
   std::unique_ptr<WireMirror> next_mirror_;
   std::unique_ptr<WireMirror> previous_;
   bool awaits_snapshot_ = true;
+  bool torn_ = false;
 
   bool mid_tick_ = false;
   bool skipping_ = false;

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "tickwire/detail/attributes.hpp"
 #include "tickwire/detail/core.hpp"
 #include "tickwire/entity_id.hpp"
 #include "tickwire/error.hpp"
@@ -134,7 +135,7 @@ class ConstEntity {
   friend class Entity;
 
   // The static ones take copies, so that a handle on a hot path can stay in registers.
-  [[gnu::pure]] static const void* inherit(const detail::Core* core, EntityId id,
+  TICKWIRE_PURE static const void* inherit(const detail::Core* core, EntityId id,
                                            const detail::Pool& pool);
   [[noreturn]] static void missing(ConstEntity entity, const detail::ComponentType& type,
                                    const Key* name);

@@ -98,7 +98,8 @@ class Nearby {
   /// near the one with the lower index. Throws for a radius below 0, and for any NaN.
   std::vector<Neighbor> within(const Point& centre, double radius,
                                const Filter& filter = {}) const {
-    return index_->nearest(centre.values, std::numeric_limits<std::size_t>::max(), radius, filter);
+    return index_->nearest(centre.values, (std::numeric_limits<std::size_t>::max)(), radius,
+                           filter);
   }
   /// The nearest `count`, or all if there are fewer, in the same order.
   std::vector<Neighbor> nearest(const Point& centre, std::size_t count,

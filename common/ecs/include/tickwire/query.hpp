@@ -46,7 +46,7 @@ class Query {
   /// Makes the terms so far count what is held up to `depth` steps away along these relations, in
   /// place of `is_a`. A term keeps its first `own` or `traverse`, and a relation's end has its own.
   [[nodiscard]] Query traverse(std::initializer_list<Key> relations,
-                               std::size_t depth = std::numeric_limits<std::size_t>::max()) const;
+                               std::size_t depth = (std::numeric_limits<std::size_t>::max)()) const;
 
  private:
   friend struct detail::Terms;

@@ -28,8 +28,8 @@ class Random {
     bits = (bits ^ (bits >> 27U)) * 0x94d049bb133111ebU;
     return bits ^ (bits >> 31U);
   }
-  static constexpr result_type min() { return 0; }
-  static constexpr result_type max() { return ~result_type{0}; }
+  static constexpr result_type(min)() { return 0; }
+  static constexpr result_type(max)() { return ~result_type{0}; }
 
   /// A uniform real number between `low` and `high`.
   constexpr double real(double low = 0, double high = 1) {

@@ -47,7 +47,8 @@ const void* ConstEntity::inherit(const detail::Core* core, EntityId id, const de
 
 const void* ConstEntity::read(const ComponentType& type, const Key& name, bool inherited) const {
   if (!alive()) return nullptr;
-  const detail::Pool* pool = Storage::of(*core_).find_pool(type, name);
+  const detail::Pool* pool =
+      name.empty() ? core_->unnamed_pool(type) : Storage::of(*core_).find_pool(type, name);
   if (pool == nullptr) return nullptr;
   const void* own = pool->find(id_.index());
   return own == nullptr && inherited ? inherit(core_, id_, *pool) : own;

@@ -4,17 +4,18 @@
 
 #include "ecs/fetch_early.hpp"
 #include "storage/value_box.hpp"
+#include "tickwire/detail/attributes.hpp"
 #include "tickwire/detail/pool.hpp"
 
 namespace tickwire::detail {
 
-[[gnu::always_inline]] inline void Pool::place(std::uint32_t index, std::uint32_t position) {
+TICKWIRE_ALWAYS_INLINE void Pool::place(std::uint32_t index, std::uint32_t position) {
   std::uint32_t& found = index_.entry(index);
   found = (found & SparseIndex::mark_bit) | (position + 1);
   entities_[position] = index;
 }
 
-[[gnu::always_inline]] inline void Pool::append(std::uint32_t index, void* value, bool in_pass) {
+TICKWIRE_ALWAYS_INLINE void Pool::append(std::uint32_t index, void* value, bool in_pass) {
   if (!index_.has_entry(index)) [[unlikely]]
     index_.add_entry(index, entities_.size());
   const auto position = static_cast<std::uint32_t>(entities_.size());
@@ -26,7 +27,7 @@ namespace tickwire::detail {
   move_value(type_, at(position), value);
 }
 
-[[gnu::always_inline]] inline void Pool::fill_from_back(std::uint32_t position) {
+TICKWIRE_ALWAYS_INLINE void Pool::fill_from_back(std::uint32_t position) {
   const auto last = static_cast<std::uint32_t>(entities_.size() - 1);
   if (position != last) {
     place(entities_[last], position);
@@ -43,7 +44,7 @@ inline std::uint32_t Pool::unlist(std::uint32_t index) {
   return SparseIndex::position_in(std::exchange(index_.entry(index), 0));
 }
 
-[[gnu::always_inline]] inline void Pool::erase(std::uint32_t index) {
+TICKWIRE_ALWAYS_INLINE void Pool::erase(std::uint32_t index) {
   const std::uint32_t position = unlist(index);
   destroy_value(type_, values_ + position * type_.size);
   fill_from_back(position);

@@ -4,6 +4,7 @@
 
 #include "storage/pool_inline.hpp"
 #include "storage/storage.hpp"
+#include "tickwire/detail/attributes.hpp"
 
 namespace tickwire::detail {
 
@@ -13,7 +14,7 @@ inline void Storage::unsettle(Pool& pool) {
   pool.use().unsettled = true;
 }
 
-[[gnu::always_inline]] inline void Storage::insert(std::uint32_t index, Pool& pool, void* value) {
+TICKWIRE_ALWAYS_INLINE void Storage::insert(std::uint32_t index, Pool& pool, void* value) {
   if (in_pass()) unsettle(pool);
   pool.append(index, value, in_pass());
   if (pool.number() < Memberships::pool_limit) [[likely]] {
@@ -25,7 +26,7 @@ inline void Storage::unsettle(Pool& pool) {
   if (pool.marks().heeded()) pool.marks().note_added(id_at(index));
 }
 
-[[gnu::always_inline]] inline void Storage::put(std::uint32_t index, Pool& pool, void* value) {
+TICKWIRE_ALWAYS_INLINE void Storage::put(std::uint32_t index, Pool& pool, void* value) {
   void* held = pool.find(index);
   if (held == nullptr) return insert(index, pool, value);
   destroy_value(pool.type(), held);
@@ -33,7 +34,7 @@ inline void Storage::unsettle(Pool& pool) {
   pool.mark(index);
 }
 
-[[gnu::always_inline]] inline void Storage::take(std::uint32_t index, Pool& pool) {
+TICKWIRE_ALWAYS_INLINE void Storage::take(std::uint32_t index, Pool& pool) {
   if (in_pass()) {
     unsettle(pool);
     pool.leave_hole(index);
@@ -58,7 +59,7 @@ inline void Storage::set(std::uint32_t index, Pool& pool, void* value) {
   put(index, pool, value);
 }
 
-[[gnu::always_inline]] inline void Storage::remove(std::uint32_t index, Pool& pool) {
+TICKWIRE_ALWAYS_INLINE void Storage::remove(std::uint32_t index, Pool& pool) {
   if (pool.position(index) == Pool::none) return;
   if (pool.use().hooks > 0) return remove_with_hooks(index, pool);
   take(index, pool);

@@ -4,12 +4,13 @@
 #include <new>
 #include <utility>
 
+#include "tickwire/detail/attributes.hpp"
 #include "tickwire/detail/component_type.hpp"
 
 namespace tickwire::detail {
 
 /// Move-constructs a value into raw memory.
-[[gnu::always_inline]] inline void move_value(const ComponentType& type, void* to, void* from) {
+TICKWIRE_ALWAYS_INLINE void move_value(const ComponentType& type, void* to, void* from) {
   if (!type.trivial) return type.move(to, from);
   // A copy of a known size is one instruction, and any other is a call.
   if (type.size == 8) {
@@ -25,12 +26,12 @@ namespace tickwire::detail {
   }
 }
 
-[[gnu::always_inline]] inline void destroy_value(const ComponentType& type, void* value) {
+TICKWIRE_ALWAYS_INLINE void destroy_value(const ComponentType& type, void* value) {
   if (!type.trivial) type.destroy(value);
 }
 
 /// Moves a value into raw memory, and leaves raw memory behind.
-[[gnu::always_inline]] inline void relocate_value(const ComponentType& type, void* to, void* from) {
+TICKWIRE_ALWAYS_INLINE void relocate_value(const ComponentType& type, void* to, void* from) {
   move_value(type, to, from);
   destroy_value(type, from);
 }

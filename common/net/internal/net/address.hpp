@@ -10,6 +10,10 @@ enum class Scheme { tcp, tls, ws, wss, udp, quic };
 
 std::string_view name_of(Scheme scheme);
 inline bool is_quic(Scheme scheme) { return scheme == Scheme::udp || scheme == Scheme::quic; }
+/// What stands in for a scheme of QUIC that cannot be used.
+inline Scheme fallback_of(Scheme scheme) {
+  return scheme == Scheme::quic ? Scheme::tls : Scheme::tcp;
+}
 
 /// Where a server is, or where it listens.
 struct Address {

@@ -10,7 +10,8 @@ namespace tickwire::detail {
 /// advisory, so readers never notice it, and the system lifts it if the process dies.
 class LockableFile {
  public:
-  /// `mode` is that of `fopen`. If that fails the result is false, and `errno` says why.
+  /// It is opened for writing. `mode` is "ab", "wbx" or "r+b", as for `fopen`. If that fails the
+  /// result is false, and `errno` says why.
   LockableFile(const std::filesystem::path& path, const char* mode);
 
   explicit operator bool() const { return file_ != nullptr; }

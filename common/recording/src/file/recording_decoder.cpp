@@ -5,6 +5,7 @@
 #include <new>
 #include <numeric>
 #include <system_error>
+#include "platform/utf8_path.hpp"
 #include "tickwire/error.hpp"
 
 namespace tickwire::detail {
@@ -60,7 +61,7 @@ class EntrySplitter {
 }  // namespace
 
 RecordingDecoder::RecordingDecoder(const std::filesystem::path& path, MemoryLimit limit)
-    : name_(path.string()),
+    : name_(utf8_of(path)),
       limit_(limit),
       zstd_(ZSTD_createDCtx(), ZSTD_freeDCtx),
       scratch_(recording_chunk_size, '\0') {
@@ -80,7 +81,7 @@ void RecordingDecoder::open(const std::filesystem::path& path) {
   std::error_code failure;
   const std::filesystem::file_type type = std::filesystem::status(path, failure).type();
   if (type == std::filesystem::file_type::not_found) refuse("no such file");
-  if (failure) refuse("cannot read: " + failure.message());
+  if (failure) refuse("cannot read: " + failure.default_error_condition().message());
   if (type == std::filesystem::file_type::directory) refuse("is a directory, not a recording");
   if (type != std::filesystem::file_type::regular) {
     refuse("is a pipe or a device; a recording is read from a file");

@@ -1,5 +1,6 @@
 #include "recording/file/recording_file.hpp"
 
+#include "platform/utf8_path.hpp"
 #include "recording/file/recording_records.hpp"
 #include "replication/codec/framing.hpp"
 #include "schema/wire/field_reader.hpp"
@@ -34,7 +35,7 @@ std::vector<std::string_view> split_frames(std::string_view frames, MemoryLimit 
 }
 
 RecordingFile::RecordingFile(const std::filesystem::path& path, MemoryLimit limit)
-    : name_(path.string()), limit_(limit), reader_(path, {.all_keyframes = true, .limit = limit}) {
+    : name_(utf8_of(path)), limit_(limit), reader_(path, {.all_keyframes = true, .limit = limit}) {
   try {
     read_preamble();
   } catch (const Error& error) {

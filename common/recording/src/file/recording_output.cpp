@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "file/lockable_file.hpp"
+#include "platform/utf8_path.hpp"
 #include "recording/save/save_slot.hpp"
 #include "tickwire/error.hpp"
 
@@ -13,7 +14,7 @@ namespace tickwire::detail {
 namespace {
 
 [[noreturn]] void refuse_busy_recording(const std::filesystem::path& path) {
-  throw Error{path.string() + ": another server or client is recording to it; choose another name"};
+  throw Error{utf8_of(path) + ": another server or client is recording to it; choose another name"};
 }
 
 class FileOutput final : public RecordingOutput {
@@ -43,7 +44,7 @@ class FileOutput final : public RecordingOutput {
 std::unique_ptr<RecordingOutput> create_recording_file(const std::filesystem::path& path,
                                                        bool overwrite) {
   if (is_save_of_running_room(path)) {
-    throw Error{path.string() + ": a running room has it as its save; choose another name"};
+    throw Error{utf8_of(path) + ": a running room has it as its save; choose another name"};
   }
   std::error_code ignored;
   // "x" is the standard's name for O_EXCL. An old file is emptied only once it is ours.
@@ -56,12 +57,12 @@ std::unique_ptr<RecordingOutput> create_recording_file(const std::filesystem::pa
   }
   const int cause = errno;
   if (std::filesystem::is_directory(path, ignored)) {
-    throw Error{path.string() + ": is a directory; name a file to record to"};
+    throw Error{utf8_of(path) + ": is a directory; name a file to record to"};
   }
   if (cause == EEXIST) {
-    throw Error{path.string() + ": already exists; choose another name, or ask to overwrite it"};
+    throw Error{utf8_of(path) + ": already exists; choose another name, or ask to overwrite it"};
   }
-  throw Error{path.string() + ": cannot record: " + std::generic_category().message(cause)};
+  throw Error{utf8_of(path) + ": cannot record: " + std::generic_category().message(cause)};
 }
 
 void require_nobody_records(const std::filesystem::path& path) {

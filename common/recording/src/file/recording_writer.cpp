@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "file/recording_encoder.hpp"
+#include "platform/utf8_path.hpp"
 
 #ifndef _WIN32
 #include <csignal>
@@ -177,7 +178,7 @@ class RecordingWriter::Queue {
 
 RecordingWriter::RecordingWriter(const std::filesystem::path& path, std::string preamble,
                                  const RecordingWriterOptions& options)
-    : RecordingWriter(create_recording_file(path, options.overwrite), path.string(),
+    : RecordingWriter(create_recording_file(path, options.overwrite), utf8_of(path),
                       std::move(preamble), options) {}
 
 RecordingWriter::RecordingWriter(std::unique_ptr<RecordingOutput> output, std::string name,

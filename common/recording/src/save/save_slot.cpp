@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "file/lockable_file.hpp"
+#include "platform/utf8_path.hpp"
 #include "save/save_container.hpp"
 #include "tickwire/error.hpp"
 
@@ -31,9 +32,10 @@ void explain_save_failure(const fs::path& path, const Step& step) {
   try {
     step();
   } catch (const std::system_error& error) {
-    throw Error(path.string() + ": cannot save: " + error.code().message());
+    throw Error(utf8_of(path) +
+                ": cannot save: " + error.code().default_error_condition().message());
   } catch (const Error& error) {
-    throw Error(path.string() + ": cannot save: " + error.what());
+    throw Error(utf8_of(path) + ": cannot save: " + error.what());
   }
 }
 
@@ -135,7 +137,7 @@ void replace_save(const fs::path& target, std::string_view bytes) {
 SaveSlot::SaveSlot(fs::path path) : path_(std::move(path)) {
   std::error_code error;
   if (!fs::is_directory(fs::absolute(path_).parent_path(), error)) {
-    throw Error(path_.string() + ": cannot save there, because its folder does not exist");
+    throw Error(utf8_of(path_) + ": cannot save there, because its folder does not exist");
   }
   explain_save_failure(path_, [&] {
     const fs::path target = save_target(path_);

@@ -156,7 +156,7 @@ void StateEditor::note_bits(const Part& part, std::size_t bits) {
 void StateEditor::apply_columns(Group& group, BitReader& in, Turns turns) {
   columns_.read(in, turns, group,
                 [this, &group](const Table& table, auto slots, auto rows, std::size_t bits) {
-                  log_block(group, table, slots, rows);
+                  if (logs_columns_) log_block(group, table, slots, rows);
                   note_bits(table.part(), bits);
                 });
 }

@@ -137,13 +137,13 @@ void HeldGroups::write_state(bool snapshot, SectionCache& cache, TickWriter& out
     waiting.emplace_back(number, &values);
   };
   NumberedGroups large;
-  boost::container::small_vector<GroupId, 32> far;
+  boost::container::small_vector<GroupId, 32> far_groups;
   for (const Held& held : held_) {
     const Lack lack = lack_of(held);
     Channel& channel = lack == Lack::whole ? *held.channel : held.teller();
-    if (channel.far && !snapshot &&
+    if (channel.is_far && !snapshot &&
         (lack == Lack::whole || channel.has_turnover || !channel.delta[format].empty())) {
-      far.push_back(held.number);
+      far_groups.push_back(held.number);
     }
     if (lack == Lack::whole && weight > inline_snapshot_weight &&
         channel.group.weight() > inline_group_weight &&
@@ -164,7 +164,7 @@ void HeldGroups::write_state(bool snapshot, SectionCache& cache, TickWriter& out
   if (!large.empty()) cache.encode_large(format, large);
   for (const NumberedGroup group : large) out.add_pieces(group.number, cache.large(format, group));
   for (const auto& [number, values] : waiting) out.add(number, *values);
-  if (!far.empty()) out.add_far_groups({far.data(), far.size()});
+  if (!far_groups.empty()) out.add_far_groups({far_groups.data(), far_groups.size()});
 }
 
 }  // namespace tickwire::detail

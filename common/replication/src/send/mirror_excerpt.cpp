@@ -54,7 +54,7 @@ void MirrorExcerpt::follow(const WireState& state, const ChangeLog& log, Formats
   }
   for (Channel* channel : channels_.active()) {
     const auto number = static_cast<GroupId>(2 * channel->key.cell.x) + channel->group.id() % 2;
-    if (channel->has_turnover || channel->group.has_marks()) channel->far = log.is_far(number);
+    if (channel->has_turnover || channel->group.has_marks()) channel->is_far = log.is_far(number);
     encoder_.add(*channel, {formats, channel->checksum_due(
                                          log.tick / log.stride,
                                          std::max(default_checksum_interval / log.stride, 1U))});

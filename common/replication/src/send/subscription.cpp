@@ -22,7 +22,7 @@ void Subscription::update(const Channels& channels, const Viewer& viewer) {
 }
 
 void Subscription::update(const Channels& channels, const Viewer& viewer, const Channels& excerpts,
-                          std::span<const Member> granted, const FarCells* far) {
+                          std::span<const Member> granted, const FarCells* far_cells) {
   if (!numbers_) numbers_.emplace();
   const bool changed = begin_tick(channels.version() + excerpts.version(), viewer, granted);
   if (changed) {
@@ -30,9 +30,10 @@ void Subscription::update(const Channels& channels, const Viewer& viewer, const 
     const Region* region = viewer.sees_all ? nullptr : &viewer.region;
     channels.by_interest().find({&everyone, 1}, region, seen);
     excerpts.by_interest().find(granted, region, seen);
-    take(std::move(seen), far);
+    take(std::move(seen), far_cells);
   }
-  if (far != nullptr && (changed || (awaits_sample_ && far->sampled()))) sort_by_distance(*far);
+  if (far_cells != nullptr && (changed || (awaits_sample_ && far_cells->sampled())))
+    sort_by_distance(*far_cells);
 }
 
 bool Subscription::begin_tick(std::uint64_t version, const Viewer& viewer,
@@ -64,7 +65,7 @@ void Subscription::keep_seen() {
   for (const GroupId number : held_.closed()) numbers_->give_back(number);
 }
 
-void Subscription::take(std::vector<Channel*> channels, const FarCells* far) {
+void Subscription::take(std::vector<Channel*> channels, const FarCells* far_cells) {
   std::vector<Serial> serials(channels.size());
   std::ranges::transform(channels, serials.begin(), &Channel::serial);
   std::ranges::sort(serials);
@@ -87,21 +88,21 @@ void Subscription::take(std::vector<Channel*> channels, const FarCells* far) {
     });
   }
   for (Channel* channel : channels) {
-    const bool is_far = far != nullptr && !viewer_.is_near(channel->key.cell);
+    const bool is_far = far_cells != nullptr && !viewer_.is_near(channel->key.cell);
     held_.add(numbers_ ? numbers_->take(channel->key.layer) : channel->group.id(),
-              ChannelRef(is_far ? far->copy_of(*channel) : *channel), ChannelRef(*channel));
+              ChannelRef(is_far ? far_cells->copy_of(*channel) : *channel), ChannelRef(*channel));
   }
   held_.sort();
 }
 
 // Between two samples a far cell is older than what the reader has, and must not take its place.
-void Subscription::sort_by_distance(const FarCells& far) {
+void Subscription::sort_by_distance(const FarCells& far_cells) {
   awaits_sample_ = false;
   for (HeldGroups::Held& held : held_.all()) {
     const bool is_near = viewer_.is_near(held.original->key.cell);
-    if (is_near != held.channel->far) continue;
-    if (is_near || far.sampled()) {
-      held_.change_over(held, is_near ? *held.original : far.copy_of(*held.original));
+    if (is_near != held.channel->is_far) continue;
+    if (is_near || far_cells.sampled()) {
+      held_.change_over(held, is_near ? *held.original : far_cells.copy_of(*held.original));
     } else {
       awaits_sample_ = true;
     }

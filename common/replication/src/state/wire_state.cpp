@@ -43,6 +43,13 @@ std::vector<PartValue> WireState::parts(EntityId id) const {
   return parts;
 }
 
+bool WireState::has(EntityId id, const Part& part) const {
+  return std::ranges::any_of(locations_, [&](const Locations& layer) {
+    const auto found = layer.find(id);
+    return found != layer.end() && found->second.group->has(found->second.slot, part);
+  });
+}
+
 std::optional<std::string> WireState::value(EntityId id, const Part& part) const {
   for (const Locations& layer : locations_) {
     const auto found = layer.find(id);

@@ -105,7 +105,7 @@ void Baselines::catch_up(const Round& round) {
     }
     match_shapes(*baseline);
     if (round.takes_values) mark_values(*baseline);
-    baseline->far = original.far || baseline->key.has(from_afar);
+    baseline->is_far = original.is_far || baseline->key.has(from_afar);
     if (!baseline->active) continue;
     encoder_.add(*baseline,
                  {round.formats, baseline->checksum_due(round.number, round.checksum_interval)});

@@ -7,6 +7,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "platform/read_real.hpp"
+
 namespace tickwire::detail {
 namespace {
 
@@ -78,8 +80,7 @@ void append_json_number(float number, std::string& out) {
   append_real(number, 1e9, out);
   if (out[start] == '"') return;
   // Readers parse a double and round again, which can land on the next float: 7.038531e-26 does.
-  double read = 0;
-  std::from_chars(out.data() + start, out.data() + out.size(), read);
+  const double read = read_real(std::string_view(out).substr(start)).value_or(0);
   if (static_cast<float>(read) != number) {
     out.resize(start);
     append_json_number(static_cast<double>(number), out);

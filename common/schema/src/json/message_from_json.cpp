@@ -1,3 +1,4 @@
+#include <cmath>
 #include <limits>
 
 #include <nlohmann/json.hpp>
@@ -5,19 +6,21 @@
 #include "schema/json/json_input.hpp"
 #include "schema/json/json_text.hpp"
 #include "schema/wire/wire_format.hpp"
+#include "schema/wire/wire_names.hpp"
 #include "schema/wire/wire_schema.hpp"
-#include "wire/wire_names.hpp"
 
 namespace tickwire::detail {
 namespace {
 
 double real_from_json(const nlohmann::json& json, ValueKind kind) {
-  if (json == "NaN") return std::numeric_limits<double>::quiet_NaN();
-  if (json == "Infinity") return std::numeric_limits<double>::infinity();
-  if (json == "-Infinity") return -std::numeric_limits<double>::infinity();
+  if (const auto* text = json.get_ptr<const std::string*>()) {
+    if (*text == "NaN") return std::numeric_limits<double>::quiet_NaN();
+    if (*text == "Infinity") return std::numeric_limits<double>::infinity();
+    if (*text == "-Infinity") return -std::numeric_limits<double>::infinity();
+  }
   if (!json.is_number()) throw_expected("a number", json);
   const auto value = json.get<double>();
-  if (kind == ValueKind::float32 && !fits_float(value)) {
+  if (kind == ValueKind::float32 && std::isfinite(value) && !fits_float(value)) {
     throw_expected("a number that a float can hold", json);
   }
   return value;
@@ -111,7 +114,7 @@ class JsonEncoder {
       throw_expected("an array of " + std::to_string(field.length), *json);
     }
     for (std::size_t i = 0; i < field.length; ++i) {
-      path_.enter(std::to_string(i), [&] {
+      path_.enter(i, [&] {
         write_item(field, json ? &(*json)[i] : nullptr, next_base(field, base_items), writer,
                    depth);
       });
@@ -122,7 +125,7 @@ class JsonEncoder {
     if (!json.is_array()) throw_expected("an array", json);
     const std::string base = json.empty() ? std::string{} : new_base(field);
     for (std::size_t i = 0; i < json.size(); ++i) {
-      path_.enter(std::to_string(i), [&] { write_item(field, &json[i], base, writer, depth); });
+      path_.enter(i, [&] { write_item(field, &json[i], base, writer, depth); });
     }
   }
 

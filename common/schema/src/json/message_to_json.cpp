@@ -1,8 +1,8 @@
 #include <utility>
 
 #include "schema/json/json_text.hpp"
+#include "schema/wire/message_visitor.hpp"
 #include "schema/wire/wire_schema.hpp"
-#include "wire/message_visitor.hpp"
 
 namespace tickwire::detail {
 namespace {

@@ -8,6 +8,7 @@
 
 #include "tickwire/detail/access.hpp"
 
+#include "platform/utf8_path.hpp"
 #include "schema/json/json_input.hpp"
 #include "schema/json/json_text.hpp"
 #include "schema/typed/decoder.hpp"
@@ -16,7 +17,7 @@
 #include "schema/typed/registry_meter.hpp"
 #include "schema/wire/key_codec.hpp"
 #include "schema/wire/read_file.hpp"
-#include "wire/wire_names.hpp"
+#include "schema/wire/wire_names.hpp"
 
 namespace tickwire::detail {
 namespace {
@@ -286,7 +287,7 @@ std::uint64_t load_scene_text(std::string_view json, std::string_view source, co
 
 std::uint64_t load_scene(const std::filesystem::path& file, const Schema& schema,
                          Registry& registry) {
-  return load_scene_text(read_file(file), file.string(), schema, registry);
+  return load_scene_text(read_file(file), utf8_of(file), schema, registry);
 }
 
 }  // namespace tickwire::detail

@@ -5,21 +5,10 @@
 #include <numeric>
 
 #include "schema/typed/object_visitor.hpp"
+#include "schema/wire/lane_blend.hpp"
 
 namespace tickwire::detail {
 namespace {
-
-/// Works on the distance between the two, so that no 64-bit value loses digits or overflows.
-std::int64_t blend_integers(std::int64_t a, std::int64_t b, bool is_unsigned, double t) {
-  const auto from = static_cast<std::uint64_t>(a);
-  const auto to = static_cast<std::uint64_t>(b);
-  const bool rising = is_unsigned ? from < to : a < b;
-  const std::uint64_t distance = rising ? to - from : from - to;
-  const double wanted = std::round(static_cast<double>(distance) * t);
-  const std::uint64_t moved =
-      wanted < static_cast<double>(distance) ? static_cast<std::uint64_t>(wanted) : distance;
-  return static_cast<std::int64_t>(rising ? from + moved : from - moved);
-}
 
 void blend_numbers(ValueKind kind, const void* a, const void* b, double t, void* out) {
   const NumberColumn column{0, kind, {kind, {}}};
@@ -27,14 +16,7 @@ void blend_numbers(ValueKind kind, const void* a, const void* b, double t, void*
   std::int64_t to = 0;
   column.read(&a, 1, &from, 1);
   column.read(&b, 1, &to, 1);
-  if (is_integer(kind)) {
-    from = blend_integers(from, to, kind == ValueKind::uint64, t);
-  } else {
-    const double first = column.wire.to_double(from);
-    const double last = column.wire.to_double(to);
-    if (from == to || !std::isfinite(first) || !std::isfinite(last)) return;
-    from = column.wire.from_real(std::lerp(first, last, t));
-  }
+  from = blend_lane(kind, from, to, t);
   column.write(&from, 1, 1, &out);
 }
 
@@ -113,9 +95,7 @@ bool field_snaps(const FieldMotion& motion, const void* a, const void* b, double
   if (motion.kind != MotionKind::snap) return false;
   const Reals from = reals_of(motion, a);
   const Reals to = reals_of(motion, b);
-  double squares = 0;
-  for (std::size_t i = 0; i < from.size(); ++i) squares += (to[i] - from[i]) * (to[i] - from[i]);
-  return std::sqrt(squares) > motion.amount * ticks;
+  return is_jump({from.data(), from.size()}, {to.data(), to.size()}, motion.amount, ticks);
 }
 
 bool snaps(std::span<const FieldMotion> motions, const void* a, const void* b, double ticks) {
@@ -123,28 +103,12 @@ bool snaps(std::span<const FieldMotion> motions, const void* a, const void* b, d
       motions, [&](const FieldMotion& each) { return field_snaps(each, a, b, ticks); });
 }
 
-/// Moves `from` along the shorter arc, at a steady rate.
-void slerp(Reals& from, const Reals& to, double t) {
-  const double dot = std::inner_product(from.begin(), from.end(), to.begin(), 0.0);
-  const double arc = std::acos(std::min(std::abs(dot), 1.0));
-  const auto weight = [&](double part) {
-    return arc < 1e-6 ? part : std::sin(part * arc) / std::sin(arc);
-  };
-  for (std::size_t i = 0; i < from.size(); ++i) {
-    from[i] = weight(1 - t) * from[i] + (dot < 0 ? -weight(t) : weight(t)) * to[i];
-  }
-}
-
 void turn(const FieldMotion& motion, const void* a, const void* b, double t, void* out) {
   Reals from = reals_of(motion, a);
   const Reals to = reals_of(motion, b);
-  if (from == to) return;
-  if (motion.kind == MotionKind::angle) {
-    from[0] += t * std::remainder(to[0] - from[0], motion.amount);
-  } else {
-    slerp(from, to, t);
-  }
-  if (!std::ranges::all_of(from, [](double real) { return std::isfinite(real); })) return;
+  if (!turn_towards(motion.kind, motion.amount, {from.data(), from.size()}, {to.data(), to.size()},
+                    t))
+    return;
   const double* reals = from.data();
   write_reals(motion.field->type(), reals, byte_offset(out, motion.field->offset));
 }

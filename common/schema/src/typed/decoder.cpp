@@ -1,6 +1,7 @@
 #include "schema/typed/decoder.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "schema/typed/erased_object.hpp"
 #include "schema/typed/number_column.hpp"
@@ -164,6 +165,18 @@ struct Decoder::Plan {
     return static_cast<std::size_t>(allowed - reader.allowance().left());
   }
 
+  /// If it returns false, the object has its default value again, and an ObjectReader has to read
+  /// the bytes or say what is wrong with them.
+  bool decode_numbers_only(std::string_view bytes, void* object) const try {
+    std::array<std::int64_t, max_lanes> lanes;
+    if (!direct || !read_numbers_only(remote, number, bytes, lanes.data())) return false;
+    for (const LaneWrite& write : writes) run_write(write, lanes.data(), 0, 1, &object);
+    return true;
+  } catch (const Error&) {
+    info.assign(object, initial.get());
+    return false;
+  }
+
   /// Resets and reads either the remote type's lane fields or its others.
   void decode_part(bool lanes, std::string_view bytes, void* value) const {
     with_reader(bytes, [&](ObjectReader& reader) {
@@ -207,9 +220,12 @@ Decoder::Decoder(const WireSchema& remote, TypeNumber remote_type, const LocalSc
 std::size_t Decoder::decode(std::string_view bytes, void* object) const {
   const Plan& plan = *plan_;
   plan.info.assign(object, plan.initial.get());
-  const std::size_t items = plan.with_reader(bytes, [&](ObjectReader& reader) {
-    reader.read_message(plan.match.root(), bytes, plan.info, object, 0);
-  });
+  std::size_t items = 0;
+  if (!plan.decode_numbers_only(bytes, object)) {
+    items = plan.with_reader(bytes, [&](ObjectReader& reader) {
+      reader.read_message(plan.match.root(), bytes, plan.info, object, 0);
+    });
+  }
   return plan.info.cpp->trivial ? 0 : items + bytes.size();
 }
 

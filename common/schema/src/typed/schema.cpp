@@ -1,13 +1,13 @@
 #include "tickwire/schema.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
+#include "platform/read_real.hpp"
 #include "schema/json/json_text.hpp"
 #include "schema/wire/lane.hpp"
+#include "schema/wire/wire_names.hpp"
 #include "typed/declarations.hpp"
-#include "wire/wire_names.hpp"
 
 namespace tickwire {
 namespace detail {
@@ -57,8 +57,7 @@ double intended_step(double step) {
   if (static_cast<float>(step) != step || std::frexp(step, &exponent) == 0.5) return step;
   std::string text;
   append_json_number(static_cast<float>(step), text);
-  std::from_chars(text.data(), text.data() + text.size(), step);
-  return step;
+  return read_real(text).value_or(step);
 }
 
 Key nonempty_key(const Key& key) {

@@ -4,7 +4,7 @@
 #include <cstring>
 #include <set>
 
-#include "wire/wire_names.hpp"
+#include "schema/wire/wire_names.hpp"
 
 namespace tickwire::detail {
 namespace {

@@ -8,7 +8,7 @@
 #include <google/protobuf/descriptor.pb.h>
 
 #include "schema/json/json_text.hpp"
-#include "wire/wire_names.hpp"
+#include "schema/wire/wire_names.hpp"
 
 namespace tickwire::detail {
 namespace {

@@ -1,6 +1,6 @@
 #include "wire/type_match.hpp"
 
-#include "wire/wire_names.hpp"
+#include "schema/wire/wire_names.hpp"
 
 namespace tickwire::detail {
 namespace {

@@ -1,12 +1,31 @@
 // Looks through a message for values that game code should not be given.
+#include <array>
 #include <cmath>
 #include <set>
 
+#include "schema/wire/message_visitor.hpp"
 #include "schema/wire/wire_schema.hpp"
-#include "wire/message_visitor.hpp"
 
 namespace tickwire::detail {
 namespace {
+
+bool is_finite(const Scalar& real, std::int64_t lane) {
+  const double value = real.to_double(lane);
+  return real.kind == ValueKind::float32 ? fits_float(value) : std::isfinite(value);
+}
+
+bool is_plainly_good(const WireSchema& schema, TypeNumber type, std::string_view bytes) {
+  std::array<std::int64_t, max_lanes> lanes;
+  if (!read_numbers_only(schema, type, bytes, lanes.data())) return false;
+  const std::int64_t* lane = lanes.data();
+  for (const WireField& field : schema.messages()[schema.types()[type].message].fields) {
+    if (is_real(field.kind) && !is_finite(field, *lane)) return false;
+    if (field.kind == ValueKind::enumeration && !schema.enums()[field.target].find(*lane))
+      return false;
+    ++lane;
+  }
+  return true;
+}
 
 class ValueCheck : public MessageVisitor<ValueCheck> {
  public:
@@ -40,8 +59,7 @@ class ValueCheck : public MessageVisitor<ValueCheck> {
 
   void on_scalar(const WireField& field, const WireItem& item) {
     if (is_real(field.kind)) {
-      const double value = field.to_double(item.lane);
-      if (field.kind == ValueKind::float32 ? fits_float(value) : std::isfinite(value)) return;
+      if (is_finite(field, item.lane)) return;
       if (strict_) throw Error("the number is not finite");
       finite_ = false;
     } else if (field.kind == ValueKind::enumeration && strict_) {
@@ -67,6 +85,7 @@ bool WireSchema::all_finite(TypeNumber type, std::string_view bytes) const {
 }
 
 void WireSchema::check_values(TypeNumber type, std::string_view bytes, std::size_t nesting) const {
+  if (nesting > 0 && is_plainly_good(*this, type, bytes)) return;
   ValueCheck{*this, true, nesting}.all_finite(type, bytes);
 }
 

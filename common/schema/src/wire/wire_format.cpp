@@ -1,6 +1,7 @@
 #include "schema/wire/wire_format.hpp"
 
 #include <algorithm>
+#include <boost/endian/buffers.hpp>
 #include <tuple>
 #include <vector>
 
@@ -26,7 +27,8 @@ bool is_zigzag(const WireField& field) {
   return field.precision || kind == int8 || kind == int16 || kind == int32 || kind == int64;
 }
 
-std::int64_t lane_from_wire(const WireField& field, std::uint64_t value) {
+// It may be out of range for its kind.
+std::int64_t unchecked_lane(const WireField& field, std::uint64_t value) {
   if (field.kind == ValueKind::boolean) return value != 0 ? 1 : 0;
   if (is_zigzag(field)) {
     value = (value >> 1U) ^ (0 - (value & 1U));
@@ -35,11 +37,13 @@ std::int64_t lane_from_wire(const WireField& field, std::uint64_t value) {
   } else if (field.kind == ValueKind::float64) {
     return order_bits(static_cast<std::int64_t>(value));
   }
-  const auto lane = static_cast<std::int64_t>(value);
-  if (!range_of(field.kind).holds(lane)) {
-    throw_malformed(quote(field.name) + " is out of range for " + name_of(field.kind));
-  }
-  return lane;
+  return static_cast<std::int64_t>(value);
+}
+
+std::int64_t lane_from_wire(const WireField& field, std::uint64_t value) {
+  const std::int64_t lane = unchecked_lane(field, value);
+  if (range_of(field.kind).holds(lane)) return lane;
+  throw_malformed(quote(field.name) + " is out of range for " + name_of(field.kind));
 }
 
 void put_lane(const WireField& field, std::int64_t lane, std::string& out) {
@@ -50,11 +54,9 @@ void put_lane(const WireField& field, std::int64_t lane, std::string& out) {
     return;
   }
   const bool narrow = type == TokenType::fixed32;
-  auto bits = static_cast<std::uint64_t>(narrow ? order_bits(static_cast<std::int32_t>(lane))
-                                                : order_bits(lane));
-  for (int left = narrow ? 4 : 8; left > 0; --left, bits >>= 8U) {
-    out.push_back(static_cast<char>(bits));
-  }
+  const boost::endian::little_int64_buf_t bits{narrow ? order_bits(static_cast<std::int32_t>(lane))
+                                                      : order_bits(lane)};
+  out.append(reinterpret_cast<const char*>(bits.data()), narrow ? 4 : 8);
 }
 
 }  // namespace
@@ -116,6 +118,22 @@ bool ItemCursor::next(WireItem& item) {
   }
   item.lane = lane_from_wire(*field_, take_number(type, packed_));
   return true;
+}
+
+bool read_numbers_only(const WireSchema& schema, TypeNumber type, std::string_view bytes,
+                       std::int64_t* lanes) {
+  const WireType& wire = schema.types()[type];
+  if (wire.has_rest) return false;
+  FieldToken token = bytes.empty() ? FieldToken() : take_field(bytes, ProtoGroups::refused);
+  for (const WireField& field : schema.messages()[wire.message].fields) {
+    if (field.shape != FieldShape::single || !is_scalar(field.kind)) return false;
+    std::int64_t& lane = *lanes++ = 0;
+    if (token.number != field.number) continue;
+    lane = unchecked_lane(field, token.value);
+    if (token.type != token_type(field) || !range_of(field.kind).holds(lane)) return false;
+    token = bytes.empty() ? FieldToken() : take_field(bytes, ProtoGroups::refused);
+  }
+  return token.number == 0;
 }
 
 void require_array_end(const WireField& field, ItemCursor& items) {
@@ -196,7 +214,13 @@ void Allowance::spend(std::uint64_t amount) {
 }
 
 void FieldPath::rethrow(const Error& error) const {
-  throw Error(text_.empty() ? error.what() : "field " + quote(text_) + ": " + error.what());
+  std::string text;
+  for (const Place& place : places_) {
+    const auto* name = std::get_if<std::string_view>(&place);
+    if (!text.empty() && (name == nullptr || !name->empty())) text += '.';
+    text += name != nullptr ? std::string(*name) : std::to_string(std::get<std::size_t>(place));
+  }
+  throw Error(text.empty() ? error.what() : "field " + quote(text) + ": " + error.what());
 }
 
 }  // namespace tickwire::detail

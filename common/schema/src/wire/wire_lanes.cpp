@@ -1,6 +1,8 @@
 // A plain message to and from its lanes and its rest.
+#include <algorithm>
+
+#include "schema/wire/message_visitor.hpp"
 #include "schema/wire/wire_schema.hpp"
-#include "wire/message_visitor.hpp"
 
 namespace tickwire::detail {
 namespace {
@@ -65,11 +67,15 @@ void WireSchema::split(TypeNumber type, std::string_view bytes, std::int64_t* la
 
 std::string WireSchema::buttons(TypeNumber type, std::string_view bytes) const {
   const std::vector<Lane>& kinds = types()[type].lanes;
+  const auto is_stick = [](const Lane& lane) {
+    return is_real(lane.kind) || is_integer(lane.kind);
+  };
+  if (!types()[type].has_rest && std::ranges::all_of(kinds, is_stick)) return {};
   std::vector<std::int64_t> lanes(kinds.size());
   std::string rest;
   split(type, bytes, lanes.data(), rest);
   for (std::size_t i = 0; i < lanes.size(); ++i) {
-    if (is_real(kinds[i].kind) || is_integer(kinds[i].kind)) lanes[i] = 0;
+    if (is_stick(kinds[i])) lanes[i] = 0;
   }
   std::string kept;
   join(type, lanes.data(), rest, kept);

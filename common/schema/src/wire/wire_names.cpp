@@ -1,10 +1,19 @@
-#include "wire/wire_names.hpp"
+#include "schema/wire/wire_names.hpp"
 
 #include <algorithm>
 
 #include "schema/json/json_text.hpp"
 
 namespace tickwire::detail {
+namespace {
+
+bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
+bool fits_identifier(char c) {
+  return is_digit(c) || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_';
+}
+
+}  // namespace
 
 void check_printable(std::string_view what, std::string_view text) {
   if (text.size() <= max_name_size) {
@@ -35,13 +44,15 @@ bool share_a_name(const WireName& a, const WireName& b) {
          });
 }
 
+bool is_identifier(std::string_view text) {
+  return !text.empty() && text.size() <= max_name_size && !is_digit(text[0]) &&
+         std::ranges::all_of(text, fits_identifier);
+}
+
 std::string to_identifier(std::string_view text) {
-  const auto is_digit = [](char c) { return c >= '0' && c <= '9'; };
   std::string name = text.empty() || is_digit(text[0]) ? "_" : "";
   // Leaves room for the suffix of claim_name.
-  for (const char c : text.substr(0, max_name_size - 16)) {
-    name += is_digit(c) || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') ? c : '_';
-  }
+  for (const char c : text.substr(0, max_name_size - 16)) name += fits_identifier(c) ? c : '_';
   return name;
 }
 

@@ -7,7 +7,7 @@
 
 #include "schema/json/json_text.hpp"
 #include "schema/wire/wire_format.hpp"
-#include "wire/wire_names.hpp"
+#include "schema/wire/wire_names.hpp"
 
 namespace tickwire::detail {
 namespace {
@@ -19,8 +19,9 @@ constexpr std::size_t max_fields_of_types = std::size_t{1} << 18U;
 constexpr std::size_t max_former_names = 16;
 constexpr std::size_t max_lane_memory = std::size_t{32} << 20U;
 
-void check_count(const std::string& what, std::size_t count, std::size_t limit) {
-  if (count > limit) throw Error("there are more than " + std::to_string(limit) + " " + what);
+void check_count(std::string_view what, std::size_t count, std::size_t limit) {
+  if (count > limit)
+    throw Error("there are more than " + std::to_string(limit) + " " + std::string(what));
 }
 
 /// A former name that is also in use would send old data to the wrong place, so it is refused.
@@ -70,11 +71,7 @@ void check_definitions(WireTables& tables) {
   check_count("messages and enums", tables.messages.size() + tables.enums.size(), max_messages);
   std::set<std::string_view> definitions;
   const auto define = [&](const std::string& name) {
-    const std::string_view start = std::string_view{name}.substr(0, 1);
-    const bool valid = name.size() <= max_name_size && to_identifier(start) == start &&
-                       std::ranges::all_of(
-                           name, [](char c) { return to_identifier(std::string{'_', c})[1] == c; });
-    if (!valid || !definitions.insert(name).second) {
+    if (!is_identifier(name) || !definitions.insert(name).second) {
       throw Error("the message name " + quote(name) + " is invalid or is used twice");
     }
   };
@@ -84,9 +81,10 @@ void check_definitions(WireTables& tables) {
     if (!fits_its_form(message)) throw Error(message.name + " has the wrong fields for its form");
     std::set<std::string_view> taken;
     std::uint32_t number = 0;
+    const std::string what = message.name + "'s field name";
     for (WireField& field : message.fields) {
       field.number = ++number;
-      claim_all_names(message.name + "'s field name", field, taken);
+      claim_all_names(what, field, taken);
       check_field(tables, field);
     }
   }

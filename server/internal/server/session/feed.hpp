@@ -10,12 +10,12 @@
 #include "server/pacing/link_load.hpp"
 
 namespace tickwire::v1 {
-class ClientMessage;
 class Hello;
-}  // namespace tickwire::v1
+}
 
 namespace tickwire::detail {
 
+class ClientFrame;
 class Session;
 struct RoomEnding;
 
@@ -43,7 +43,7 @@ class Feed {
   /// Welcomes the session, or throws the reason to refuse it.
   virtual void admit(Session& session, const v1::Hello& hello) = 0;
   /// Any later message of an admitted session. It throws if the message breaks the protocol.
-  virtual void handle(Session& session, const v1::ClientMessage& message) = 0;
+  virtual void handle(Session& session, const ClientFrame& frame) = 0;
   /// An admitted session has closed or lost its connection. It is called once.
   virtual void release(Session& session) = 0;
 

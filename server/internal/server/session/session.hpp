@@ -72,7 +72,7 @@ class Session {
   /// Logs a line about this client.
   void inform(std::string_view text);
   /// From then on, a client that can be thinned is, as far as `lag_limit` or its budget need that.
-  void welcome(const v1::Welcome& welcome, std::optional<Seconds> lag_limit);
+  void welcome(v1::Welcome welcome, std::optional<Seconds> lag_limit);
   void send(const v1::ServerMessage& message);
   /// When it last received anything.
   TimePoint heard_at() const { return heard_at_; }
@@ -87,7 +87,7 @@ class Session {
 
  private:
   void read_frames(TimePoint now);
-  void handle(std::string_view frame);
+  void handle(std::string_view bytes);
   void greet(std::string_view frame);
   void admit(Feed& feed);
   void end(CloseCode code, std::string_view reason, std::string_view cause);

@@ -22,6 +22,8 @@ class ClientMessage;
 
 namespace tickwire::detail {
 
+class ClientFrame;
+
 /// The answers to one client's commands. A player's outlast its connections.
 struct Acknowledgements {
   /// Every command up to this number has been applied or rejected.
@@ -79,8 +81,8 @@ class TickSender {
 
   /// Takes note of what a message says about ticks and answers.
   void receive(const v1::ClientMessage& message, TimePoint now);
-  /// For a client that cannot play: rejects the message's command, if it has a new one.
-  void reject_command(const v1::ClientMessage& message, const char* reason);
+  /// For a client that cannot play: rejects the frame's command, if it has a new one.
+  void reject_command(const ClientFrame& frame, const char* reason);
 
   /// Starts to fetch what `send` needs besides the sender itself.
   void fetch() const {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <boost/config.hpp>
+
 #include "tickwire/registry.hpp"
 
 namespace plugin {
@@ -9,8 +11,8 @@ struct Shared {
 };
 
 /// Doubles every Shared, and creates one more with the value 7, from inside a shared library.
-[[gnu::visibility("default")]] void play(tickwire::Registry& registry);
+BOOST_SYMBOL_EXPORT void play(tickwire::Registry& registry);
 /// The library's own description of Shared.
-[[gnu::visibility("default")]] const void* description();
+BOOST_SYMBOL_EXPORT const void* description();
 
 }  // namespace plugin

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <type_traits>
 
+#include "tickwire/detail/attributes.hpp"
 #include "tickwire/detail/component_type.hpp"
 #include "tickwire/detail/plain_array.hpp"
 #include "tickwire/detail/pool.hpp"
@@ -84,7 +85,7 @@ class Core {
     return reinterpret_cast<std::uintptr_t>(&type) / sizeof(Shortcut) % 256;
   }
   /// It only fills caches. Saying so lets a loop of reads keep the rest in registers.
-  [[gnu::pure, gnu::cold]] Pool* look_up(const ComponentType& type) const;
+  TICKWIRE_PURE TICKWIRE_COLD Pool* look_up(const ComponentType& type) const;
   [[noreturn]] static void throw_frozen();
 
   PlainArray<std::uint32_t> states_;

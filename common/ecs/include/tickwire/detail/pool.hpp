@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "tickwire/detail/attributes.hpp"
 #include "tickwire/detail/component_type.hpp"
 #include "tickwire/detail/plain_array.hpp"
 #include "tickwire/detail/sparse_index.hpp"
@@ -131,8 +132,8 @@ class Pool {
   inline void fill_from_back(std::uint32_t position);
   void make_room(bool in_pass);
   void grow(std::uint32_t capacity);
-  [[gnu::pure]] void* find_elsewhere(std::uint32_t index) const;
-  [[gnu::pure]] void* side_at(std::uint32_t position) const;
+  TICKWIRE_PURE void* find_elsewhere(std::uint32_t index) const;
+  TICKWIRE_PURE void* side_at(std::uint32_t position) const;
 
   std::byte* values_ = nullptr;
   std::uint32_t capacity_ = 0;

@@ -31,6 +31,8 @@ class StateEditor {
   const WireState& state() const { return state_; }
   const ChangeLog& log() const { return log_; }
   ChangeLog& log() { return log_; }
+  /// A reader that takes its numbers from the state can do without the log's columns.
+  void log_columns(bool wanted) { logs_columns_ = wanted; }
 
   /// A snapshot sets every group aside.
   void begin_tick(std::uint64_t tick, bool snapshot, bool complete);
@@ -80,6 +82,7 @@ class StateEditor {
   WireState state_;
   MemoryMeter meter_;
   ChangeLog log_;
+  bool logs_columns_ = true;
   ColumnReader columns_;
 
   // Within a tick: the groups that were named, the groups that were set aside whole, and by layer

@@ -34,6 +34,8 @@ class WireMirror {
     pieces_.clear();
     piece_bytes_ = 0;
   }
+  /// As StateEditor::log_columns.
+  void log_columns(bool wanted) { editor_.log_columns(wanted); }
 
   /// Whether a snapshot has been applied.
   bool started() const { return started_; }

@@ -123,7 +123,7 @@ struct Channel {
   /// Kept from when it first has a baseline.
   std::optional<History> history;
   /// Its values are sampled as those of a far cell are.
-  bool far = false;
+  bool is_far = false;
 
   /// Opened in this tick, so that its delta is also its snapshot.
   bool is_new = true;
@@ -158,7 +158,7 @@ struct Channel {
 
   /// Starts to fetch what a reader looks at first.
   void fetch_delta(Format format) const {
-    fetch_early(&far);
+    fetch_early(&is_far);
     fetch_early(&has_turnover);
     fetch_early(&delta[format], sizeof(Sections));
     fetch_early(&delta_turnovers);

@@ -19,9 +19,9 @@ class Subscription {
   void update(const Channels& channels, const Viewer& viewer);
   /// It takes those of the public `channels`, and of the `excerpts` that it is `granted`, which are
   /// in the viewer's cells. It numbers them itself, so the numbers tell nothing of the others.
-  /// With `far`, it takes the copies there for the cells that are not near the viewer.
+  /// With `far_cells`, it takes the copies there for the cells that are not near the viewer.
   void update(const Channels& channels, const Viewer& viewer, const Channels& excerpts,
-              std::span<const Member> granted, const FarCells* far = nullptr);
+              std::span<const Member> granted, const FarCells* far_cells = nullptr);
 
   const HeldGroups& held() const { return held_; }
 
@@ -29,8 +29,8 @@ class Subscription {
   /// Returns whether the channels may have changed.
   bool begin_tick(std::uint64_t version, const Viewer& viewer, std::span<const Member> granted);
   void keep_seen();
-  void take(std::vector<Channel*> channels, const FarCells* far);
-  void sort_by_distance(const FarCells& far);
+  void take(std::vector<Channel*> channels, const FarCells* far_cells);
+  void sort_by_distance(const FarCells& far_cells);
 
   std::uint64_t version_ = ~std::uint64_t{0};
   Viewer viewer_;

@@ -36,6 +36,8 @@ class WireState {
   Key uid(EntityId id) const;
   /// The parts that show, in order: one with a target shows only while the target is here.
   std::vector<PartValue> parts(EntityId id) const;
+  /// Whether the entity is here and holds the part, whether or not that shows.
+  bool has(EntityId id, const Part& part) const;
   /// The plain value of a part, whether or not it shows.
   std::optional<std::string> value(EntityId id, const Part& part) const;
 

@@ -3,7 +3,6 @@
 
 #include <cstdint>
 #include <optional>
-#include <string>
 #include <string_view>
 
 namespace tickwire::detail {
@@ -32,7 +31,7 @@ struct FieldToken {
   std::string_view payload() const { return raw.substr(raw.size() - value); }
 };
 
-[[noreturn]] void throw_malformed(const std::string& cause);
+[[noreturn]] void throw_malformed(std::string_view cause);
 
 /// Protobuf allows a group in a field that the reader does not know, but a game's types have none.
 enum class ProtoGroups : std::uint8_t { skipped, refused };

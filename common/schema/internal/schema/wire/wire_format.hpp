@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <variant>
 
 #include <boost/container/small_vector.hpp>
 
@@ -58,6 +59,12 @@ class ItemCursor {
 inline WireItem only_item(const WireField& field, const ParsedMessage& message) {
   return ItemCursor{field, message.of(field)}.next_or_zero();
 }
+
+/// Reads a struct of single numbers in one pass, since most commands and inputs are one. `lanes`
+/// has room for `max_lanes`. It returns false for any other type, and for a field that is out of
+/// order or of the wrong wire type, and then the general reader has the last word.
+bool read_numbers_only(const WireSchema& schema, TypeNumber type, std::string_view bytes,
+                       std::int64_t* lanes);
 
 /// Throws if an array has items left after its length was read. Missing ones count as zero.
 void require_array_end(const WireField& field, ItemCursor& items);
@@ -141,14 +148,15 @@ inline constexpr std::uint64_t max_fixed_items = std::uint64_t{1} << 24U;
 /// Tracks the field that is being read, so that an error can name it.
 class FieldPath {
  public:
-  /// Runs `step` inside `name`. An exception leaves the path where it happened.
+  /// An item's number, or a name that lasts as long as the path does.
+  using Place = std::variant<std::string_view, std::size_t>;
+
+  /// Runs `step` inside `place`. An exception leaves the path where it happened.
   template <class Step>
-  void enter(std::string_view name, const Step& step) {
-    const std::size_t size = text_.size();
-    if (size != 0 && !name.empty()) text_ += '.';
-    text_ += name;
+  void enter(Place place, const Step& step) {
+    places_.push_back(place);
     step();
-    text_.resize(size);
+    places_.pop_back();
   }
 
   /// Runs `walk`, and adds the path to any Error.
@@ -164,7 +172,7 @@ class FieldPath {
  private:
   [[noreturn]] void rethrow(const Error& error) const;
 
-  std::string text_;
+  boost::container::small_vector<Place, 8> places_;
 };
 
 /// What a path calls `field`: a wrapper's field is not the user's, and has no name.

@@ -24,6 +24,8 @@ bool answers_to(const WireName& named, std::string_view name);
 /// Whether any name of one, present or former, is a name of the other.
 bool share_a_name(const WireName& a, const WireName& b);
 
+/// Whether protobuf allows it as a name.
+bool is_identifier(std::string_view text);
 /// `text` with an underscore for each character that protobuf does not allow in a name.
 std::string to_identifier(std::string_view text);
 /// Returns `wanted`, or `wanted_2` and so on if that is in `taken`, and adds it there.

@@ -1,88 +1,21 @@
 // A server whose world has every type of field and every kind of part, and changes at random.
 // Players get back each command as an event.
 #include <bit>
+#include <cmath>
 #include <limits>
-#include <map>
-#include <variant>
 
 #include <tickwire/server.hpp>
+
+#include "medley.hpp"
 
 namespace medley {
 
 using tickwire::Entity;
-using tickwire::EntityId;
 using tickwire::Key;
 using tickwire::Random;
 
-BOOST_DEFINE_ENUM_CLASS(Color, red, green, blue)
-enum class Flags : std::uint16_t {};
-
-struct Spot {
-  float x = 0, y = 0;
-  auto operator<=>(const Spot&) const = default;
-};
-struct Numbers {
-  bool flag;
-  std::int8_t i8;
-  std::uint8_t u8;
-  std::int16_t i16;
-  std::uint16_t u16;
-  std::int32_t i32;
-  std::uint32_t u32;
-  std::int64_t i64;
-  std::uint64_t u64;
-  float f32;
-  double f64;
-  Color color;
-  Flags flags;
-  EntityId target;
-};
-struct Rounded {
-  float single;
-  double wide;
-  std::vector<double> list;
-};
-struct Tree {
-  int value;
-  std::vector<Tree> children;
-};
-struct Empty {};
-struct Everything {
-  std::string name;
-  Numbers numbers;
-  std::array<Spot, 2> ends;
-  std::array<std::array<std::int16_t, 2>, 2> grid;
-  std::array<std::uint8_t, 250> past_the_lanes;
-  Empty nothing;
-  std::vector<Numbers> list;
-  std::vector<std::vector<std::string>> table;
-  std::vector<std::optional<float>> gaps;
-  std::optional<std::optional<Spot>> twice;
-  std::map<std::string, std::optional<std::int64_t>> counts;
-  std::map<std::uint64_t, bool> by_number;
-  std::map<Color, std::vector<double>> by_color;
-  std::map<std::array<int, 2>, EntityId> by_place;
-  std::variant<std::monostate, int, std::string, Spot, std::optional<int>> shape;
-  Tree tree;
-  double last;
-};
-struct Count {
-  int number;
-};
-BOOST_DESCRIBE_STRUCT(Spot, (), (x, y))
-BOOST_DESCRIBE_STRUCT(Numbers, (),
-                      (flag, i8, u8, i16, u16, i32, u32, i64, u64, f32, f64, color, flags, target))
-BOOST_DESCRIBE_STRUCT(Rounded, (), (single, wide, list))
-BOOST_DESCRIBE_STRUCT(Tree, (), (value, children))
-BOOST_DESCRIBE_STRUCT(Everything, (),
-                      (name, numbers, ends, grid, past_the_lanes, nothing, list, table, gaps, twice,
-                       counts, by_number, by_color, by_place, shape, tree, last))
-BOOST_DESCRIBE_STRUCT(Count, (), (number))
-
-template <class T, template <class...> class Template>
-constexpr bool is = false;
-template <template <class...> class Template, class... Arguments>
-constexpr bool is<Template<Arguments...>, Template> = true;
+// While it is set, only what a command may hold is drawn.
+bool tame = false;
 
 template <class T, std::size_t Size>
 T pick(Random& random, const std::array<T, Size>& choices) {
@@ -139,9 +72,10 @@ T draw(Random& random, int depth) {
   if constexpr (std::same_as<T, bool>) {
     return random.chance(0.5);
   } else if constexpr (std::is_arithmetic_v<T>) {
-    return draw_number<T>(random);
+    const T number = draw_number<T>(random);
+    return tame && !std::isfinite(number) ? T{} : number;
   } else if constexpr (std::is_enum_v<T>) {
-    return static_cast<T>(random() % 4);
+    return static_cast<T>(random() % (tame ? 3 : 4));
   } else if constexpr (std::same_as<T, EntityId>) {
     return EntityId{random.integer(1U, 99U), random.integer(0U, 2U)};
   } else if constexpr (std::same_as<T, std::string>) {
@@ -256,7 +190,27 @@ void drift(Entity entity, tickwire::Room& room, Spot& spot) {
   if (room.random().chance(0.03)) spot.y = static_cast<float>(room.random().real(-30, 30));
 }
 
+void adopt(tickwire::Room& room) {
+  const std::vector<Entity> all = room.registry().query(tickwire::has<Spot>()).entities();
+  if (all.empty()) return;
+  const Entity child = all.at(room.random()() % all.size());
+  const Entity parent = all.at(room.random()() % all.size());
+  if (room.random().chance(0.2)) {
+    child.remove_relation(tickwire::is_a);
+  } else if (parent != child && !parent.has_relation(tickwire::is_a, child)) {
+    child.set_relation(tickwire::is_a, parent);
+  }
+}
+
+void offer_a_command(tickwire::Room& room) {
+  tame = true;
+  room.registry()["offer"].set(draw<Everything>(room.random()));
+  tame = false;
+}
+
 void set_up(tickwire::Room& room) {
+  if (room.setting("heirs", false)) room.systems().add("adopt", adopt);
+  if (room.setting("offers", false)) room.systems().add("offer", offer_a_command);
   const auto size = room.setting<std::size_t>("entities", 80, 1);
   room.use_grid(25);
   room.systems().add("drift", drift);
@@ -276,27 +230,6 @@ void set_up(tickwire::Room& room) {
     else
       player.reject("after " + std::to_string(total) + " comes " + std::to_string(total + 1));
   });
-}
-
-tickwire::Schema schema() {
-  tickwire::Schema s{"medley"};
-  s.component<Spot>("Spot").precision(0.25).position(&Spot::x, &Spot::y);
-  s.component<Numbers>("Numbers");
-  s.component<Rounded>("Rounded").precision(0.01);
-  s.component<Everything>("Everything");
-  s.component<Empty>("Empty");
-  s.component<Count>("Count").owner_only();
-  s.component<int>("int");
-  s.owner_only_named<int>("hp");
-  s.component<std::string>("string");
-  s.component<std::optional<int>>("maybe");
-  s.join<Count>("Count");
-  s.command<Count>("Count");
-  s.command<Everything>("Everything");
-  s.command<Rounded>("Rounded").precision(0.01);
-  s.event<Everything>("Everything");
-  s.event<Rounded>("Rounded").precision(0.01);
-  return s;
 }
 
 }  // namespace medley

@@ -21,10 +21,8 @@ extern "C" void note_interrupt(int number) {
 
 void catch_interrupts() {
   for (const int number : {SIGINT, SIGTERM}) std::ignore = std::signal(number, note_interrupt);
-#ifdef SIGHUP
   // Under `nohup` it stays ignored.
   if (std::signal(SIGHUP, SIG_IGN) != SIG_IGN) std::ignore = std::signal(SIGHUP, note_interrupt);
-#endif
 }
 
 bool interrupted() { return interrupt_seen; }

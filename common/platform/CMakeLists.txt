@@ -1,0 +1,1 @@
+tickwire_library(platform PUBLIC tickwire_ecs)
