@@ -8,6 +8,7 @@ import { frame, FrameReader } from "tickwire-internals/session/framing.js";
 import {
   FieldType_Kind,
   FieldType_Shape,
+  MessageType_Form,
   Schema,
 } from "tickwire-internals/generated/tickwire/v1/schema.js";
 import {
@@ -17,6 +18,7 @@ import {
 } from "tickwire-internals/generated/tickwire/v1/session.js";
 import { Part as WirePart, Tick } from "tickwire-internals/generated/tickwire/v1/tick.js";
 import { Part, PartName } from "tickwire-internals/state/part.js";
+import { readValue } from "tickwire-internals/codec/value_reader.js";
 import { readSchema } from "tickwire-internals/codec/schema_reader.js";
 
 const hex = (text: string) => Uint8Array.from(Buffer.from(text, "hex"));
@@ -268,4 +270,37 @@ test("a stream that cannot be mended closes the client", async (t) => {
   const { client, tick } = await scripted(t);
   for (let i = 0; i < 5; i++) tick({ snapshot: {}, sections: [{ checksum: 1 }] });
   assert.equal(client.status.state, "closed");
+});
+
+test("a message that occurs twice is merged, and an alternative clears the one before it", () => {
+  const { SHAPE_OPTIONAL, SHAPE_SINGLE } = FieldType_Shape;
+  const of = (name: string, target: number, shape: FieldType_Shape = SHAPE_SINGLE) => ({
+    name,
+    kind: FieldType_Kind.KIND_MESSAGE,
+    target,
+    shape,
+  });
+  const { types } = readSchema(
+    Schema.create({
+      types: [{ name: "Both" }],
+      messages: [
+        { fields: [of("pair", 1), of("choice", 2)] },
+        { fields: ["a", "b"].map((name) => ({ name, kind: FieldType_Kind.KIND_UINT32 })) },
+        {
+          form: MessageType_Form.FORM_VARIANT,
+          fields: [of("Left", 1, SHAPE_OPTIONAL), of("Right", 1, SHAPE_OPTIONAL)],
+        },
+      ],
+    }),
+  );
+  const read = (bytes: string) => readValue(types[0]!, hex(bytes));
+  const [leftA, leftB, right] = ["12040a020801", "12040a021002", "12021200"];
+  assert.deepEqual(read("0a020801" + leftA + "0a021002" + leftB), {
+    pair: { a: 1, b: 2 },
+    choice: { Left: { a: 1, b: 2 } },
+  });
+  assert.deepEqual(read(leftA + right + leftB), {
+    pair: { a: 0, b: 0 },
+    choice: { Left: { a: 0, b: 2 } },
+  });
 });

@@ -1,3 +1,4 @@
+#include <boost/algorithm/hex.hpp>
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
@@ -5,6 +6,7 @@
 #include <sstream>
 
 #include <tickwire/v1/schema.pb.h>
+#include <tickwire/random.hpp>
 
 #include "sample_types.hpp"
 
@@ -77,6 +79,72 @@ TEST_F(StockProtobuf, PythonReadsAndWritesAMessageWithTheDescriptors) {
                             "/tests/common/schema/edit_message.py' " +
                             name)),
             expected);
+}
+
+struct Piece {
+  Point at;
+  std::optional<Point> aim;
+  std::variant<int, Point, Tree> choice;
+  std::vector<Point> path;
+  std::string name;
+  bool operator==(const Piece&) const = default;
+};
+BOOST_DESCRIBE_STRUCT(Piece, (), (at, aim, choice, path, name))
+struct Pieces {
+  Point place;
+  Piece inner;
+  bool operator==(const Pieces&) const = default;
+};
+BOOST_DESCRIBE_STRUCT(Pieces, (), (place, inner))
+
+Pieces random_pieces(Random& random) {
+  const auto number = [&] { return static_cast<int>(random() % 3); };
+  const auto point = [&] {
+    return Point{static_cast<float>(number()), static_cast<float>(number())};
+  };
+  const decltype(Piece::choice) choices[] = {number(), point(), Tree{number(), {{number(), {}}}}};
+  Pieces made{point(), {.at = point(), .choice = choices[number()], .path = {point()}}};
+  if (number() > 0) made.inner.aim = point();
+  made.inner.name.assign(random() % 3, 'n');
+  return made;
+}
+
+TEST_F(StockProtobuf, AMessageThatOccursTwiceIsMergedAsPythonMergesIt) {
+  const Peer<Pieces> peer;
+  Random random{22};
+  std::vector<std::string> messages(300);
+  std::string lines;
+  for (std::string& message : messages) {
+    for (auto left = 2 + (random() % 3); left > 0; --left)
+      message += peer.encode(random_pieces(random));
+    lines += boost::algorithm::hex(message) + '\n';
+  }
+  v1::Schema proto;
+  peer.wire().to_proto(proto);
+  write("descriptors", proto.descriptors());
+  write("lines", lines);
+  std::istringstream answers{run("'" TICKWIRE_PYTHON "' '" TICKWIRE_SOURCE_DIR
+                                 "/tests/common/schema/merge_messages.py' " +
+                                 proto.package() + "." + proto.messages(0).name())};
+  for (const std::string& message : messages) {
+    std::string line;
+    ASSERT_TRUE(std::getline(answers, line));
+    const Pieces expected = peer.decode(boost::algorithm::unhex(line));
+    ASSERT_EQ(peer.decode(message), expected) << line;
+    std::string json;
+    peer.wire().to_json(0, message, json);
+    ASSERT_EQ(json, peer.json(expected));
+    std::vector<std::int64_t> lanes(peer.lanes(expected).size());
+    std::string rest;
+    peer.wire().split(0, message, lanes.data(), rest);
+    ASSERT_EQ(lanes, peer.lanes(expected));
+  }
+}
+
+TEST(AMessageThatOccursTwice, IsCheckedInBothPlaces) {
+  const Peer<Pieces> peer;
+  const std::string bytes = peer.encode({.place = {NAN, 0}}) + peer.encode({.place = {0, 1}});
+  EXPECT_THAT(error_of([&] { peer.wire().check_values(0, bytes); }), HasSubstr("not finite"));
 }
 
 }  // namespace

@@ -2,20 +2,21 @@
 import { BinaryReader, WireType } from "@bufbuild/protobuf/wire";
 import { fromUtf8, noBytes } from "./bytes.js";
 import { TickwireError } from "../error.js";
+import { isNumeric, isRepeated } from "./message_items.js";
 import { highHalf, laneValue, lowHalf, readLane } from "./numbers.js";
 import type { Field, Message, Type, Value } from "../schema.js";
 import { deepestValue } from "./schema_reader.js";
 
 /** The value of a whole message of `type`. */
 export function readValue(type: Type, bytes: Uint8Array): Value {
-  return assemble(type.message, readFields(type.message, bytes, 0), true);
+  return assemble(type.message, readFields(type.message, [bytes], 0), true);
 }
 
 /** The value of a component, from its lanes (low and high halves in turn) and its rest. */
 export function componentValue(type: Type, lanes: Int32Array, rest: Uint8Array): Value {
   const { message, firstLanes } = type;
   const values =
-    firstLanes.size < message.fields.length ? readFields(message, rest, 0) : ([] as Value[]);
+    firstLanes.size < message.fields.length ? readFields(message, [rest], 0) : ([] as Value[]);
   let at = 0;
   const nextItem = (field: Field): Value => {
     if (field.message) return assemble(field.message, field.message.fields.map(nextField), false);
@@ -45,47 +46,53 @@ export function keepsWrapper(message: Message, nullIsTaken: boolean): boolean {
   return nullIsTaken && message.fields[0]?.shape === "optional";
 }
 
-function readFields(message: Message, bytes: Uint8Array, depth: number): Value[] {
+/** `pieces` are the occurrences of one message, which protobuf merges. */
+function readFields(message: Message, pieces: Uint8Array[], depth: number): Value[] {
   if (depth > 2 * deepestValue) throw new TickwireError(`${message.name} is nested too deeply`);
-  const items = message.fields.map((): Value[] => []);
-  const reader = new BinaryReader(bytes);
-  while (reader.pos < reader.len) {
-    const [number, wireType] = reader.tag();
-    const field = message.fields[number - 1];
-    const found = items[number - 1];
-    if (!field || !found) {
-      reader.skip(wireType, number);
-    } else if (field.message || field.kind === "string") {
-      found.push(readDelimited(field, reader.bytes(), depth));
-    } else {
+  const numbers = message.fields.map((): Value[] => []);
+  const delimited = message.fields.map((): Uint8Array[] => []);
+  let last = 0;
+  for (const piece of pieces) {
+    const reader = new BinaryReader(piece);
+    while (reader.pos < reader.len) {
+      const [number, wireType] = reader.tag();
+      const field = message.fields[number - 1];
+      if (!field) {
+        reader.skip(wireType, number);
+        continue;
+      }
+      // Each alternative of a variant clears the one before it.
+      if (message.form === "variant" && last !== number - 1) {
+        [numbers[last], delimited[last], last] = [[], [], number - 1];
+      }
+      if (!isNumeric(field)) {
+        delimited[number - 1]!.push(reader.bytes());
+        continue;
+      }
       eachNumber(reader, wireType, () => {
         const lane = readLane(field, reader);
-        found.push(laneValue(field, lowHalf(lane), highHalf(lane)));
+        numbers[number - 1]!.push(laneValue(field, lowHalf(lane), highHalf(lane)));
       });
     }
   }
-  return message.fields.map((field, index) => {
-    const found = items[index]!;
-    switch (field.shape) {
-      case "array":
-      case "list":
-        return Object.freeze(found);
-      case "map":
-        return new Map(found as [Value, Value][]);
-      case "optional":
-      case "single":
-        if (found.length > 0) return found.at(-1) ?? null;
-        if (field.shape === "optional") return null;
-        return field.message || field.kind === "string"
-          ? readDelimited(field, noBytes, depth)
-          : laneValue(field, 0, 0);
-    }
-  });
+  return message.fields.map((field, i) => fieldValue(field, numbers[i]!, delimited[i]!, depth));
 }
 
-function readDelimited(field: Field, bytes: Uint8Array, depth: number): Value {
-  if (!field.message) return fromUtf8(bytes);
-  const values = readFields(field.message, bytes, depth + 1);
+function fieldValue(field: Field, numbers: Value[], delimited: Uint8Array[], depth: number): Value {
+  if (isRepeated(field)) {
+    const items = isNumeric(field)
+      ? numbers
+      : delimited.map((bytes) => readDelimited(field, [bytes], depth));
+    return field.shape === "map" ? new Map(items as [Value, Value][]) : Object.freeze(items);
+  }
+  if (field.shape === "optional" && numbers.length + delimited.length === 0) return null;
+  if (isNumeric(field)) return numbers.at(-1) ?? laneValue(field, 0, 0);
+  return readDelimited(field, delimited, depth);
+}
+
+function readDelimited(field: Field, pieces: Uint8Array[], depth: number): Value {
+  if (!field.message) return fromUtf8(pieces.at(-1) ?? noBytes);
+  const values = readFields(field.message, pieces, depth + 1);
   return assemble(field.message, values, field.shape === "optional");
 }
 

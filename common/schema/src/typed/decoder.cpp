@@ -223,7 +223,7 @@ std::size_t Decoder::decode(std::string_view bytes, void* object) const {
   std::size_t items = 0;
   if (!plan.decode_numbers_only(bytes, object)) {
     items = plan.with_reader(bytes, [&](ObjectReader& reader) {
-      reader.read_message(plan.match.root(), bytes, plan.info, object, 0);
+      reader.read_message(plan.match.root(), {.bytes = bytes}, plan.info, object, 0);
     });
   }
   return plan.info.cpp->trivial ? 0 : items + bytes.size();

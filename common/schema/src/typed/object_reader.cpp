@@ -9,15 +9,16 @@ namespace {
 bool is_known_here(const FieldMatch& match, const WireItem& item) {
   if (match.enumeration) return match.enumeration->translate(item.lane).has_value();
   if (!match.message || match.message->remote->form != MessageForm::variant) return true;
-  const WireField* chosen = ParsedMessage{item.bytes}.chosen(*match.message->remote);
+  const WireMessage& variant = *match.message->remote;
+  const WireField* chosen = ParsedMessage{variant, item}.chosen(variant);
   return !chosen || match.message->fields[chosen->number - 1].local != nullptr;
 }
 
 }  // namespace
 
-void ObjectReader::read_message(const MessageMatch& match, std::string_view bytes,
+void ObjectReader::read_message(const MessageMatch& match, const WireItem& item,
                                 const TypeInfo& declared, void* value, int depth) {
-  const ParsedMessage parsed{bytes};
+  const ParsedMessage parsed{*match.remote, item};
   const int inner = deeper(depth);
   write_unadapted(declared, value, [&](const TypeInfo& type, void* object) {
     if (match.remote->form == MessageForm::variant) {
@@ -111,7 +112,7 @@ void ObjectReader::add_item(const FieldMatch& match, const WireItem& item, const
 
 void ObjectReader::read_item(const FieldMatch& match, const WireItem& item,
                              const TypeInfo& declared, void* value, int depth) {
-  if (match.message) return read_message(*match.message, item.bytes, declared, value, depth);
+  if (match.message) return read_message(*match.message, item, declared, value, depth);
   const std::optional<std::int64_t> lane =
       match.enumeration ? match.enumeration->translate(item.lane) : item.lane;
   if (!lane) return;

@@ -25,7 +25,7 @@ class ObjectReader {
   /// `allowance` is the memory that containers' items may take, in bytes.
   explicit ObjectReader(std::uint64_t allowance) : allowance_(allowance) {}
 
-  void read_message(const MessageMatch& match, std::string_view bytes, const TypeInfo& declared,
+  void read_message(const MessageMatch& match, const WireItem& item, const TypeInfo& declared,
                     void* value, int depth);
   /// `value` is the field itself.
   void read_field(const FieldMatch& match, FieldTokens tokens, const TypeInfo& declared,

@@ -62,17 +62,40 @@ void put_lane(const WireField& field, std::int64_t lane, std::string& out) {
 }  // namespace
 
 ParsedMessage::ParsedMessage(std::string_view bytes) {
-  bool sorted = true;
-  while (!bytes.empty()) {
-    const FieldToken token = take_field(bytes, ProtoGroups::refused);
-    sorted = sorted && (tokens_.empty() || tokens_.back().number <= token.number);
-    tokens_.push_back(token);
+  add_fields(bytes);
+  sort_by_number();
+}
+
+ParsedMessage::ParsedMessage(const WireMessage& message, const WireItem& item) {
+  for (const FieldToken& token : item.earlier) {
+    if (token.type == TokenType::bytes) add_fields(token.payload());
   }
-  if (sorted) return;
-  std::sort(tokens_.data(), tokens_.data() + tokens_.size(),
-            [](const FieldToken& a, const FieldToken& b) {
-              return a.number != b.number ? a.number < b.number : a.raw.data() < b.raw.data();
-            });
+  add_fields(item.bytes);
+  if (message.form == MessageForm::variant) drop_cleared_alternatives(message);
+  sort_by_number();
+}
+
+void ParsedMessage::add_fields(std::string_view bytes) {
+  while (!bytes.empty()) tokens_.push_back(take_field(bytes, ProtoGroups::refused));
+}
+
+void ParsedMessage::drop_cleared_alternatives(const WireMessage& variant) {
+  std::uint32_t current = 0;
+  auto first_kept = tokens_.begin();
+  for (auto token = tokens_.begin(); token != tokens_.end(); ++token) {
+    if (token->number > variant.fields.size() || token->number == current) continue;
+    current = token->number;
+    first_kept = token;
+  }
+  tokens_.erase(tokens_.begin(), first_kept);
+}
+
+void ParsedMessage::sort_by_number() {
+  const std::span all{tokens_.data(), tokens_.size()};
+  if (std::ranges::is_sorted(all, {}, &FieldToken::number)) return;
+  std::ranges::sort(all, [](const FieldToken& a, const FieldToken& b) {
+    return a.number != b.number ? a.number < b.number : a.raw.data() < b.raw.data();
+  });
 }
 
 FieldTokens ParsedMessage::of(const WireField& field) const {
@@ -94,7 +117,9 @@ const WireField* ParsedMessage::chosen(const WireMessage& variant) const {
 }
 
 ItemCursor::ItemCursor(const WireField& field, FieldTokens tokens)
-    : field_(&field), tokens_(field.repeated() || tokens.empty() ? tokens : tokens.last(1)) {}
+    : field_(&field),
+      earlier_(tokens.first(field.repeated() || tokens.empty() ? 0 : tokens.size() - 1)),
+      tokens_(tokens.subspan(earlier_.size())) {}
 
 bool ItemCursor::next(WireItem& item) {
   item = {};
@@ -106,6 +131,7 @@ bool ItemCursor::next(WireItem& item) {
     if (token.type == type) {
       if (type == TokenType::bytes) {
         item.bytes = token.payload();
+        item.earlier = earlier_;
       } else {
         item.lane = lane_from_wire(*field_, token.value);
       }

@@ -15,7 +15,11 @@ template <class Derived>
 class MessageVisitor {
  public:
   void visit(std::uint32_t message, std::string_view bytes) {
-    const ParsedMessage parsed{bytes};
+    visit(message, WireItem{.bytes = bytes});
+  }
+
+  void visit(std::uint32_t message, const WireItem& item) {
+    const ParsedMessage parsed{schema_.messages()[message], item};
     depth_ = deeper(depth_);
     self().on_message(schema_.messages()[message], parsed);
     --depth_;
@@ -45,8 +49,7 @@ class MessageVisitor {
   }
 
   void on_item(const WireField& field, const WireItem& item) {
-    field.kind == ValueKind::structure ? visit(field.target, item.bytes)
-                                       : self().on_scalar(field, item);
+    field.kind == ValueKind::structure ? visit(field.target, item) : self().on_scalar(field, item);
   }
 
  protected:

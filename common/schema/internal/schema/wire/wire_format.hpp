@@ -17,23 +17,33 @@ namespace tickwire::detail {
 
 using FieldTokens = std::span<const FieldToken>;
 
+/// A scalar as its lane, or the bytes of a string or a message. The default is the zero value.
+struct WireItem {
+  std::int64_t lane = 0;
+  std::string_view bytes;
+  /// Of a field that is not repeated: its occurrences before this one. Canonical bytes have none.
+  /// They last as long as the ParsedMessage that the item is from.
+  FieldTokens earlier;
+};
+
 /// One level of a message, indexed by field. It points into the bytes.
 class ParsedMessage {
  public:
   explicit ParsedMessage(std::string_view bytes);
+  /// As protobuf specifies, it merges the occurrences of a message, and each alternative of a
+  /// variant clears the one before it.
+  ParsedMessage(const WireMessage& message, const WireItem& item);
 
   FieldTokens of(const WireField& field) const;
   /// The alternative that a variant's message holds, or null.
   const WireField* chosen(const WireMessage& variant) const;
 
  private:
-  boost::container::small_vector<FieldToken, 8> tokens_;
-};
+  void add_fields(std::string_view bytes);
+  void drop_cleared_alternatives(const WireMessage& variant);
+  void sort_by_number();
 
-/// A scalar as its lane, or the bytes of a string or a message. The default is the zero value.
-struct WireItem {
-  std::int64_t lane = 0;
-  std::string_view bytes;
+  boost::container::small_vector<FieldToken, 8> tokens_;
 };
 
 /// Reads the items of one field, packed or not. Of a field that is not repeated, it reads the last.
@@ -51,6 +61,7 @@ class ItemCursor {
 
  private:
   const WireField* field_;
+  FieldTokens earlier_;
   FieldTokens tokens_;
   std::string_view packed_;
 };
