@@ -21,24 +21,20 @@ FallbackConnection::FallbackConnection(ConnectionPlan plan,
       dialer_(std::move(dialer)),
       faults_(faults),
       patience_(has_worked ? quic_handshake_time : udp_silence_time),
-      resolver_(plan_.executor),
+      lookup_(plan_.executor),
       timer_(plan_.executor) {}
 
 // NOLINTBEGIN(misc-no-recursion): each step ends with the next address, of which there are two.
 void FallbackConnection::start() {
-  resolver_.async_resolve(
-      plan_.address.host, std::to_string(plan_.address.port),
-      boost::asio::ip::udp::resolver::numeric_service,
-      [this, self = shared_from_this()](boost::system::error_code, const auto& found) {
-        // The first of each version of IP.
-        for (const auto& entry : found) {
-          const bool is_other_version =
-              servers_.size() == 1 && servers_[0].protocol() != entry.endpoint().protocol();
-          if (servers_.empty() || is_other_version)
-            servers_.insert(servers_.begin(), entry.endpoint());
-        }
-        try_next();
-      });
+  lookup_.start(plan_.address.host,
+                [this, self = shared_from_this()](boost::system::error_code, const auto& found) {
+                  // The first of each version of IP.
+                  if (found.size() > 1 && found[1].is_v4() != found[0].is_v4()) {
+                    servers_.emplace_back(found[1], plan_.address.port);
+                  }
+                  if (!found.empty()) servers_.emplace_back(found[0], plan_.address.port);
+                  try_next();
+                });
 }
 
 void FallbackConnection::try_next() {
@@ -88,7 +84,7 @@ void FallbackConnection::read() {
 void FallbackConnection::part() {
   if (chosen_) return chosen_->part();
   parted_ = true;
-  resolver_.cancel();
+  lookup_.cancel();
   try_next();
 }
 

@@ -5,6 +5,7 @@
 #include <memory>
 #include <vector>
 
+#include "transport/host_lookup.hpp"
 #include "transport/quic_channel.hpp"
 
 namespace tickwire::detail {
@@ -32,7 +33,7 @@ class FallbackConnection final : public ClientConnection,
   PacketFaults faults_;
   // How long the addresses that are left may stay silent, in all.
   TransportClock::duration patience_;
-  boost::asio::ip::udp::resolver resolver_;
+  HostLookup lookup_;
   boost::asio::steady_timer timer_;
   // Those not tried yet, the next one last.
   std::vector<PacketSocket::Endpoint> servers_;

@@ -1,7 +1,6 @@
 // A connection over TCP or TLS, bare or in a WebSocket.
 #pragma once
 
-#include <boost/asio/connect.hpp>
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/tcp.hpp>
 #include <boost/asio/steady_timer.hpp>
@@ -10,13 +9,10 @@
 #include <utility>
 
 #include "transport/client_connection.hpp"
+#include "transport/connection_race.hpp"
 #include "transport/web_socket_layer.hpp"
 
 namespace tickwire::detail {
-
-inline bool uses_web_socket(const Address& address) {
-  return address.scheme == Scheme::ws || address.scheme == Scheme::wss;
-}
 
 // NOLINTBEGIN(misc-no-recursion): a handler starts the next operation, which returns at once.
 class SocketConnection final : public ClientConnection,
@@ -25,21 +21,21 @@ class SocketConnection final : public ClientConnection,
   explicit SocketConnection(ConnectionPlan plan)
       : address_(std::move(plan.address)),
         inbox_(std::move(plan.inbox)),
-        resolver_(plan.executor),
+        lookup_(plan.executor),
         stream_(TransportSocket(plan.executor),
                 plan.tls ? plan.tls->connect(address_.host) : nullptr),
         timer_(plan.executor),
         queued_(std::move(plan.hello)) {
-    if (uses_web_socket(address_)) web_socket_ = make_web_socket_layer(stream_);
+    if (is_web_socket(address_.scheme)) web_socket_ = make_web_socket_layer(stream_);
   }
 
   void start() override {
-    resolver_.async_resolve(
-        address_.host, std::to_string(address_.port), Tcp::resolver::numeric_service,
-        [this, self = shared_from_this()](error_code error, const auto& endpoints) {
-          if (error) return lose("cannot find the host " + address_.host + ": " + error.message());
-          if (phase_ == Phase::opening) dial(endpoints);
-        });
+    lookup_.start(address_.host,
+                  [this, self = shared_from_this()](error_code error, HostLookup::Addresses found) {
+                    if (error)
+                      return lose("cannot find the host " + address_.host + ": " + error.message());
+                    dial(std::move(found));
+                  });
   }
 
   void send(const std::string& frames) override {
@@ -78,22 +74,19 @@ class SocketConnection final : public ClientConnection,
 
   enum class Phase { opening, open, parting, closed };
 
-  void dial(const Tcp::resolver::results_type& endpoints) {
-    boost::asio::async_connect(
-        stream_.socket(), endpoints,
-        [this, self = shared_from_this()](error_code error, const Tcp::endpoint&) {
-          // Asio reports a socket that it could not open as a cancellation.
-          if (error == boost::asio::error::operation_aborted && phase_ == Phase::opening) {
-            error = boost::asio::error::no_descriptors;
-          }
+  void dial(HostLookup::Addresses addresses) {
+    race_ = std::make_shared<ConnectionRace>(
+        stream_.get_executor(), std::move(addresses), address_.port,
+        [this, self = shared_from_this()](error_code error, TransportSocket socket) {
+          race_.reset();
+          if (!error) std::ignore = socket.set_option(Tcp::no_delay(true), error);
+          if (!error) std::ignore = socket.non_blocking(true, error);
           if (error) return fail_to_connect(error);
-          if (phase_ != Phase::opening) return;
-          std::ignore = stream_.socket().set_option(Tcp::no_delay(true), error);
-          std::ignore = stream_.socket().non_blocking(true, error);
-          if (error) return fail_to_connect(error);
+          stream_.socket() = std::move(socket);
           if (stream_.encrypted()) return encrypt();
           upgrade();
         });
+    race_->start_next();
   }
 
   void fail_to_connect(error_code error) {
@@ -175,13 +168,15 @@ class SocketConnection final : public ClientConnection,
   void close() {
     phase_ = Phase::closed;
     stream_.close();
-    resolver_.cancel();
+    lookup_.cancel();
+    if (race_) race_->cancel();
     timer_.cancel();
   }
 
   Address address_;
   std::shared_ptr<TransportInbox> inbox_;
-  Tcp::resolver resolver_;
+  HostLookup lookup_;
+  std::shared_ptr<ConnectionRace> race_;
   TransportStream stream_;
   std::unique_ptr<WebSocketLayer> web_socket_;
   boost::asio::steady_timer timer_;

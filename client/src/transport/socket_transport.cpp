@@ -56,7 +56,7 @@ class SocketTransport : public ClientTransport {
   SocketTransport(asio::io_context& context, const Address& address, Trust trust,
                   const PacketFaults& faults, std::function<void()> on_event)
       : context_(context), address_(address), trust_(std::move(trust)), faults_(faults) {
-    if (uses_web_socket(address) && !web_sockets_are_built()) {
+    if (is_web_socket(address.scheme) && !web_sockets_are_built()) {
       throw Error("cannot reach " + address.url() +
                   ": this build has no WebSocket; use tcp://, or build with -DTICKWIRE_HTTP=ON");
     }

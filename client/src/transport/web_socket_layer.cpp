@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "cli/printable.hpp"
-#include "net/percent.hpp"
 #include "net/stream_teardown.hpp"
 
 namespace tickwire::detail {
@@ -14,9 +13,6 @@ namespace {
 namespace asio = boost::asio;
 namespace websocket = boost::beast::websocket;
 using boost::system::error_code;
-
-// The hello names the room. The path repeats it for a proxy that routes by paths.
-std::string path_of(const Address& address) { return "/" + percent_encoded(address.room); }
 
 class BeastLayer final : public WebSocketLayer {
  public:
@@ -28,7 +24,8 @@ class BeastLayer final : public WebSocketLayer {
   }
 
   void open(const Address& address, std::function<void(std::string)> done) override {
-    stream_.async_handshake(response_, address.authority(), path_of(address),
+    stream_.async_handshake(response_, address.authority(),
+                            address.path.empty() ? "/" : address.path,
                             [this, url = address.url(), done = std::move(done)](error_code error) {
                               done(error ? "cannot open " + url + ": " + explain(error) : "");
                             });

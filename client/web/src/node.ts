@@ -9,7 +9,9 @@ export const tcpTransport: Transport = (address, events) => {
     throw new TickwireError(`cannot connect to ${address.href}: it is not tcp://host:port`);
   }
   const host = address.hostname.replace(/^\[|\]$/g, "");
-  const socket = connect({ host, port: Number(address.port), noDelay: true });
+  // Without the last, Node 18 tries only a name's first address.
+  const options = { host, port: Number(address.port), noDelay: true, autoSelectFamily: true };
+  const socket = connect(options);
   let reason = "the connection was lost";
   socket.on("connect", () => {
     events.opened("tcp");

@@ -68,7 +68,7 @@ void parse_authority(std::string_view text, std::string_view authority, Address&
   }
   address.host = host;
 
-  if (rest.empty() && (address.scheme == Scheme::ws || address.scheme == Scheme::wss)) {
+  if (rest.empty() && is_web_socket(address.scheme)) {
     address.port = address.scheme == Scheme::ws ? 80 : 443;
     return;
   }
@@ -101,6 +101,9 @@ Address Address::parse(std::string_view text) {
   if (address.port == 0)
     refuse_address(text, "port 0 is for listening; use the server's real port");
   rest = slash == npos ? std::string_view() : rest.substr(slash + 1);
+  if (is_web_socket(address.scheme) && !rest.empty()) {
+    address.path = '/' + percent_encoded(rest, "/%.~!$&'()*+,;=:@");
+  }
   while (rest.ends_with('/')) rest.remove_suffix(1);
   const std::optional<std::string> room = percent_decoded(rest);
   if (!room)
@@ -123,7 +126,7 @@ std::string Address::authority() const {
 
 std::string Address::url() const {
   return std::string{name_of(scheme)} + "://" + authority() +
-         (room.empty() ? "" : '/' + percent_encoded(room));
+         (path.empty() && !room.empty() ? '/' + percent_encoded(room) : path);
 }
 
 bool looks_like_address(std::string_view text) {

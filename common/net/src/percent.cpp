@@ -1,16 +1,17 @@
 #include "net/percent.hpp"
 
+#include <algorithm>
 #include <charconv>
 
 namespace tickwire::detail {
 
-std::string percent_encoded(std::string_view text) {
+std::string percent_encoded(std::string_view text, std::string_view kept) {
   constexpr std::string_view digits = "0123456789ABCDEF";
   std::string encoded;
   for (const char c : text) {
     const auto byte = static_cast<unsigned char>(c);
     if ((c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '-' ||
-        c == '_') {
+        c == '_' || kept.find(c) != std::string_view::npos) {
       encoded += c;
     } else {
       encoded += {'%', digits[byte >> 4U], digits[byte & 15U]};
@@ -34,6 +35,17 @@ std::optional<std::string> percent_decoded(std::string_view text) {
     decoded += static_cast<char>(byte);
   }
   return decoded;
+}
+
+std::optional<std::string> query_value(std::string_view query, std::string_view name) {
+  while (!query.empty()) {
+    std::string pair(query.substr(0, query.find('&')));
+    query.remove_prefix(std::min(query.size(), pair.size() + 1));
+    std::ranges::replace(pair, '+', ' ');
+    const std::string key = pair.substr(0, pair.find('='));
+    if (percent_decoded(key) == name) return percent_decoded(pair.erase(0, key.size() + 1));
+  }
+  return "";
 }
 
 }  // namespace tickwire::detail

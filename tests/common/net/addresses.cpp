@@ -17,12 +17,14 @@ TEST(Address, ReadsEveryForm) {
       {"[::1]:7777", {Scheme::tcp, "::1", 7777}},
       {"tcp://[fe80::1%eth0]:1/a", {Scheme::tcp, "fe80::1%eth0", 1, "a"}},
       {"tls://game.example:7777/", {Scheme::tls, "game.example", 7777}},
-      {"ws://game.example/match-1/", {Scheme::ws, "game.example", 80, "match-1"}},
+      {"ws://game.example/match-1/", {Scheme::ws, "game.example", 80, "match-1", "/match-1/"}},
       {"udp://game.example:7777", {Scheme::udp, "game.example", 7777}},
       {"QUIC://[::1]:7777/a", {Scheme::quic, "::1", 7777, "a"}},
       {"WSS://game.example", {Scheme::wss, "game.example", 443}},
-      {"wss://[::1]:8443/eu:1", {Scheme::wss, "::1", 8443, "eu:1"}},
-      {"ws://h/final%20round%2F%c3%a9", {Scheme::ws, "h", 80, "final round/é"}},
+      {"wss://[::1]:8443/eu:1", {Scheme::wss, "::1", 8443, "eu:1", "/eu:1"}},
+      {"ws://h/final%20round%2F%c3%a9",
+       {Scheme::ws, "h", 80, "final round/é", "/final%20round%2F%c3%a9"}},
+      {"ws://h/my.game/é 1", {Scheme::ws, "h", 80, "my.game/é 1", "/my.game/%C3%A9%201"}},
       {" localhost:7777\r\n", {Scheme::tcp, "localhost", 7777}},
   };
   for (const auto& [text, expected] : cases) {

@@ -10,6 +10,7 @@ enum class Scheme { tcp, tls, ws, wss, udp, quic };
 
 std::string_view name_of(Scheme scheme);
 inline bool is_quic(Scheme scheme) { return scheme == Scheme::udp || scheme == Scheme::quic; }
+inline bool is_web_socket(Scheme scheme) { return scheme == Scheme::ws || scheme == Scheme::wss; }
 /// What stands in for a scheme of QUIC that cannot be used.
 inline Scheme fallback_of(Scheme scheme) {
   return scheme == Scheme::quic ? Scheme::tls : Scheme::tcp;
@@ -23,6 +24,8 @@ struct Address {
   std::uint16_t port = 0;
   /// Empty for the default room.
   std::string room;
+  /// Of ws and wss: the path as it was written, fit for a request. A proxy may route by it.
+  std::string path;
 
   /// Reads `host:port`, `[v6]:port` or a URL with any Scheme, each with an optional `/room`.
   /// Only ws and wss have a default port. Throws `Error`.
