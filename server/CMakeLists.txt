@@ -1,6 +1,7 @@
 tickwire_leave_out(unused TICKWIRE_HTTP src/transport/http_connection.cpp
                                         src/transport/http_absent.cpp)
-tickwire_leave_out(unused TICKWIRE_NATS src/relay/nats_client.cpp src/relay/nats_absent.cpp)
+tickwire_leave_out(unused TICKWIRE_NATS "src/relay/nats_client.cpp;src/relay/nats_dial.cpp"
+                                        src/relay/nats_absent.cpp)
 tickwire_leave_out(unused TICKWIRE_QUIC src/quic/qpack_nghttp3.cpp src/quic/qpack_absent.cpp)
 tickwire_library(server
   PUBLIC tickwire_schema tickwire_replication tickwire_recording tickwire_token

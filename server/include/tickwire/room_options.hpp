@@ -74,6 +74,9 @@ struct RoomOptions {
   /// How many threads may share a tick's parallel systems, its encoding and its sending, up to
   /// 1,024. 0 means one for each core that the process may use. The history does not depend on it.
   std::size_t threads = 0;
+  /// The bytes that NATS keeps of all rooms together, from 1 MiB. With 0, a stream that exists is
+  /// left as it is, and a new one keeps 1 GiB, or less if NATS has less.
+  std::size_t publish_limit = 0;
 };
 
 }  // namespace tickwire

@@ -135,8 +135,9 @@ RoomFeed::RoomFeed(RoomOptions options, Logger log, const Executor& executor,
 
   if (!options_.publish.empty()) {
     Publishers own{log_};
-    publisher_.emplace((publishers != nullptr ? *publishers : own).at(options_.publish), *game_,
-                       replication_, welcome_, options_.publish_format);
+    publisher_.emplace(
+        (publishers != nullptr ? *publishers : own).at(options_.publish, options_.publish_limit),
+        *game_, replication_, welcome_, options_.publish_format);
   }
   if (save_slot) saver_.emplace(std::move(save_slot), options_, *game_, log_);
   if (!options_.record.empty()) {

@@ -1,4 +1,4 @@
-// Stands in for nats_client.cpp when TICKWIRE_NATS is off.
+// Stands in for nats_client.cpp and nats_dial.cpp when TICKWIRE_NATS is off.
 #include "relay/nats_client.hpp"
 #include "tickwire/error.hpp"
 

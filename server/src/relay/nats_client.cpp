@@ -1,105 +1,67 @@
 // Only nats.c's blocking calls are used, so none of its threads ever calls into Tickwire.
 #include "relay/nats_client.hpp"
 
-#include <nats/nats.h>
-
 #include <algorithm>
 #include <tuple>
-#include <vector>
+#include <utility>
 
+#include "relay/nats_library.hpp"
 #include "relay/relay_format.hpp"
 #include "tickwire/error.hpp"
 
 namespace tickwire::detail {
 namespace {
 
-// nats.c counts in milliseconds.
-constexpr std::int64_t nats_connect_ms = 2000;
-constexpr std::int64_t nats_answer_ms = 5000;
 constexpr std::int64_t nats_poll_ms = 100;
 
-// A pull is answered with this many messages as they come, or cut short after a second.
+// A pull is answered with up to this many messages as they come, or cut short after a second.
 constexpr int pulled_messages = 64;
 constexpr std::chrono::milliseconds pull_time{1000};
 
-template <class T, void (*Destroy)(T*)>
-struct NatsDeleter {
-  void operator()(T* object) const { Destroy(object); }
-};
-template <class T, void (*Destroy)(T*)>
-using NatsOwned = std::unique_ptr<T, NatsDeleter<T, Destroy>>;
+using NatsStreamInfo = NatsOwned<jsStreamInfo, jsStreamInfo_Destroy>;
 
-// nats.c begins its text for a failure with the place in its own source.
-std::string last_nats_error(natsStatus status) {
-  natsStatus last = NATS_OK;
-  const char* found = nats_GetLastError(&last);
-  std::string_view text = found != nullptr && last == status ? found : "";
-  if (const std::size_t end = text.find("): "); text.starts_with('(') && end != text.npos) {
-    text.remove_prefix(end + 3);
-  }
-  return std::string(text.empty() ? natsStatus_GetText(status) : text);
-}
+std::string mebibytes_text(std::int64_t bytes) { return std::to_string(bytes >> 20U) + " MiB"; }
 
 class NatsConnection final : public NatsClient {
  public:
-  explicit NatsConnection(const NatsUrl& url) {
+  explicit NatsConnection(const NatsUrl& url) : connection_(dial_nats(url)) {
     const char* const preparing = "cannot prepare a connection";
-    natsOptions* options = nullptr;
-    check(natsOptions_Create(&options), preparing);
-    const NatsOwned<natsOptions, natsOptions_Destroy> owned{options};
-    std::vector<const char*> servers;
-    servers.reserve(url.servers.size());
-    for (const std::string& server : url.servers) servers.push_back(server.c_str());
-    check(natsOptions_SetServers(options, servers.data(), static_cast<int>(servers.size())),
-          preparing);
-    if (url.password) {
-      check(natsOptions_SetUserInfo(options, url.user.c_str(), url.password->c_str()), preparing);
-    } else if (!url.user.empty()) {
-      check(natsOptions_SetToken(options, url.user.c_str()), preparing);
-    }
-    if (url.tls) check(natsOptions_SetSecure(options, true), preparing);
-    check(natsOptions_SetName(options, "tickwire"), preparing);
-    check(natsOptions_SetAllowReconnect(options, false), preparing);
-    check(natsOptions_SetTimeout(options, nats_connect_ms), preparing);
-    check(natsOptions_SetWriteDeadline(options, nats_answer_ms), preparing);
-    // The default handler writes to stderr. The same errors make a later call fail.
-    const auto ignore = [](natsConnection*, natsSubscription*, natsStatus, void*) {};
-    check(natsOptions_SetErrorHandler(options, ignore, nullptr), preparing);
-
-    natsConnection* connection = nullptr;
-    check(natsConnection_Connect(&connection, options), "cannot connect");
-    connection_.reset(connection);
     jsOptions settings;
     check(jsOptions_Init(&settings), preparing);
     settings.Wait = nats_answer_ms;
     jsCtx* context = nullptr;
-    check(natsConnection_JetStream(&context, connection, &settings), preparing);
+    check(natsConnection_JetStream(&context, connection_.get(), &settings), preparing);
     context_.reset(context);
   }
+  NatsConnection(const NatsConnection&) = delete;
+  NatsConnection& operator=(const NatsConnection&) = delete;
+  ~NatsConnection() override { end_reading(); }
 
-  Limits open_stream(bool create) override {
-    jsStreamInfo* info = nullptr;
-    jsErrCode code{};
-    natsStatus status = js_GetStreamInfo(&info, context_.get(), relay_stream, nullptr, &code);
-    if (status == NATS_NO_RESPONDERS) throw Error("JetStream is off; start nats-server with -js");
-    if (status == NATS_NOT_FOUND) {
-      if (!create) throw Error("no room has been published there yet");
-      jsStreamConfig config;
-      std::ignore = jsStreamConfig_Init(&config);
-      const char* subjects = relay_stream_subjects;
-      config.Name = relay_stream;
-      config.Subjects = &subjects;
-      config.SubjectsLen = 1;
-      config.MaxAge = std::chrono::nanoseconds(relay_stream_age).count();
-      config.MaxBytes = relay_stream_bytes;
-      status = js_AddStream(&info, context_.get(), &config, nullptr, &code);
-    }
-    check(status, "cannot open the stream");
-    const NatsOwned<jsStreamInfo, jsStreamInfo_Destroy> owned{info};
+  std::optional<std::string> prepare_stream(std::size_t bytes) override {
+    const auto wanted = static_cast<std::int64_t>(bytes);
+    const NatsStreamInfo info = find_stream();
+    if (!info) return make_stream(wanted == 0 ? relay_stream_bytes : wanted);
+    if (wanted == 0 || info->Config->MaxBytes == wanted) return std::nullopt;
+    info->Config->MaxBytes = wanted;
+    const natsStatus status =
+        js_UpdateStream(nullptr, context_.get(), info->Config, nullptr, nullptr);
+    if (status == NATS_OK) return std::nullopt;
+    return "the stream's limit cannot become " + mebibytes_text(wanted) + ": " + cause_of(status);
+  }
+
+  StreamFigures look_at_stream() override {
+    const NatsStreamInfo info = find_stream();
+    if (!info) throw Error("no room has been published there yet");
+    const jsStreamConfig& config = *info->Config;
+    const jsStreamState& state = info->State;
     std::int64_t bytes = natsConnection_GetMaxPayload(connection_.get());
-    if (info->Config->MaxMsgSize > 0)
-      bytes = std::min<std::int64_t>(bytes, info->Config->MaxMsgSize);
-    return {static_cast<std::size_t>(bytes), std::chrono::nanoseconds(info->Config->MaxAge)};
+    if (config.MaxMsgSize > 0) bytes = std::min<std::int64_t>(bytes, config.MaxMsgSize);
+    // It drops whole messages, and so is never full to the byte.
+    const bool is_full = state.FirstSeq > 1 && config.MaxBytes > 0 &&
+                         std::cmp_greater(state.Bytes, config.MaxBytes / 2);
+    return {static_cast<std::size_t>(bytes), std::chrono::nanoseconds(config.MaxAge),
+            is_full ? std::optional(config.MaxBytes) : std::nullopt,
+            std::chrono::nanoseconds(state.LastTime - state.FirstTime)};
   }
 
   void publish(const std::string& subject, std::string_view payload, bool confirm) override {
@@ -113,6 +75,7 @@ class NatsConnection final : public NatsClient {
 
   bool begin_reading(const Reading& reading) override {
     const char* const beginning = "cannot begin to read";
+    end_reading();
     jsConsumerConfig config;
     check(jsConsumerConfig_Init(&config), beginning);
     config.FilterSubject = reading.subject.c_str();
@@ -128,7 +91,9 @@ class NatsConnection final : public NatsClient {
           beginning);
     const NatsOwned<jsConsumerInfo, jsConsumerInfo_Destroy> owned{info};
     nats_epoch_ = Clock::now() - std::chrono::nanoseconds(info->Created);
-    pull_subject_ = std::string("$JS.API.CONSUMER.MSG.NEXT.") + relay_stream + '.' + info->Name;
+    consumer_ = std::string(relay_stream) + '.' + info->Name;
+    const auto allowed = static_cast<int>(info->Config->MaxRequestBatch);
+    batch_ = allowed > 0 ? std::min(allowed, pulled_messages) : pulled_messages;
     awaited_ = 0;
     silent_ms_ = 0;
 
@@ -148,11 +113,9 @@ class NatsConnection final : public NatsClient {
     if (awaited_ == 0) {
       const std::string pull = R"({"expires":)" +
                                std::to_string(std::chrono::nanoseconds(pull_time).count()) +
-                               R"(,"batch":)" + std::to_string(pulled_messages) + '}';
-      check(natsConnection_PublishRequestString(connection_.get(), pull_subject_.c_str(),
-                                                inbox_.c_str(), pull.c_str()),
-            reading);
-      awaited_ = pulled_messages;
+                               R"(,"batch":)" + std::to_string(batch_) + '}';
+      check(ask_consumer("MSG.NEXT", pull), reading);
+      awaited_ = batch_;
       pulled_at_ = Clock::now();
     }
     natsMsg* message = nullptr;
@@ -163,10 +126,8 @@ class NatsConnection final : public NatsClient {
     const NatsOwned<natsMsg, natsMsg_Destroy> owned{message};
     silent_ms_ = 0;
     if (natsMsg_GetReply(message) == nullptr) {
-      const char* code = "none";
-      std::ignore = natsMsgHeader_Get(message, "Status", &code);
-      if (code == nullptr || std::string_view(code) != "408") {
-        throw Error(std::string("cannot read: status ") + (code != nullptr ? code : "none"));
+      if (const std::string code = header_of(*message, "Status"); code != "408") {
+        throw Error("cannot read: status " + code + ", " + header_of(*message, "Description"));
       }
       return pull_if_over();
     }
@@ -182,29 +143,83 @@ class NatsConnection final : public NatsClient {
   }
 
  private:
+  // Null if there is none.
+  NatsStreamInfo find_stream() const {
+    jsStreamInfo* info = nullptr;
+    const natsStatus status =
+        js_GetStreamInfo(&info, context_.get(), relay_stream, nullptr, nullptr);
+    if (status == NATS_NO_RESPONDERS) throw Error("JetStream is off; start nats-server with -js");
+    if (status != NATS_NOT_FOUND) check(status, "cannot open the stream");
+    return NatsStreamInfo{info};
+  }
+
+  // NATS sets the whole limit aside at once, and does not tell a client how much it has.
+  std::optional<std::string> make_stream(std::int64_t wanted) const {
+    jsStreamConfig config;
+    std::ignore = jsStreamConfig_Init(&config);
+    const char* subjects = relay_stream_subjects;
+    config.Name = relay_stream;
+    config.Subjects = &subjects;
+    config.SubjectsLen = 1;
+    config.MaxAge = std::chrono::nanoseconds(relay_stream_age).count();
+    for (config.MaxBytes = wanted;; config.MaxBytes /= 2) {
+      jsErrCode code{};
+      const natsStatus status = js_AddStream(nullptr, context_.get(), &config, nullptr, &code);
+      if (status == NATS_OK) break;
+      const bool is_too_much = code == JSStorageResourcesExceededErr ||
+                               code == JSInsufficientResourcesErr ||
+                               code == JSStreamMaxStreamBytesExceededErr;
+      if (is_too_much && config.MaxBytes / 2 >= smallest_relay_stream_bytes) continue;
+      check(status, "cannot make the stream");
+    }
+    if (config.MaxBytes == wanted) return std::nullopt;
+    return "it has no room for a stream of " + mebibytes_text(wanted) + ", so that keeps " +
+           mebibytes_text(config.MaxBytes);
+  }
+
+  natsStatus ask_consumer(const std::string& verb, const std::string& request) const {
+    const std::string subject = "$JS.API.CONSUMER." + verb + '.' + consumer_;
+    return natsConnection_PublishRequestString(connection_.get(), subject.c_str(), inbox_.c_str(),
+                                               request.c_str());
+  }
+
+  // It waits for no answer. If the request is lost, the consumer expires by itself.
+  void end_reading() {
+    if (!consumer_.empty()) std::ignore = ask_consumer("DELETE", "");
+    consumer_.clear();
+  }
+
+  static std::string header_of(natsMsg& message, const char* name) {
+    const char* value = nullptr;
+    std::ignore = natsMsgHeader_Get(&message, name, &value);
+    return value != nullptr ? value : "none";
+  }
+
   // By the clock, since the notice that a pull has expired may never come, or come after the next.
   std::optional<Stored> pull_if_over() {
     if (Clock::now() - pulled_at_ >= pull_time * 0.9) awaited_ = 0;
     return std::nullopt;
   }
 
-  void check(natsStatus status, const char* doing) const {
-    if (status == NATS_OK) return;
+  std::string cause_of(natsStatus status) const {
     std::string cause = last_nats_error(status);
     // A request that is not permitted only times out, and the connection knows why.
     const char* text = nullptr;
-    if (connection_ &&
-        natsConnection_GetLastError(connection_.get(), &text) == NATS_NOT_PERMITTED) {
-      cause = text;
-    }
-    throw Error(std::string(doing) + ": " + cause);
+    if (natsConnection_GetLastError(connection_.get(), &text) == NATS_NOT_PERMITTED) cause = text;
+    return cause;
   }
 
-  NatsOwned<natsConnection, natsConnection_Destroy> connection_;
+  void check(natsStatus status, const char* doing) const {
+    if (status != NATS_OK) throw Error(std::string(doing) + ": " + cause_of(status));
+  }
+
+  OwnedNatsConnection connection_;
   NatsOwned<jsCtx, jsCtx_Destroy> context_;
   NatsOwned<natsSubscription, natsSubscription_Destroy> subscription_;
   std::string inbox_;
-  std::string pull_subject_;
+  // The stream and the name of the reading's consumer, as in a subject. Empty if there is none.
+  std::string consumer_;
+  int batch_ = pulled_messages;
   // Where 1970 by NATS's clock lies on this machine's.
   Clock::time_point nats_epoch_;
   Clock::time_point pulled_at_;

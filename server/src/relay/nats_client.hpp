@@ -25,11 +25,15 @@ class NatsClient {
  public:
   using Clock = std::chrono::steady_clock;
 
-  struct Limits {
+  struct StreamFigures {
     /// The lower of the server's and the stream's.
     std::size_t message_bytes = 0;
     /// How long the stream keeps a message. Zero is for ever.
     std::chrono::nanoseconds age{};
+    /// Set if the stream drops messages before that, to stay within this many bytes.
+    std::optional<std::int64_t> full_at_bytes;
+    /// From its oldest message to its newest.
+    std::chrono::nanoseconds span{};
   };
   struct Reading {
     /// May have wildcards.
@@ -50,8 +54,10 @@ class NatsClient {
 
   virtual ~NatsClient() = default;
 
-  /// Finds the stream of all rooms. One that exists is never changed.
-  virtual Limits open_stream(bool create) = 0;
+  /// Makes the stream of all rooms, if there is none. `bytes` is as RoomOptions::publish_limit.
+  /// Returns a remark if the stream keeps another amount than was wanted.
+  virtual std::optional<std::string> prepare_stream(std::size_t bytes) = 0;
+  virtual StreamFigures look_at_stream() = 0;
   /// With `confirm`, it waits until this message is stored, and so until all earlier ones are.
   virtual void publish(const std::string& subject, std::string_view payload, bool confirm) = 0;
   /// Replaces the last reading. Returns whether the stream already has a message for it.

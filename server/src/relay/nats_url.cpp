@@ -66,11 +66,26 @@ NatsUrl parse_nats_server(std::string_view text, bool needs_scheme) {
   return url;
 }
 
+void read_nats_files(std::string_view query, NatsUrl& url) {
+  std::vector<std::string> pairs;
+  boost::split(pairs, query, [](char c) { return c == '&'; });
+  for (const std::string& pair : pairs) {
+    const std::string name = pair.substr(0, pair.find('='));
+    if (name != "ca" && name != "creds") refuse_nats_url("has a setting other than ca and creds");
+    std::string& file = name == "ca" ? url.authorities : url.credentials;
+    file = query_value(pair, name).value_or("");
+    if (file.empty()) refuse_nats_url("has a ca or a creds that names no file");
+  }
+  if (!url.tls && !url.authorities.empty()) refuse_nats_url("has a ca, which needs tls://");
+}
+
 }  // namespace
 
 NatsUrl NatsUrl::parse(std::string_view text) {
+  // A password may have a question mark.
+  const std::size_t query = text.find('?', text.rfind('@') + 1);
   std::vector<std::string> parts;
-  boost::split(parts, text, [](char c) { return c == ','; });
+  boost::split(parts, text.substr(0, query), [](char c) { return c == ','; });
   NatsUrl all;
   for (const std::string& part : parts) {
     NatsUrl one = parse_nats_server(boost::trim_copy(part), parts.size() > 1);
@@ -81,6 +96,9 @@ NatsUrl NatsUrl::parse(std::string_view text) {
     } else {
       refuse_nats_url("has servers with different schemes or credentials");
     }
+  }
+  if (query != std::string_view::npos) {
+    read_nats_files(boost::trim_copy(std::string(text.substr(query + 1))), all);
   }
   return all;
 }

@@ -15,9 +15,13 @@ struct NatsUrl {
   /// A token, if there is no password.
   std::string user;
   std::optional<std::string> password;
+  /// A PEM file of the authorities to trust, and a `.creds` file. Empty for none.
+  std::string authorities;
+  std::string credentials;
 
   /// Reads `[nats://|tls://][user:password@|token@]host[:port]`, or several with their schemes and
-  /// commas between them. Throws OptionError, whose message has no part of `text`.
+  /// commas between them, and then perhaps `?ca=FILE&creds=FILE`. Throws OptionError, whose message
+  /// has no part of `text`.
   static NatsUrl parse(std::string_view text);
 
   /// The servers, without credentials.

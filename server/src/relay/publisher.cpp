@@ -31,8 +31,12 @@ constexpr std::chrono::seconds drop_report_interval{10};
 // Cuts items into messages on one connection. Each call throws if that fails.
 class Publisher::Sender {
  public:
-  explicit Sender(const NatsUrl& url) : connection_(connect_nats(url)) {
-    const std::size_t limit = connection_->open_stream(true).message_bytes;
+  Sender(const NatsUrl& url, std::size_t stream_bytes, spdlog::logger& log)
+      : connection_(connect_nats(url)) {
+    if (const auto remark = connection_->prepare_stream(stream_bytes)) {
+      log.warn("{}: {}", url.name(), *remark);
+    }
+    const std::size_t limit = connection_->look_at_stream().message_bytes;
     if (limit < 2 * relay_envelope_bytes) {
       throw Error("it takes messages of only " + std::to_string(limit) + " bytes");
     }
@@ -95,8 +99,11 @@ class Publisher::Sender {
   std::size_t unconfirmed_ = 0;
 };
 
-Publisher::Publisher(NatsUrl url, Logger log)
-    : url_(std::move(url)), log_(std::move(log)), thread_([this] { run(); }) {}
+Publisher::Publisher(NatsUrl url, Logger log, std::size_t stream_bytes)
+    : url_(std::move(url)),
+      log_(std::move(log)),
+      stream_bytes_(stream_bytes),
+      thread_([this] { run(); }) {}
 
 Publisher::~Publisher() {
   {
@@ -164,7 +171,7 @@ void Publisher::run() {
     std::deque<Item> batch;
     try {
       if (!sender) {
-        sender.emplace(url_);
+        sender.emplace(url_, stream_bytes_, *log_);
         const std::scoped_lock lock{mutex_};
         failing_ = false;
       }
@@ -227,14 +234,17 @@ bool Publisher::recover(std::deque<Item>& batch, std::chrono::milliseconds pause
   });
 }
 
-std::shared_ptr<Publisher> Publishers::at(const std::string& url) {
+std::shared_ptr<Publisher> Publishers::at(const std::string& url, std::size_t stream_bytes) {
   if (!nats_is_built()) throw OptionError(nats_is_missing);
+  if (stream_bytes != 0 && std::cmp_less(stream_bytes, smallest_relay_stream_bytes)) {
+    throw OptionError("the limit of what is published must be 1 MiB or more");
+  }
   NatsUrl parsed = NatsUrl::parse(url);
   const std::scoped_lock lock{mutex_};
   std::shared_ptr<Publisher>& publisher = by_url_[url];
   if (!publisher) {
     log_->info("publishing to {}", parsed.name());
-    publisher = std::make_shared<Publisher>(std::move(parsed), log_);
+    publisher = std::make_shared<Publisher>(std::move(parsed), log_, stream_bytes);
   }
   return publisher;
 }

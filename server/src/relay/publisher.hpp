@@ -45,7 +45,8 @@ class Publisher {
   /// The cap on waiting deltas, and again on waiting keyframes. One more of any size fits under it.
   static constexpr std::size_t queue_bytes = std::size_t{32} << 20U;
 
-  Publisher(NatsUrl url, Logger log);
+  /// `stream_bytes` is as RoomOptions::publish_limit.
+  Publisher(NatsUrl url, Logger log, std::size_t stream_bytes = 0);
   Publisher(const Publisher&) = delete;
   Publisher& operator=(const Publisher&) = delete;
   /// Gives what is waiting a few seconds to go out.
@@ -81,6 +82,7 @@ class Publisher {
 
   NatsUrl url_;
   Logger log_;
+  std::size_t stream_bytes_;
 
   mutable std::mutex mutex_;
   std::condition_variable changed_;
@@ -101,8 +103,9 @@ class Publishers {
  public:
   explicit Publishers(Logger log) : log_(std::move(log)) {}
 
-  /// Throws OptionError if the URL is malformed, or if NATS is not built.
-  std::shared_ptr<Publisher> at(const std::string& url);
+  /// Throws OptionError if the URL is malformed, if the limit is too low, or if NATS is not built.
+  /// The first room of a URL decides `stream_bytes`.
+  std::shared_ptr<Publisher> at(const std::string& url, std::size_t stream_bytes);
 
  private:
   Logger log_;

@@ -19,6 +19,7 @@ inline constexpr const char* relay_stream_subjects = "tickwire.>";
 /// What the stream keeps, if a publisher has to create it.
 inline constexpr std::chrono::minutes relay_stream_age{15};
 inline constexpr std::int64_t relay_stream_bytes = std::int64_t{1} << 30U;
+inline constexpr std::int64_t smallest_relay_stream_bytes = std::int64_t{1} << 20U;
 
 struct RoomSubjects {
   /// Throws OptionError if the name is too long for a subject.

@@ -12,6 +12,8 @@ namespace {
 // A relay that falls behind leaves the rest in NATS.
 constexpr std::size_t most_due_messages = 64;
 constexpr std::chrono::milliseconds relay_retry_pause{250};
+constexpr std::chrono::seconds retention_check_interval{1};
+constexpr std::chrono::minutes retention_warning_interval{1};
 
 }  // namespace
 
@@ -98,9 +100,24 @@ std::uint64_t RelaySource::find_start(NatsClient& connection) {
   return start.value_or(1);
 }
 
+// How long a limit of bytes lasts depends on all the rooms, and so can change at any time.
+void RelaySource::check_retention(NatsClient& connection) {
+  const Clock::time_point now = Clock::now();
+  if (delay_ == Clock::duration() || now < next_retention_check_) return;
+  next_retention_check_ = now + retention_check_interval;
+  const NatsClient::StreamFigures stream = connection.look_at_stream();
+  if (!stream.full_at_bytes || stream.span >= delay_) return;
+  next_retention_check_ = now + retention_warning_interval;
+  log_->warn(
+      "{}: the stream's limit of {} MiB keeps only {:.1f} s, so ticks are lost before the delay of "
+      "{:g} s is over; raise it with --publish-limit on the game's server",
+      url_.name(), *stream.full_at_bytes >> 20U, std::chrono::duration<double>(stream.span).count(),
+      std::chrono::duration<double>(delay_).count());
+}
+
 void RelaySource::follow() {
   const std::unique_ptr<NatsClient> connection = connect_nats(url_);
-  const std::chrono::nanoseconds age = connection->open_stream(false).age;
+  const std::chrono::nanoseconds age = connection->look_at_stream().age;
   if (age.count() > 0 && age < delay_ + relay_keyframe_interval) {
     throw Error(
         fmt::format("the stream keeps messages for {:g} s, which is too short for the delay",
@@ -114,11 +131,15 @@ void RelaySource::follow() {
 
   if (!behind) hand_over({});
   while (!stopping()) {
+    check_retention(*connection);
     std::optional<NatsClient::Stored> stored = connection->next();
     if (!stored) continue;
     const Clock::time_point due = stored->stored_at + delay_;
     if (due >= begun && std::exchange(behind, false)) hand_over({});
-    if (due > Clock::now()) sleep_until(due);
+    while (due > Clock::now() && !stopping()) {
+      sleep_until(std::min(due, Clock::now() + retention_check_interval));
+      check_retention(*connection);
+    }
     hand_over({std::move(stored->payload), stored->stored_at});
     if (stored->last && std::exchange(behind, false)) hand_over({});
   }

@@ -46,6 +46,7 @@ class RelaySource {
   void run();
   void follow();
   std::uint64_t find_start(NatsClient& connection);
+  void check_retention(NatsClient& connection);
   void hand_over(Delivery delivery);
   bool stopping() const;
   void sleep_until(Clock::time_point time);
@@ -57,6 +58,7 @@ class RelaySource {
   std::function<void()> wake_;
   // What was last logged of a failure that has not been mended.
   std::string failure_;
+  Clock::time_point next_retention_check_;
 
   mutable std::mutex mutex_;
   std::condition_variable changed_;

@@ -6,6 +6,7 @@
 
 #include "relay/nats_client.hpp"
 #include "relay/relay_format.hpp"
+#include "support/blocking_socket.hpp"
 #include "tickwire/error.hpp"
 #include "tickwire/v1/relay.pb.h"
 
@@ -33,8 +34,9 @@ std::vector<std::string> listening_words(std::vector<std::string> words,
 
 }  // namespace
 
-NatsServer::NatsServer(const std::string& settings) {
-  folder_.write("nats.conf", "jetstream { store_dir: store, max_file: 2GB }\n" + settings + "\n");
+NatsServer::NatsServer(const std::string& settings, const std::string& jetstream) {
+  folder_.write("nats.conf",
+                "jetstream { store_dir: store, " + jetstream + " }\n" + settings + "\n");
   start();
 }
 
@@ -61,9 +63,24 @@ std::string NatsServer::stream_settings() const {
   return folder_.read("store/jetstream/$G/streams/TICKWIRE/meta.inf");
 }
 
+int NatsServer::consumers() const { return std::stoi(ask("STREAM.INFO", "consumer_count")); }
+
+std::string NatsServer::ask(const std::string& verb, const std::string& member) const {
+  const BlockingSocket socket{static_cast<std::uint16_t>(std::stoi(port_))};
+  socket.write("CONNECT {}\r\nSUB answer 1\r\nPUB $JS.API." + verb + ".TICKWIRE answer 0\r\n\r\n");
+  const std::string key = '"' + member + "\":";
+  std::string heard;
+  while (heard.find(key) == std::string::npos || !heard.ends_with('\n')) {
+    const std::string more = socket.read_some(4096);
+    if (more.empty()) throw std::runtime_error("NATS hung up after " + heard);
+    heard += more;
+  }
+  return heard.substr(heard.find(key) + key.size());
+}
+
 std::vector<std::string> NatsServer::whole_run(const std::string& room) const {
   const auto connection = detail::connect_nats(detail::NatsUrl::parse(url()));
-  connection->open_stream(true);
+  connection->prepare_stream(0);
   connection->begin_reading({.subject = detail::RoomSubjects(room).both});
   std::vector<std::string> payloads;
   await_nats("a room's end", [&] {
