@@ -28,7 +28,8 @@ spec:
           containers:
             - name: tickwire
               image: tickwire:1.0.0
-              # The match begins with its first client.
+              # The match begins with its first client. If none has come five minutes after the
+              # allocation, the pod shuts down.
               args: [run, arena, --quic, --wait-for, "1", --ticks, "36000",
                      --auth-key, /secrets/auth.key]
               resources:

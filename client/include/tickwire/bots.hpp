@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <functional>
 #include <iosfwd>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -57,6 +58,8 @@ struct BotsOptions {
   /// The share of its packets that each bot loses, each way, up to 0.5. It needs a `udp://` or
   /// `quic://` address, and does nothing for a bot that has fallen back to TCP.
   double loss = 0;
+  /// Further claims in the tokens that they sign with `auth_key`, such as `aud`.
+  std::map<std::string, std::string> claims;
 };
 
 /// What came of a run of bots. It is true if the run passed.

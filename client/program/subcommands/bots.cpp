@@ -139,6 +139,7 @@ void add_bots_subcommand(CommandLine& program) {
       .not_empty()
       .type("FILE")
       .variable("TICKWIRE_AUTH_KEY");
+  command.pairs("--claim", bots.claims, "A further claim in those tokens, such as aud=game");
   add_memory_limit_flag(command, flags->client.memory_limit);
 }
 

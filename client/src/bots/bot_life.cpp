@@ -19,12 +19,14 @@ TimePoint::duration from_seconds(double seconds) {
       std::chrono::duration<double>{std::min(seconds, longest)});
 }
 
-// It outlasts the run by enough for a server whose clock is ahead.
-std::string bot_token(const AuthKey& key, const std::string& name, const std::string& room,
-                      const BotsOptions& options) {
+// It outlasts the run by enough for a server whose clock is ahead. It names no room, since
+// the one in its address may begin with a proxy's path.
+std::string bot_token(const AuthKey& key, const std::string& name, const BotsOptions& options) {
   Claims claims{.name = name.empty() ? "bot" : name,
                 .role = name.empty() ? Role::spectator : Role::player,
-                .room = room};
+                .custom = options.claims};
+  // For a server that takes names from there, as it would with an identity provider.
+  claims.custom.emplace("sub", claims.name);
   claims.expires += options.ramp_up + options.duration;
   return key.sign(claims);
 }
@@ -40,7 +42,7 @@ BotLife::BotLife(std::size_t index, const TransportMaker& make_transport, const 
   ClientOptions& client = seat.options.client;
   client.name = "bot" + std::to_string(index);
   if (options.configure) options.configure(index, client);
-  if (options.auth_key) client.token = bot_token(*options.auth_key, client.name, room, options);
+  if (options.auth_key) client.token = bot_token(*options.auth_key, client.name, options);
   client.timeout += options.latency;
   auto bot_transport = std::make_unique<BotTransport>(make_transport(client), options.latency,
                                                       options.bytes_per_second);

@@ -17,7 +17,7 @@ const graphsEveryMs = 1000;
 const reopenAfterMs = 2000;
 
 const room = new URLSearchParams(location.search).get("room") ?? "";
-const client = new Client(pageAddress(room), { transport: webTransport() });
+const client = new Client(pageAddress(room, "."), { transport: webTransport() });
 // For the browser's console.
 Object.assign(globalThis, { client });
 

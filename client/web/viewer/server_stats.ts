@@ -21,7 +21,7 @@ export class ServerStats {
   refresh(): void {
     if (this.#asking) return;
     this.#asking = true;
-    fetch(`/stats?room=${encodeURIComponent(this.room)}`, {
+    fetch(`stats?room=${encodeURIComponent(this.room)}`, {
       signal: AbortSignal.timeout(timeoutMs),
     })
       .then(async (response) => {

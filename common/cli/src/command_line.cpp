@@ -147,6 +147,22 @@ Flag Command::list(const std::string& name, std::vector<std::string>& target,
   return {*app_->add_option(name, target, help), {}};
 }
 
+Flag Command::pairs(const std::string& name, std::map<std::string, std::string>& target,
+                    const std::string& help) {
+  const auto store = [&target](const std::vector<std::string>& words) {
+    for (const std::string& word : words) {
+      target[word.substr(0, word.find('='))] = word.substr(word.find('=') + 1);
+    }
+  };
+  return Flag(*app_->add_option_function<std::vector<std::string>>(name, store, help), {})
+      .type("NAME=VALUE")
+      .check([](const std::string& word) {
+        if (word.starts_with('=') || word.find('=') == std::string::npos) {
+          throw Error('"' + word + "\" is not NAME=VALUE");
+        }
+      });
+}
+
 Flag Command::file(const std::string& name, std::string& target, const std::string& help) {
   return text(name, target, help).type("FILE").not_empty("the file's name");
 }

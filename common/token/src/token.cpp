@@ -1,9 +1,11 @@
 #include "tickwire/token.hpp"
 
+#include <openssl/crypto.h>
 #include <openssl/hmac.h>
 
 #include <algorithm>
 #include <array>
+#include <boost/algorithm/string/trim.hpp>
 #include <nlohmann/json.hpp>
 
 #include "platform/utf8_path.hpp"
@@ -30,6 +32,16 @@ std::string base64_url(std::string_view bytes) {
   return text;
 }
 
+std::string signature_of(const std::string& secret, std::string_view text) {
+  std::array<char, 32> hash{};
+  if (HMAC(EVP_sha256(), secret.data(), static_cast<int>(secret.size()),
+           reinterpret_cast<const unsigned char*>(text.data()), text.size(),
+           reinterpret_cast<unsigned char*>(hash.data()), nullptr) == nullptr) {
+    throw Error("OpenSSL could not compute a token's signature");
+  }
+  return base64_url({hash.data(), hash.size()});
+}
+
 }  // namespace
 
 bool detail::is_own_claim(std::string_view name) {
@@ -44,14 +56,14 @@ void detail::check_bearer_name(const std::string& name) {
   }
 }
 
-std::string detail::TokenSigner::signature(const AuthKey& key, std::string_view text) {
-  std::array<char, 32> hash{};
-  if (HMAC(EVP_sha256(), key.secret_.data(), static_cast<int>(key.secret_.size()),
-           reinterpret_cast<const unsigned char*>(text.data()), text.size(),
-           reinterpret_cast<unsigned char*>(hash.data()), nullptr) == nullptr) {
-    throw Error("OpenSSL could not compute a token's signature");
-  }
-  return base64_url({hash.data(), hash.size()});
+bool detail::TokenSigner::has_signed(const AuthKey& key, std::string_view text,
+                                     std::string_view signature) {
+  const auto fits = [&](const std::string& secret) {
+    const std::string wanted = signature_of(secret, text);
+    return signature.size() == wanted.size() &&
+           CRYPTO_memcmp(signature.data(), wanted.data(), wanted.size()) == 0;
+  };
+  return fits(key.secret_) || std::ranges::any_of(key.other_readings_, fits);
 }
 
 AuthKey::AuthKey(std::string secret) : secret_(std::move(secret)) {
@@ -68,11 +80,18 @@ AuthKey::AuthKey(std::string secret) : secret_(std::move(secret)) {
 
 AuthKey AuthKey::from_file(const std::filesystem::path& file) {
   constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-  std::string secret = detail::read_file(file);
+  const std::string bytes = detail::read_file(file);
+  std::string secret = bytes;
   if (secret.starts_with(byte_order_mark)) secret.erase(0, byte_order_mark.size());
   secret.resize(secret.find_last_not_of("\r\n") + 1);
   try {
-    return AuthKey(std::move(secret));
+    AuthKey key(secret);
+    key.file_ = file;
+    key.other_readings_ = {bytes, secret + "\n", secret + "\r\n",
+                           boost::trim_copy(secret, std::locale::classic())};
+    std::erase_if(key.other_readings_,
+                  [](const std::string& other) { return other.size() < shortest_key_bytes; });
+    return key;
   } catch (const Error& error) {
     throw Error(detail::utf8_of(file) + ": " + error.what());
   }
@@ -97,7 +116,7 @@ std::string AuthKey::sign(const Claims& claims) const {
   } catch (const nlohmann::json::exception&) {
     throw Error("a token's claims must be UTF-8");
   }
-  token += '.' + detail::TokenSigner::signature(*this, token);
+  token += '.' + signature_of(secret_, token);
   if (token.size() > detail::max_token_bytes) {
     throw Error("the token would be longer than " + std::to_string(detail::max_token_bytes) +
                 " bytes; give it fewer claims");

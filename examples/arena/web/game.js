@@ -15,9 +15,9 @@
  * @property {{target: number}} Hit
  * @property {{archer: string, victim: string}} Kill
  * @property {{round: number, red: number, blue: number}} RoundOver
- * @typedef {import("/tickwire.js").Client<Types>} Client
- * @typedef {import("/tickwire.js").View<Types, "Move">} View
- * @typedef {import("/tickwire.js").Entity<Types>} Entity
+ * @typedef {import("../tickwire.js").Client<Types>} Client
+ * @typedef {import("../tickwire.js").View<Types, "Move">} View
+ * @typedef {import("../tickwire.js").Entity<Types>} Entity
  */
 
 export const fullHealth = 3;
@@ -64,7 +64,7 @@ function walk(body, move, part) {
   return { x, y: tileAt(x, toY) === "#" ? body.y : toY };
 }
 
-/** @type {import("/tickwire.js").Prediction<Types, "Move">} */
+/** @type {import("../tickwire.js").Prediction<Types, "Move">} */
 export const movement = {
   input: "Move",
   step({ Body }, move, { seconds }) {

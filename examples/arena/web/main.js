@@ -1,5 +1,5 @@
 // Joins the room, sends the player's commands, and draws a frame whenever the browser wants one.
-import { Client, pageAddress, View, webTransport } from "/tickwire.js";
+import { Client, pageAddress, View, webTransport } from "../tickwire.js";
 import { Controls } from "./controls.js";
 import { movement } from "./game.js";
 import { element, Hud } from "./hud.js";
@@ -21,7 +21,12 @@ function join(name) {
   const token = tokenField.value || (sessionStorage.getItem("token") ?? "");
   const room = new URLSearchParams(location.search).get("room") ?? "";
   /** @type {import("./game.js").Client} */
-  const client = new Client(pageAddress(room), { name, secret, token, transport: webTransport() });
+  const client = new Client(pageAddress(room, ".."), {
+    name,
+    secret,
+    token,
+    transport: webTransport(),
+  });
   const view = new View(client, movement);
   // For the browser's console.
   Object.assign(globalThis, { client, view });

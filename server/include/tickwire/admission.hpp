@@ -16,7 +16,7 @@ struct Applicant {
   std::string room;
   /// The build string that the client states. It can lie.
   std::string build;
-  /// Its IP address, or that of a proxy.
+  /// Its IP address, or that of a proxy which is not among ServerOptions::trusted_proxies.
   std::string host;
   /// Nothing if the server has no key.
   std::optional<Claims> claims;

@@ -56,15 +56,18 @@ class Server {
   void run();
   /// From any thread, at any time: makes `run` stop after the current tick.
   void stop();
+  /// From any thread, at any time: reads the files of the certificate and of the tokens' keys
+  /// again, for new connections. Throws if one is faulty, and then keeps what it had from that.
+  void reload();
 
  private:
   struct State;
   std::unique_ptr<State> state_;
 };
 
-/// Is a server's `main`: it reads the command line, hosts the game until it ends or gets SIGINT,
-/// SIGTERM or SIGHUP, and returns the exit status. `run` is the default command, and its flags
-/// override `defaults`.
+/// Is a server's `main`: it reads the command line, hosts the game until it ends or gets SIGINT
+/// or SIGTERM, and returns the exit status. SIGHUP stops it too, unless it has a certificate or a
+/// key to read again. `run` is the default command, and its flags override `defaults`.
 int server_main(int argc, const char* const* argv, const Schema& schema,
                 std::function<void(Room&)> set_up, const RoomOptions& defaults = {});
 int server_main(int argc, const char* const* argv, const Simulation& simulation,

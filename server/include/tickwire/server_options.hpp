@@ -17,7 +17,8 @@ namespace tickwire {
 struct ServerLimits {
   /// Further clients are refused.
   std::size_t clients = 10'000;
-  /// With those that have not said hello, and HTTP requests. Further ones wait until one closes.
+  /// With those that have not said hello, and HTTP requests. Further ones wait until one closes,
+  /// or on the HTTP port get only `/healthz` and `/metrics`.
   std::size_t connections = 16'384;
   /// From one IPv4 address or IPv6 /64 network. Loopback has no limit.
   std::size_t address_connections = 256;
@@ -92,6 +93,24 @@ struct ServerOptions {
   /// Also listen on UDP, at the port of `listen`: for `udp://` and `quic://` clients, and for
   /// browsers with WebTransport.
   bool quic = false;
+
+  /// A PEM or JWKS file with the public keys of an identity provider, for RS256 and ES256. With it,
+  /// each client needs a token.
+  std::string auth_public_key;
+  /// If given, a token's `aud` must name the first, and its `iss` must be the second.
+  std::string auth_audience;
+  std::string auth_issuer;
+  /// The claim that holds a client's name.
+  std::string auth_name_claim = "name";
+  /// For a token whose `role` is missing, or is neither `player` nor `spectator`.
+  std::optional<Role> auth_default_role;
+
+  /// The path under which a proxy shows the HTTP port, such as `/game`. Any path, and the room in
+  /// any address, may then begin with it.
+  std::string path_prefix;
+  /// The addresses or networks, such as `10.0.0.0/8`, of proxies whose word for a client's address
+  /// is believed: `X-Forwarded-For`, or a header of the PROXY protocol.
+  std::vector<std::string> trusted_proxies;
 };
 
 }  // namespace tickwire

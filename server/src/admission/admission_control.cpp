@@ -14,6 +14,7 @@
 #include "tickwire/detail/thrown_text.hpp"
 #include "tickwire/simulation.hpp"
 #include "tickwire/v1/session.pb.h"
+#include "web/path_prefix.hpp"
 
 namespace tickwire::detail {
 
@@ -22,6 +23,8 @@ AdmissionControl::AdmissionControl(const ServerOptions& options, Logger log,
     : limits_(options.limits),
       queued_bytes_(options.room.limits.queued_bytes),
       log_(std::move(log)),
+      tokens_(TokenReader::of(options, log_)),
+      path_prefix_(canonical_prefix(options.path_prefix)),
       allow_spectators_(options.allow_spectators),
       default_room_(options.room.name) {
   if (simulation != nullptr) {
@@ -29,11 +32,9 @@ AdmissionControl::AdmissionControl(const ServerOptions& options, Logger log,
     own_schema_ = std::make_unique<v1::Schema>();
     LocalSchema(simulation->schema, SchemaForm::client).wire().to_proto(*own_schema_);
   }
-  if (!options.auth_key) return;
-  if (allow_spectators_) {
+  if (tokens_ && allow_spectators_) {
     throw OptionError("with a key a spectator needs a token, so they cannot all be allowed too");
   }
-  key_ = options.auth_key;
 }
 
 AdmissionControl::~AdmissionControl() = default;
@@ -53,10 +54,11 @@ Restrictions AdmissionControl::check(v1::Hello& hello, const Peer& peer) {
     throw Refused(Refusal::hello, "this server does not know that encoding");
   }
 
+  hello.set_room(std::string(without_prefix('/' + hello.room(), path_prefix_).substr(1)));
   Restrictions restrictions;
   std::optional<Claims> claims;
-  if (key_) {
-    claims = check_token(*key_, hello, restrictions);
+  if (tokens_) {
+    claims = check_token(hello, restrictions);
   } else if (!allow_spectators_ && !peer.on_loopback_port) {
     restrictions.watching.emplace(Refusal::spectator,
                                   "this server admits no spectators on this port, since they see "
@@ -84,23 +86,22 @@ void AdmissionControl::check_schema(v1::Hello& hello) const {
   hello.mutable_schema()->set_game(whole->game());
 }
 
-Claims AdmissionControl::check_token(const AuthKey& key, v1::Hello& hello,
-                                     Restrictions& restrictions) const {
+Claims AdmissionControl::check_token(v1::Hello& hello, Restrictions& restrictions) const {
   // A token that was pasted, or read from a file, often ends in a line break.
   const std::string token = boost::trim_copy_if(hello.token(), boost::is_any_of(" \t\r\n"));
   if (token.empty()) {
     throw Refused(Refusal::token_missing, "this server needs a token, and the client gave none");
   }
-  const auto now = std::chrono::system_clock::now();
-  Claims claims;
+  TokenReader::Reading reading;
   try {
-    claims = read_token(key, token, now);
+    reading = tokens_->read(token, std::chrono::system_clock::now());
   } catch (const Error& error) {
     throw Refused(Refusal::token_invalid, error.what());
   }
 
+  const Claims& claims = reading.claims;
   const bool plays = hello.role() == v1::ROLE_PLAYER;
-  if (now >= claims.expires) {
+  if (reading.expired) {
     restrictions.joining.emplace(Refusal::token_expired, "the token has expired; get a new one");
     if (!plays || hello.secret().empty()) throw Refused(*restrictions.joining);
   }

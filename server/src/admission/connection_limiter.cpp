@@ -24,9 +24,10 @@ std::string counted_address(const boost::asio::ip::address& address) {
   return ip::address_v6(bytes).to_string() + "/64";
 }
 
-ConnectionLimiter::Ticket ConnectionLimiter::take(const std::string& address, TimePoint now) {
+ConnectionLimiter::Ticket ConnectionLimiter::take(const std::string& address, TimePoint now,
+                                                  bool is_spare) {
   const std::scoped_lock lock{mutex_};
-  if (address.empty()) return {occupy(nullptr), std::nullopt};
+  if (address.empty()) return {occupy({address, is_spare}, nullptr), std::nullopt};
   forget_quiet_addresses(now);
   const auto rate = static_cast<double>(limits_.connect_rate);
   const double burst = rate * seconds_of_connects_saved;
@@ -47,7 +48,7 @@ ConnectionLimiter::Ticket ConnectionLimiter::take(const std::string& address, Ti
   // Telling it why costs a permit and a handshake, so that has a limit too.
   if (use.open / 2 >= limits_.address_connections || saved < 1 - rate) return ticket;
   use.connects.spend(1, now);
-  ticket.permit = occupy(&use);
+  ticket.permit = occupy({address, is_spare}, &use);
   return ticket;
 }
 
@@ -60,14 +61,15 @@ void ConnectionLimiter::forget_quiet_addresses(TimePoint now) {
   });
 }
 
-ConnectionLimiter::Permit ConnectionLimiter::occupy(AddressUse* use) {
-  ++taken_;
+ConnectionLimiter::Permit ConnectionLimiter::occupy(Place place, AddressUse* use) {
+  if (!place.is_spare) ++taken_;
   if (use != nullptr) ++use->open;
-  return {this, [use](ConnectionLimiter* limiter) {
-            const std::scoped_lock lock{limiter->mutex_};
-            --limiter->taken_;
+  return {new Place(std::move(place)), [this, use](const Place* given_up) {
+            const std::unique_ptr<const Place> owned{given_up};
+            const std::scoped_lock lock{mutex_};
+            if (!owned->is_spare) --taken_;
             if (use != nullptr) --use->open;
-            if (limiter->wake_) std::exchange(limiter->wake_, nullptr)();
+            if (wake_) std::exchange(wake_, nullptr)();
           }};
 }
 

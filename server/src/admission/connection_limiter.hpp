@@ -28,8 +28,14 @@ std::string counted_address(const boost::asio::ip::address& address);
 class ConnectionLimiter {
  public:
   using TimePoint = std::chrono::steady_clock::time_point;
+  struct Place {
+    /// A `counted_address`.
+    std::string address;
+    /// It came when the server was full, and so counts only against its address.
+    bool is_spare = false;
+  };
   /// One open connection, which counts until this is reset.
-  using Permit = std::shared_ptr<void>;
+  using Permit = std::shared_ptr<const Place>;
 
   struct Ticket {
     /// Null if the address is so far past a limit that it is not even told why.
@@ -40,7 +46,7 @@ class ConnectionLimiter {
   explicit ConnectionLimiter(const ServerLimits& limits) : limits_(limits) {}
 
   /// For a new connection from a `counted_address`.
-  Ticket take(const std::string& address, TimePoint now);
+  Ticket take(const std::string& address, TimePoint now, bool is_spare = false);
   std::size_t taken() const;
   /// Sets what runs, once and on any thread, when the next permit is released.
   void on_next_vacancy(std::function<void()> wake);
@@ -52,7 +58,7 @@ class ConnectionLimiter {
   };
 
   void forget_quiet_addresses(TimePoint now);
-  Permit occupy(AddressUse* use);
+  Permit occupy(Place place, AddressUse* use);
 
   ServerLimits limits_;
   mutable std::mutex mutex_;

@@ -4,7 +4,9 @@
 
 #include <boost/asio/post.hpp>
 #include <cmath>
+#include <filesystem>
 
+#include "admission/token_reader.hpp"
 #include "relay/publisher.hpp"
 #include "server/live/live_room.hpp"
 
@@ -12,6 +14,22 @@ namespace tickwire::detail {
 namespace {
 
 constexpr std::chrono::milliseconds absent_check_interval{50};
+
+// Returns what went wrong, if anything.
+std::string reload_files(const std::vector<std::string>& files, const std::string& what,
+                         const std::function<void()>& read, spdlog::logger& log) try {
+  if (files.empty()) return {};
+  for (const std::string& file : files) {
+    std::error_code ignored;
+    // It has been read to its end, and to wait for more could take for ever.
+    if (std::filesystem::is_other(file, ignored)) throw Error(file + ": a pipe is read only once");
+  }
+  read();
+  log.info("read the {} again", what);
+  return {};
+} catch (const Error& error) {
+  return fmt::format("{}; the server keeps the {} that it had", error.what(), what);
+}
 
 }  // namespace
 
@@ -67,6 +85,26 @@ void Host::stop() {
   stop_accepting();
   directory_.stop();
   end_if_done();
+}
+
+std::vector<std::string> Host::key_files() const {
+  return admission_.tokens() != nullptr ? admission_.tokens()->key_files()
+                                        : std::vector<std::string>();
+}
+
+bool Host::can_reload() const { return !options_.tls_cert.empty() || !key_files().empty(); }
+
+void Host::reload() {
+  const std::scoped_lock lock{reload_mutex_};
+  std::vector tls_files{options_.tls_cert, options_.tls_key};
+  std::erase(tls_files, "");
+  std::vector problems{
+      reload_files(
+          tls_files, "certificate",
+          [this] { listener_.read_certificate(options_.tls_cert, options_.tls_key); }, *log_),
+      reload_files(key_files(), "keys", [this] { admission_.tokens()->reload_keys(); }, *log_)};
+  std::erase(problems, "");
+  if (!problems.empty()) throw Error(fmt::format("{}", fmt::join(problems, "; ")));
 }
 
 void Host::stop_accepting() {

@@ -8,6 +8,7 @@
 #include <mutex>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "host/host_status.hpp"
 #include "host/room_router.hpp"
@@ -37,6 +38,7 @@ class Host {
   RoomRouter& router() { return router_; }
   const RoomDirectory& rooms() const { return directory_; }
   const HostStatus& status() const { return status_; }
+  const SessionCounters& counters() { return admission_.counters(); }
 
   /// Serves until the one room has ended or `stop` is called, drains the clients and finishes the
   /// feeds. Throws what the one room reports, or any room as the server stops. `on_serving` runs
@@ -44,8 +46,14 @@ class Host {
   void run(std::function<void()> after_tick = {}, const std::function<void()>& on_serving = {});
   void stop();
 
+  /// Whether it has read a certificate or a key from a file.
+  bool can_reload() const;
+  /// Reads those again. Throws if one is faulty, after it has taken the other.
+  void reload();
+
  private:
   bool many() const { return options_.rooms.limit > 0; }
+  std::vector<std::string> key_files() const;
   void stop_accepting();
   void note_ending(const std::string& name, std::shared_ptr<const RoomEnding> ending);
   void note_closed(HostedRoom& room, const std::optional<std::string>& problem);
@@ -60,6 +68,7 @@ class Host {
   ConnectionLimiter limiter_{options_.limits};
   Metrics metrics_;
   std::atomic<bool> started_ = false;
+  std::mutex reload_mutex_;
   std::mutex failure_mutex_;
   std::exception_ptr failure_;
 

@@ -81,4 +81,6 @@ void Server::run() { state_->host.run(); }
 
 void Server::stop() { state_->host.stop(); }
 
+void Server::reload() { state_->host.reload(); }
+
 }  // namespace tickwire

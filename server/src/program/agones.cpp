@@ -3,53 +3,23 @@
 #include <spdlog/logger.h>
 
 #include <algorithm>
-#include <boost/asio/ip/tcp.hpp>
-#include <charconv>
-#include <iomanip>
 #include <utility>
-
-#include "cli/command_line.hpp"
-#include "schema/json/json_text.hpp"
 
 namespace tickwire::detail {
 namespace {
 
-constexpr std::chrono::seconds sidecar_patience{2};
-constexpr std::chrono::milliseconds sidecar_retry_pause{250};
-
-// Returns what went wrong, if anything.
-std::string post_to_sidecar(std::uint16_t port, const char* path) {
-  using boost::asio::ip::tcp;
-  tcp::iostream stream;
-  stream.expires_after(sidecar_patience);
-  stream.connect(tcp::endpoint(boost::asio::ip::address_v4::loopback(), port));
-  stream << "POST " << path << " HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n"
-         << "Content-Type: application/json\r\nContent-Length: 2\r\n\r\n{}" << std::flush;
-  std::string version;
-  int status = 0;
-  stream >> std::setw(16) >> version >> status;
-  if (stream.error()) return stream.error().message();
-  if (!stream || !version.starts_with("HTTP/")) return "its answer is not HTTP";
-  return status == 200 ? "" : fmt::format("it answers {} with status {}", path, status);
-}
+// How soon a first client is noticed, and a call that has failed is repeated.
+constexpr std::chrono::milliseconds agones_round{100};
 
 }  // namespace
 
-std::optional<std::uint16_t> agones_port(const Logger& log) {
-  const std::string text = read_variable("AGONES_SDK_HTTP_PORT", log);
-  if (text.empty()) return std::nullopt;
-  std::uint16_t port = 0;
-  const char* const end = text.data() + text.size();
-  if (std::from_chars(text.data(), end, port).ptr != end || port == 0) {
-    throw UsageError("AGONES_SDK_HTTP_PORT: " + quote(text) + " is not a port from 1 to 65535");
-  }
-  return port;
-}
-
-Agones::Agones(std::optional<std::uint16_t> port, std::function<bool()> ticking, Logger log,
-               std::chrono::milliseconds interval)
-    : port_(port), ticking_(std::move(ticking)), log_(std::move(log)), interval_(interval) {
-  if (port_) thread_ = std::thread([this] { run(); });
+Agones::Agones(std::optional<std::uint16_t> port, const AgonesOptions& options,
+               std::function<Activity()> activity, std::function<void()> stop_server, Logger log)
+    : options_(options),
+      activity_(std::move(activity)),
+      stop_server_(std::move(stop_server)),
+      log_(std::move(log)) {
+  if (port) thread_ = std::thread(&Agones::run, this, AgonesSidecar(*port, log_));
 }
 
 Agones::~Agones() {
@@ -62,7 +32,7 @@ void Agones::ready() { advance(Stage::ready); }
 void Agones::stop() { advance(Stage::stopped); }
 
 void Agones::shutdown() {
-  if (!port_) return;
+  if (!thread_.joinable()) return;
   advance(Stage::over);
   std::unique_lock lock{mutex_};
   changed_.wait(lock, [this] { return stage_ == Stage::stopped; });
@@ -74,38 +44,53 @@ void Agones::advance(Stage stage) {
   changed_.notify_all();
 }
 
-void Agones::run() {
-  Stage told = Stage::starting;
+void Agones::run(AgonesSidecar sidecar) {
+  Clock::time_point next_report;
   std::unique_lock lock{mutex_};
   while (stage_ != Stage::stopped) {
     const Stage stage = stage_;
     lock.unlock();
-    if (told != stage && post(stage == Stage::ready ? "/ready" : "/shutdown")) {
-      told = stage;
-      log_->info(stage == Stage::ready ? "told Agones that the server is ready"
-                                       : "told Agones that the match is over; waiting for SIGTERM");
+    const Activity activity = activity_();
+    if (stage == Stage::ready) follow_match(sidecar, activity);
+    if (stage == Stage::over && sidecar.post("/shutdown")) {
+      return log_->info("told Agones that the match is over; waiting for SIGTERM");
     }
-    if (told == Stage::over) return;
-    const bool done = ticking_() && post("/health") && told == stage;
-    if (done) failure_.clear();
+    if (activity.ticking && Clock::now() >= next_report && sidecar.post("/health")) {
+      next_report = Clock::now() + options_.interval;
+    }
     lock.lock();
-    changed_.wait_for(lock, done ? interval_ : std::min(interval_, sidecar_retry_pause),
+    changed_.wait_for(lock, std::min(options_.interval, agones_round),
                       [&] { return stage_ != stage; });
   }
 }
 
-bool Agones::post(const char* path) {
-  std::string failure;
-  try {
-    failure = post_to_sidecar(*port_, path);
-  } catch (const std::exception& error) {
-    failure = error.what();
+void Agones::follow_match(AgonesSidecar& sidecar, const Activity& activity) {
+  if (!allocated_ && (!told_ready_ || Clock::now() >= next_look_)) {
+    next_look_ = Clock::now() + options_.interval;
+    const std::optional<std::string> state = sidecar.state();
+    // Without it, to say that the server is ready could undo an allocation.
+    if (!state && !told_ready_) return;
+    allocated_ = state == "Allocated";
+    last_needed_ = Clock::now();
+    if (allocated_) log_->info("Agones has allocated the server");
   }
-  if (failure.empty()) return true;
-  if (std::exchange(failure_, failure) != failure) {
-    log_->warn("the Agones sidecar on port {}: {}; trying again", *port_, failure);
+  if (!allocated_ && !told_ready_) {
+    told_ready_ = sidecar.post("/ready");
+    if (!told_ready_) return;
+    log_->info("told Agones that the server is ready");
   }
-  return false;
+  if (!allocated_ && activity.entries > 0 && sidecar.post("/allocate")) {
+    allocated_ = true;
+    log_->info("told Agones that the server is allocated, since a client has come");
+  }
+
+  const bool had_visit = std::exchange(entries_, activity.entries) != activity.entries;
+  if (!allocated_ || activity.busy || had_visit) last_needed_ = Clock::now();
+  if (!allocated_ || options_.idle_time.count() == 0) return;
+  if (Clock::now() - last_needed_ < options_.idle_time) return;
+  log_->info("stopping, since the allocated server has had no client for {:g} s",
+             std::chrono::duration<double>(std::exchange(options_.idle_time, {})).count());
+  stop_server_();
 }
 
 }  // namespace tickwire::detail

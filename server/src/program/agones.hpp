@@ -1,4 +1,7 @@
-// Tells Agones, through the HTTP port of its sidecar, how a server is doing.
+// Takes a server through the life cycle of an Agones GameServer: Ready, Allocated and Shutdown.
+//
+// Agones may delete or hand out a pod that is Ready, and never touches one that is Allocated. So a
+// pod allocates itself if a client comes first, and an allocated one has to end itself.
 #pragma once
 
 #include <chrono>
@@ -7,23 +10,37 @@
 #include <functional>
 #include <mutex>
 #include <optional>
-#include <string>
 #include <thread>
 
-#include "cli/logging.hpp"
+#include "program/agones_sidecar.hpp"
 
 namespace tickwire::detail {
 
-/// The port in AGONES_SDK_HTTP_PORT, if that is set. Throws UsageError if it is no port.
-std::optional<std::uint16_t> agones_port(const Logger& log);
+struct AgonesOptions {
+  /// Every container of a pod is told of the sidecar, and only one may talk to it.
+  bool wanted = false;
+  /// An allocated server that has not been busy for this long is stopped. Zero is never.
+  std::chrono::milliseconds idle_time = std::chrono::minutes{5};
+  /// Between reports of health, and between looks at the pod's state.
+  std::chrono::milliseconds interval = std::chrono::seconds{2};
+};
 
 /// Thread-safe. Its own thread makes the calls, and repeats each until the sidecar has taken it.
 /// Without a port it has no thread, and does nothing.
 class Agones {
  public:
-  /// Health is reported at each `interval` at which `ticking`, called on that thread, is true.
-  Agones(std::optional<std::uint16_t> port, std::function<bool()> ticking, Logger log,
-         std::chrono::milliseconds interval = std::chrono::seconds{2});
+  struct Activity {
+    /// Health is reported only while this holds.
+    bool ticking = false;
+    /// How many clients have been let in so far.
+    std::uint64_t entries = 0;
+    /// It has a client, or runs a match that will end by itself.
+    bool busy = false;
+  };
+
+  /// Both functions are called on that thread. `stop_server` must lead to `shutdown`.
+  Agones(std::optional<std::uint16_t> port, const AgonesOptions& options,
+         std::function<Activity()> activity, std::function<void()> stop_server, Logger log);
   Agones(const Agones&) = delete;
   Agones& operator=(const Agones&) = delete;
   ~Agones();
@@ -36,18 +53,24 @@ class Agones {
   void stop();
 
  private:
+  using Clock = std::chrono::steady_clock;
   enum class Stage { starting, ready, over, stopped };
 
   void advance(Stage stage);
-  void run();
-  bool post(const char* path);
+  void run(AgonesSidecar sidecar);
+  void follow_match(AgonesSidecar& sidecar, const Activity& activity);
 
-  std::optional<std::uint16_t> port_;
-  std::function<bool()> ticking_;
+  AgonesOptions options_;
+  std::function<Activity()> activity_;
+  std::function<void()> stop_server_;
   Logger log_;
-  std::chrono::milliseconds interval_;
-  // What was last logged of a failure that has not been mended.
-  std::string failure_;
+
+  // Only for its thread.
+  Clock::time_point next_look_;
+  Clock::time_point last_needed_;
+  std::uint64_t entries_ = 0;
+  bool told_ready_ = false;
+  bool allocated_ = false;
 
   std::mutex mutex_;
   std::condition_variable changed_;

@@ -2,14 +2,15 @@
 
 #include <spdlog/logger.h>
 
+#include <cstdlib>
 #include <utility>
 
 namespace tickwire::detail {
 
-ProcessSignals::ProcessSignals(Logger log, std::function<void()> stop)
-    : log_(std::move(log)), stop_(std::move(stop)) {
-  // Under `nohup` it stays ignored.
-  if (std::signal(SIGHUP, SIG_IGN) != SIG_IGN) signals_.add(SIGHUP);
+ProcessSignals::ProcessSignals(Logger log, std::function<void()> stop, std::function<void()> reload)
+    : log_(std::move(log)), stop_(std::move(stop)), reload_(std::move(reload)) {
+  // Under `nohup` it must not stop the server.
+  if (reload_ || std::signal(SIGHUP, SIG_IGN) != SIG_IGN) signals_.add(SIGHUP);
   wait();
 }
 
@@ -27,7 +28,9 @@ void ProcessSignals::wait() {
 }
 
 void ProcessSignals::handle(int number) {
-  if (!first_signal_) {
+  if (number == SIGHUP && reload_) {
+    reload();
+  } else if (!first_signal_) {
     first_signal_ = Clock::now();
     log_->info("stopping on {}", number == SIGINT   ? "SIGINT"
                                  : number == SIGHUP ? "SIGHUP"
@@ -39,7 +42,13 @@ void ProcessSignals::handle(int number) {
   } else {
     signals_.clear();
     std::raise(number);
+    // The first process of a container does not die of a signal that it has no handler for.
+    std::_Exit(128 + number);
   }
+}
+
+void ProcessSignals::reload() try { reload_(); } catch (const std::exception& error) {
+  log_->error("{}", error.what());
 }
 
 }  // namespace tickwire::detail

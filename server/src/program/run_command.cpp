@@ -18,6 +18,7 @@ struct RunArguments {
   std::string simulation;
   std::vector<std::string> settings;
   ServerOptions options;
+  AgonesOptions agones{.wanted = true};
   std::optional<Flag> lag_flag;
 };
 
@@ -86,7 +87,8 @@ int run_simulation(const ServerProgram& program, RunArguments& arguments,
       return feed;
     };
   }
-  serve(arguments.options, log, std::move(make_room), &simulation, std::move(after_tick));
+  serve(arguments.options, arguments.agones, log, std::move(make_room), &simulation,
+        std::move(after_tick));
   return exit_done;
 }
 
@@ -173,6 +175,10 @@ void add_run_command(CommandLine& line, const ServerProgram& program) {
       .not_empty("the URL");
   run.whole("--publish-format", arguments->options.room.publish_format,
             "2 takes fewer bytes than 1, but a relay of version 1.0 cannot read it", 1, 2);
+  run.mebibytes("--publish-limit", arguments->options.room.publish_limit,
+                "What NATS keeps of all rooms together")
+      .show_default("up to 1024");
+  add_agones_flags(run, arguments->agones);
   run.add_variables();
   run.list("--set", arguments->settings,
            "Settings that the simulation declares (Env:TICKWIRE_SET, separated by spaces)")

@@ -22,7 +22,24 @@ void add_time_limit(Command& command, const char* flag, std::chrono::millisecond
 // To ignore it, as any other is ignored, would turn a protection off.
 void refuse_empty_variable(const std::string& name, const std::string& value, const char* risk) {
   if (!value.empty() || !variable_is_empty(name)) return;
-  throw UsageError(name + " is set but empty; give it a file's name, or unset it to " + risk);
+  throw UsageError(name + " is set but empty; give it a value, or unset it to " + risk);
+}
+
+void add_provider_flags(Command& command, ServerOptions& options) {
+  command.file("--auth-public-key", options.auth_public_key,
+               "Admit only clients with a token of RS256 or ES256 that fits this PEM or JWKS file");
+  command.text("--auth-audience", options.auth_audience, "What a token's aud must name")
+      .not_empty();
+  command.text("--auth-issuer", options.auth_issuer, "What a token's iss must be").not_empty();
+  command.text("--auth-name-claim", options.auth_name_claim, "The claim that holds a client's name")
+      .type("CLAIM")
+      .not_empty()
+      .show_default();
+  const auto store_role = [&options](const std::string& role) {
+    options.auth_default_role = role == "player" ? Role::player : Role::spectator;
+  };
+  command.choice("--auth-default-role", store_role, {"player", "spectator"},
+                 "The role of a token that has neither of these");
 }
 
 }  // namespace
@@ -38,9 +55,14 @@ void add_security_flags(Command& command, ServerOptions& options) {
   key.check(needs_tls).needs(certificate);
   const auto key_file = std::make_shared<std::string>();
   command.file("--auth-key", *key_file, "Admit only clients with a token signed by this key");
+  add_provider_flags(command, options);
   // Last, so that --help and mistakes in other flags need no file.
   command.after_flags([&options, key_file] {
     refuse_empty_variable("TICKWIRE_AUTH_KEY", *key_file, "admit clients without tokens");
+    refuse_empty_variable("TICKWIRE_AUTH_PUBLIC_KEY", options.auth_public_key,
+                          "do without a public key");
+    refuse_empty_variable("TICKWIRE_AUTH_AUDIENCE", options.auth_audience, "take any audience");
+    refuse_empty_variable("TICKWIRE_AUTH_ISSUER", options.auth_issuer, "take any issuer");
     refuse_empty_variable("TICKWIRE_TLS_CERT", options.tls_cert, "serve without TLS");
     refuse_empty_variable("TICKWIRE_TLS_KEY", options.tls_key, "serve without TLS");
     if (!key_file->empty()) options.auth_key = AuthKey::from_file(*key_file);
@@ -51,7 +73,8 @@ void add_security_flags(Command& command, ServerOptions& options) {
   ServerLimits& limits = options.limits;
   add_limit(command, "--max-clients", limits.clients, "Clients in all; further ones are refused");
   add_limit(command, "--max-connections", limits.connections,
-            "Connections in all, with handshakes and HTTP; further ones wait");
+            "Connections in all, with handshakes and HTTP; further ones wait, or on HTTP get only "
+            "/healthz and /metrics");
   add_limit(command, "--max-address-connections", limits.address_connections,
             "Connections from one address, unless that is loopback");
   add_limit(command, "--max-hello-bytes", limits.hello_bytes,

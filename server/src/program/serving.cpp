@@ -5,14 +5,16 @@
 #include <algorithm>
 #include <csignal>
 #include <iostream>
+#include <tuple>
 
+#include "admission/trusted_proxies.hpp"
 #include "ecs/threads/workers.hpp"
 #include "game/settings.hpp"
 #include "live/room_checks.hpp"
-#include "program/agones.hpp"
 #include "program/process_signals.hpp"
 #include "program/security_flags.hpp"
 #include "server/pacing/link_pacer.hpp"
+#include "web/path_prefix.hpp"
 #include "web/web_site.hpp"
 
 namespace tickwire::detail {
@@ -35,6 +37,15 @@ std::size_t raise_descriptor_limit(std::size_t rooms) {
   const rlimit raised{limit.rlim_max, limit.rlim_max};
   if (setrlimit(RLIMIT_NOFILE, &raised) == 0) limit = raised;
   return limit.rlim_cur - std::min(reserved, limit.rlim_cur / 2);
+}
+
+Agones::Activity activity_of(Host& host, const ServerOptions& options) {
+  const StatusSource::Health health = host.status().health();
+  const bool has_an_end = options.rooms.limit == 0 && options.room.last_tick;
+  return {.ticking = health != StatusSource::Health::stalled,
+          .entries = host.counters().entries,
+          .busy = host.counters().clients > 0 ||
+                  (has_an_end && health == StatusSource::Health::running)};
 }
 
 }  // namespace
@@ -63,6 +74,17 @@ void add_listening_flags(Command& command, ServerOptions& options) {
       .type("URL")
       .comma_separated()
       .check(canonical_origin);
+  command
+      .text("--path-prefix", options.path_prefix,
+            "The path under which a proxy shows the HTTP port")
+      .type("PATH")
+      .check(canonical_prefix);
+  command
+      .list("--trust-proxy", options.trusted_proxies,
+            "A proxy whose X-Forwarded-For or PROXY header gives a client's address")
+      .type("ADDRESS[/BITS]")
+      .comma_separated()
+      .check([](const std::string& text) { std::ignore = TrustedProxies({text}); });
   command.text("--page", options.page_folder, "Serve this folder's files under /play/")
       .type("FOLDER")
       .not_empty("the folder's name");
@@ -82,7 +104,17 @@ Flag add_lag_flag(Command& command, std::chrono::duration<double>& lag) {
       longest_lag_limit.count());
 }
 
-void serve(ServerOptions options, const Logger& log, RoomMaker make_room,
+void add_agones_flags(Command& command, AgonesOptions& agones) {
+  if (!agones.wanted) {
+    command.toggle("--agones", agones.wanted,
+                   "Talk to the Agones sidecar, in a pod that has no game besides this");
+  }
+  command.seconds("--agones-idle-time", agones.idle_time,
+                  "Shut an allocated pod down once it has had no client for this long; 0 is never",
+                  0, 1e9);
+}
+
+void serve(ServerOptions options, const AgonesOptions& pod, const Logger& log, RoomMaker make_room,
            const Simulation* simulation, std::function<void()> after_tick) try {
   if (options.http == "off" && !options.page_folder.empty()) {
     throw UsageError("--page cannot be served with --http off");
@@ -97,13 +129,15 @@ void serve(ServerOptions options, const Logger& log, RoomMaker make_room,
       std::min(options.limits.connections, raise_descriptor_limit(options.rooms.limit));
 
   Host host{options, log, std::move(make_room), simulation};
-  Agones agones{agones_port(log),
-                [&host] { return host.status().health() != StatusSource::Health::stalled; }, log};
+  Agones agones{pod.wanted ? agones_port(log) : std::nullopt, pod,
+                [&] { return activity_of(host, options); }, [&host] { host.stop(); }, log};
   const auto stop = [&] {
     host.stop();
     agones.stop();
   };
-  const ProcessSignals signals{log, stop};
+  std::function<void()> reload;
+  if (host.can_reload()) reload = [&host] { host.reload(); };
+  const ProcessSignals signals{log, stop, reload};
   if (options.rooms.limit == 0) host.router().open(options.room);
   host.run(std::move(after_tick), [&] {
     const Listener& listener = host.listener();

@@ -10,19 +10,11 @@ struct TokenArguments {
   std::string key;
   Claims claims;
   std::uint64_t lifetime = 3600;
-  std::vector<std::string> custom;
 };
 
 int print_token(const TokenArguments& arguments) {
   Claims claims = arguments.claims;
   claims.expires = std::chrono::system_clock::now() + std::chrono::seconds(arguments.lifetime);
-  for (const std::string& word : arguments.custom) {
-    const std::size_t equals = word.find('=');
-    if (equals == 0 || equals == std::string::npos) {
-      throw UsageError("--claim: \"" + word + "\" is not NAME=VALUE");
-    }
-    claims.custom[word.substr(0, equals)] = word.substr(equals + 1);
-  }
   const AuthKey key = AuthKey::from_file(arguments.key);
   try {
     std::cout << key.sign(claims) << '\n';
@@ -60,8 +52,7 @@ void add_token_command(CommandLine& line, const ServerProgram& program) {
   token.whole("--lifetime", arguments->lifetime, "How long it can be used to join", 1, ten_years)
       .type("SECONDS")
       .show_default();
-  token.list("--claim", arguments->custom, "A claim for the game's admission check")
-      .type("NAME=VALUE");
+  token.pairs("--claim", arguments->claims.custom, "A further claim, such as aud=game");
 }
 
 }  // namespace tickwire::detail

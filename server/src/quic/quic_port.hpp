@@ -36,6 +36,10 @@ class QuicPort {
   /// Forgets connections that ended a while ago.
   void check_time(TimePoint now);
   std::string browser_certificate_hash();
+  /// As QuicAcceptor's.
+  void read_certificate(const std::string& certificate, const std::string& key) {
+    acceptor_->read_certificate(certificate, key);
+  }
 
  private:
   void read();

@@ -8,6 +8,8 @@
 #include <mutex>
 #include <tuple>
 
+#include "transport/listening_port.hpp"
+
 namespace tickwire::detail {
 namespace {
 
@@ -137,6 +139,7 @@ UdpSocket::UdpSocket(boost::asio::io_context& io, const boost::asio::ip::udp::en
     : socket_(io, endpoint),
       outbox_(std::make_shared<PacketOutbox>(socket_.native_handle())),
       bound_(SocketAddress::of(socket_.local_endpoint())) {
+  keep_from_child_processes(socket_.native_handle());
   socket_.non_blocking(true);
   socket_.set_option(boost::asio::socket_base::receive_buffer_size(udp_buffer_bytes));
   socket_.set_option(boost::asio::socket_base::send_buffer_size(udp_buffer_bytes));

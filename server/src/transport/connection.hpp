@@ -44,6 +44,8 @@ class Connection : public std::enable_shared_from_this<Connection> {
   virtual void check_time(TimePoint now) = 0;
 
   bool closed() const { return closed_; }
+  /// Null once it is closed.
+  const ConnectionLimiter::Permit& permit() const { return permit_; }
   /// Drops it at once. A second call does nothing.
   void close() {
     if (std::exchange(closed_, true)) return;
@@ -60,7 +62,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
   virtual void drop() = 0;
 
   ConnectionOwner& owner() const { return *owner_; }
-  const ConnectionLimiter::Permit& permit() const { return permit_; }
+  void replace_permit(ConnectionLimiter::Permit permit) { permit_ = std::move(permit); }
   template <class Derived>
   std::shared_ptr<Derived> shared(Derived* self) {
     return {shared_from_this(), self};

@@ -97,7 +97,26 @@ class HttpConnection final : public Connection {
                                    "request is not valid HTTP: " +
                                        error.message()));
     }
-    route(parser_.get());
+    peer_.is_proxy ? take_from_proxy(parser_.get()) : route(parser_.get());
+  }
+
+  void take_from_proxy(const WebSocketConnection::Request& request) {
+    std::string hops;
+    for (auto [line, end] = request.equal_range("X-Forwarded-For"); line != end; ++line) {
+      hops.append(line->value()).append(",");
+    }
+    if (hops.empty()) return route(request);
+    const auto client = port_.reception.proxies().client_in(hops);
+    if (!client) {
+      const Refused refused{Refusal::protocol, "the proxy's X-Forwarded-For names no IP address"};
+      port_.admission.note_refusal(*port_.admission.log(), peer_.name, refused);
+      return respond(text_response(400, refused.what()));
+    }
+    Visitor visitor{peer_, permit()};
+    if (!port_.reception.forward(visitor, *client, 0)) return close();
+    peer_ = std::move(visitor.peer);
+    replace_permit(std::move(visitor.permit));
+    route(request);
   }
 
   void route(const WebSocketConnection::Request& request) {
@@ -107,12 +126,14 @@ class HttpConnection final : public Connection {
     WebRequest asked{.method = request.method_string(),
                      .target = request.target(),
                      .host = request[http::field::host],
-                     .upgrade = boost::beast::websocket::is_upgrade(request)};
+                     .upgrade = boost::beast::websocket::is_upgrade(request),
+                     .has_socket_key = request.count(http::field::sec_websocket_key) > 0};
     if (request.count(http::field::origin) > 0) asked.origin = request[http::field::origin];
     // A WebSocket is told in the protocol, since a browser would not show it this answer.
-    if (peer_.refusal && !asked.upgrade) {
+    if (peer_.refusal && !asked.upgrade && !port_.site.is_probe(asked)) {
       port_.admission.note_refusal(*port_.admission.log(), peer_.name, *peer_.refusal);
-      return respond(text_response(429, peer_.refusal->what()));
+      return respond(text_response(peer_.refusal->refusal == Refusal::clients ? 503 : 429,
+                                   peer_.refusal->what()));
     }
     WebResponse response = port_.site.answer(asked);
     if (response.status == WebResponse::upgrade) return upgrade();
@@ -128,9 +149,10 @@ class HttpConnection final : public Connection {
     if (parsed_ < received_) {
       return respond(text_response(400, "the client sent data before the WebSocket was open"));
     }
-    port_.on_upgrade(std::make_shared<WebSocketConnection>(
-        owner(), permit(), port_.admission, peer_, std::move(stream_), parser_.release()));
+    const auto socket = std::make_shared<WebSocketConnection>(
+        owner(), permit(), port_.admission, peer_, std::move(stream_), parser_.release());
     close();
+    port_.on_upgrade(socket);
   }
 
   void load(WebResponse pending) {

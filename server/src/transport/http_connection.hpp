@@ -6,6 +6,7 @@
 
 #include "replication/send/executor.hpp"
 #include "transport/connection.hpp"
+#include "transport/reception.hpp"
 #include "web/web_site.hpp"
 
 namespace tickwire::detail {
@@ -14,6 +15,7 @@ namespace tickwire::detail {
 struct HttpPort {
   const WebSite& site;
   AdmissionControl& admission;
+  Reception& reception;
   Executor disk;
   /// Takes a WebSocket, and starts it.
   std::function<void(const std::shared_ptr<Connection>&)> on_upgrade;

@@ -4,8 +4,10 @@
 
 #include <boost/asio/post.hpp>
 
+#include "admission/token_reader.hpp"
 #include "game/settings.hpp"
 #include "quic/quic_session_connection.hpp"
+#include "transport/proxy_header_connection.hpp"
 #include "transport/tcp_connection.hpp"
 
 namespace tickwire::detail {
@@ -34,8 +36,10 @@ Listener::Listener(boost::asio::io_context& io, const ServerOptions& options,
     : io_(io),
       admission_(admission),
       limiter_(limiter),
+      reception_(options, admission, limiter),
       route_(std::move(route)),
       tls_(tls_of(options)),
+      encrypts_(tls_ != nullptr),
       site_(options.http == "off" ? std::nullopt
                                   : std::make_optional<WebSite>(options, game_page, status)),
       tcp_port_(io, options.listen),
@@ -54,6 +58,7 @@ Listener::Listener(boost::asio::io_context& io, const ServerOptions& options,
   };
   web_.emplace(HttpPort{.site = *site_,
                         .admission = admission,
+                        .reception = reception_,
                         .disk = on_disk_thread,
                         .on_upgrade = [this](const auto& connection) { add(connection); }});
 }
@@ -78,7 +83,7 @@ void Listener::listen_for_quic(const ServerOptions& options) {
 
 std::optional<Address> Listener::quic_address() const {
   std::optional<Address> same = quic_port_ ? address() : std::nullopt;
-  if (same) same->scheme = tls_ ? Scheme::quic : Scheme::udp;
+  if (same) same->scheme = encrypts_ ? Scheme::quic : Scheme::udp;
   return same;
 }
 
@@ -87,9 +92,15 @@ void Listener::open() {
   check_time();
 }
 
+void Listener::read_certificate(const std::string& certificate, const std::string& key) {
+  auto fresh = server_tls(certificate, key);
+  if (quic_port_) quic_port_->read_certificate(certificate, key);
+  boost::asio::post(io_, [this, tls = std::move(fresh)] { tls_ = tls; });
+}
+
 void Listener::warn_of_exposure(const ServerOptions& options) const {
   if (tcp_port_.loopback && http_port_.loopback) return;
-  if (!options.auth_key) {
+  if (!needs_tokens(options)) {
     admission_.log()->info(
         options.allow_spectators
             ? "there is no key, so anyone may play, and anyone may see everything"
@@ -100,7 +111,7 @@ void Listener::warn_of_exposure(const ServerOptions& options) const {
 }
 
 std::string Listener::http_url() const {
-  return http_address() ? (tls_ ? "https://" : "http://") + http_address()->authority() : "";
+  return http_address() ? (encrypts_ ? "https://" : "http://") + http_address()->authority() : "";
 }
 
 void Listener::close() {
@@ -121,9 +132,10 @@ void Listener::accept() {
 
 void Listener::accept(ListeningPort& port) {
   if (port.accepting || !port.acceptor.is_open()) return;
-  const std::size_t most = admission_.limits().connections;
-  if (port.arrived && limiter_.taken() < most) admit(port);
-  if (limiter_.taken() >= most) return pause("the limit of connections is reached");
+  // A probe cannot wait for a vacancy, so the HTTP port goes on.
+  const auto must_wait = [&] { return &port == &tcp_port_ && reception_.is_full(); };
+  if (port.arrived && !must_wait()) admit(port);
+  if (must_wait()) return pause("the limit of connections is reached");
   port.accepting = true;
   port.acceptor.async_accept(
       port.peer, [this, &port](boost::system::error_code error, ClientSocket::Plain socket) {
@@ -147,35 +159,30 @@ void Listener::pause(const std::string& cause) {
                          cause);
 }
 
-template <class Endpoint>
-std::pair<ConnectionLimiter::Permit, Peer> Listener::count_in(const Endpoint& from,
-                                                              bool on_loopback_port) {
-  const Address address = address_of(from);
-  ConnectionLimiter::Ticket ticket =
-      limiter_.take(counted_address(from.address()), std::chrono::steady_clock::now());
-  Peer peer{address.authority(), address.host, on_loopback_port, std::move(ticket.refusal)};
-  if (!ticket.permit && peer.refusal)
-    admission_.note_refusal(*admission_.log(), peer.name, *peer.refusal);
-  return {std::move(ticket.permit), std::move(peer)};
-}
-
 // A client that is refused here turns to TCP, where it can wait for a vacancy.
 void Listener::admit(const boost::asio::ip::udp::endpoint& from,
                      const std::function<QuicArrival()>& accept) {
-  if (!tcp_port_.acceptor.is_open() || limiter_.taken() >= admission_.limits().connections) return;
-  auto [permit, peer] = count_in(from, tcp_port_.loopback);
-  if (!permit) return;
-  add(make_quic_connection(*this, std::move(permit), admission_, std::move(peer), accept(),
-                           site_ ? &*site_ : nullptr, io_.get_executor()));
+  if (!tcp_port_.acceptor.is_open() || reception_.is_full()) return;
+  auto visitor = reception_.receive(from.address(), from.port(), tcp_port_.loopback);
+  if (!visitor) return;
+  add(make_quic_connection(*this, std::move(visitor->permit), admission_, std::move(visitor->peer),
+                           accept(), site_ ? &*site_ : nullptr, io_.get_executor()));
 }
 
 void Listener::admit(ListeningPort& port) {
   ClientSocket socket = std::move(port.arrived.value());
   port.arrived.reset();
-  auto [permit, peer] = count_in(port.peer, port.loopback);
-  if (!permit || !prepare_socket(socket)) return;
-
+  auto visitor = reception_.receive(port.peer.address(), port.peer.port(), port.loopback);
+  if (!visitor || !prepare_socket(socket)) return;
   const bool http = &port == &http_port_;
+  if (reception_.proxies().empty()) return serve(http, std::move(socket), std::move(*visitor));
+  add(std::make_shared<ProxyHeaderConnection>(static_cast<ConnectionOwner&>(*this), reception_,
+                                              admission_, std::move(*visitor), std::move(socket),
+                                              std::bind_front(&Listener::serve, this, http)));
+}
+
+void Listener::serve(bool http, ClientSocket socket, Visitor visitor) {
+  auto& [peer, permit] = visitor;
   std::unique_ptr<TlsSession> tls;
   if (tls_) {
     tls = tls_->accept(http ? answer_to_plain_http
@@ -193,7 +200,13 @@ void Listener::admit(ListeningPort& port) {
 
 void Listener::add(const std::shared_ptr<Connection>& connection) {
   connections_[connection.get()] = connection;
+  if (connection->permit()->is_spare) spare_.add(*connection);
   connection->start();
+}
+
+void Listener::on_closed(Connection& connection) {
+  spare_.remove(connection);
+  connections_.erase(&connection);
 }
 
 // Put off, so that the read which brought the hello has returned before another thread comes.

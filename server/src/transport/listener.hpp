@@ -9,15 +9,17 @@
 #include <memory>
 #include <optional>
 #include <unordered_map>
+#include <vector>
 
 #include "quic/quic_port.hpp"
 #include "transport/http_connection.hpp"
 #include "transport/listening_port.hpp"
 #include "transport/session_connection.hpp"
+#include "transport/spare_connections.hpp"
 
 namespace tickwire::detail {
 
-/// Only `take_back` is thread-safe.
+/// Only `take_back` and `read_certificate` are thread-safe.
 class Listener final : public ConnectionOwner {
  public:
   /// Hands a connection that has stopped at its hello to its room, or throws the reason not to.
@@ -36,6 +38,8 @@ class Listener final : public ConnectionOwner {
   std::string http_url() const;
 
   void open();
+  /// For new connections to a listener that has one. Throws if a file is faulty, and then keeps it.
+  void read_certificate(const std::string& certificate, const std::string& key);
   /// Closes the TCP port, and refuses new QUIC connections. The HTTP port stays open, to tell
   /// probes that the server is stopping.
   void stop_accepting() { tcp_port_.close(); }
@@ -48,7 +52,7 @@ class Listener final : public ConnectionOwner {
 
  private:
   void on_hello(const std::shared_ptr<SessionConnection>& connection) override;
-  void on_closed(Connection& connection) override { connections_.erase(&connection); }
+  void on_closed(Connection& connection) override;
 
   void warn_of_exposure(const ServerOptions& options) const;
   void listen_for_quic(const ServerOptions& options);
@@ -57,8 +61,7 @@ class Listener final : public ConnectionOwner {
   void admit(ListeningPort& port);
   void admit(const boost::asio::ip::udp::endpoint& from,
              const std::function<QuicArrival()>& accept);
-  template <class Endpoint>
-  std::pair<ConnectionLimiter::Permit, Peer> count_in(const Endpoint& from, bool on_loopback_port);
+  void serve(bool http, ClientSocket socket, Visitor visitor);
   void pause(const std::string& cause);
   void add(const std::shared_ptr<Connection>& connection);
   void route(const std::shared_ptr<SessionConnection>& connection, std::optional<Refused> refusal);
@@ -68,8 +71,11 @@ class Listener final : public ConnectionOwner {
   boost::asio::io_context& io_;
   AdmissionControl& admission_;
   ConnectionLimiter& limiter_;
+  Reception reception_;
   Router route_;
   std::shared_ptr<const TlsContext> tls_;
+  // For other threads, which must not read `tls_`.
+  bool encrypts_;
   std::optional<WebSite> site_;
   std::optional<HttpPort> web_;
   ListeningPort tcp_port_;
@@ -79,6 +85,7 @@ class Listener final : public ConnectionOwner {
   TimePoint next_pause_warning_;
   bool closed_ = false;
   std::unordered_map<const Connection*, std::shared_ptr<Connection>> connections_;
+  SpareConnections spare_;
   std::optional<boost::asio::thread_pool> disk_thread_;
 };
 

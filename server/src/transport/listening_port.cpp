@@ -1,5 +1,7 @@
 #include "transport/listening_port.hpp"
 
+#include <fcntl.h>
+
 #include <algorithm>
 #include <boost/asio/io_context.hpp>
 #include <tuple>
@@ -31,6 +33,7 @@ tcp::acceptor listen_on(asio::io_context& io, const Address& address) {
 ListeningPort::ListeningPort(asio::io_context& io, const std::string& where) : acceptor(io) {
   if (where == "off") return;
   acceptor = listen_on(io, Address::parse_listener(where));
+  keep_from_child_processes(acceptor.native_handle());
   address = address_of(acceptor.local_endpoint());
   loopback = counted_address(acceptor.local_endpoint().address()).empty();
 }
@@ -47,7 +50,10 @@ std::string cannot_listen(const std::string& where, boost::system::error_code er
          (in_use ? "; stop what uses that port, or choose another (0 picks a free one)" : "");
 }
 
+void keep_from_child_processes(int socket) { ::fcntl(socket, F_SETFD, FD_CLOEXEC); }
+
 bool prepare_socket(ClientSocket& socket) {
+  keep_from_child_processes(socket.native_handle());
   boost::system::error_code error;
   std::ignore = socket.non_blocking(true, error);
   if (!error) std::ignore = socket.set_option(tcp::no_delay{true}, error);

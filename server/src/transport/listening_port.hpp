@@ -34,6 +34,9 @@ Address address_of(const Endpoint& endpoint) {
 /// Why a server cannot listen there, and what to do about it.
 std::string cannot_listen(const std::string& where, boost::system::error_code error);
 
+/// A program that the game starts would otherwise hold the socket open, after the server's end too.
+void keep_from_child_processes(int socket);
+
 /// Sets the options that an accepted socket needs, and returns false if it cannot.
 bool prepare_socket(ClientSocket& socket);
 

@@ -12,6 +12,10 @@
 namespace tickwire::detail {
 namespace {
 
+constexpr const char* host_advice =
+    "A proxy must pass on the browser's Host, with its port (in nginx, proxy_set_header Host "
+    "$http_host).";
+
 std::string in_lower_case(std::string_view text) {
   return boost::to_lower_copy(std::string(text), std::locale::classic());
 }
@@ -89,11 +93,13 @@ std::optional<std::string> WebGuard::refusal(std::string_view host,
                                              std::optional<std::string_view> origin) const {
   if (!allows_host(host)) {
     return "the Host " + quoted_header(host) +
-           " is not a name of this server; use its IP address, or start it with --allow-host";
+           " is not a name of this server; use its IP address, or start it with --allow-host. " +
+           host_advice;
   }
   if (origin && !allows_origin(*origin, host)) {
-    return "the Origin " + quoted_header(*origin) +
-           " is another site; to let its pages in, start the server with --allow-origin";
+    return "the Origin " + quoted_header(*origin) + " is another site than the Host " +
+           quoted_header(host) + ". " + host_advice +
+           " To let another site's pages in, start the server with --allow-origin";
   }
   return std::nullopt;
 }

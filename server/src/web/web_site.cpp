@@ -8,12 +8,17 @@
 #include "schema/json/json_text.hpp"
 #include "tickwire/error.hpp"
 #include "tickwire_viewer_page.hpp"
+#include "web/path_prefix.hpp"
 #include "web/web_files.hpp"
 
 namespace tickwire::detail {
 namespace {
 
 constexpr std::string_view game_page_root = "/play/";
+constexpr std::string_view upgrade_was_dropped =
+    "the request for a WebSocket has lost its Upgrade or its Connection; a proxy must pass both "
+    "on, "
+    "with HTTP/1.1";
 
 std::string_view state_of(const RoomStatus& room) {
   constexpr std::array<std::string_view, 4> names{"starting", "running", "held", "stopping"};
@@ -37,6 +42,17 @@ std::string json_members(const RoomStatus& room) {
       room.thinned_clients, 1e3 * room.usual_lag.count(), 1e3 * room.worst_lag.count());
 }
 
+std::string_view path_of(const WebRequest& request) {
+  return request.target.substr(0, request.target.find('?'));
+}
+
+// `query` is empty, or has its question mark.
+WebResponse redirect_to_folder(const std::string& folder, std::string_view query) {
+  WebResponse response = text_response(307, "the page is at " + folder);
+  response.headers.emplace_back("Location", folder + std::string(query));
+  return response;
+}
+
 std::filesystem::path find_page_folder(const std::string& name) {
   if (name.empty()) return {};
   std::error_code error;
@@ -50,6 +66,7 @@ std::filesystem::path find_page_folder(const std::string& name) {
 
 WebSite::WebSite(const ServerOptions& options, Page game_page, StatusSource& status)
     : guard_(options),
+      prefix_(canonical_prefix(options.path_prefix)),
       game_page_(game_page),
       page_folder_(find_page_folder(options.page_folder)),
       status_(status) {
@@ -62,11 +79,12 @@ WebResponse WebSite::answer(const WebRequest& request) const {
     response.headers.emplace_back("Allow", "GET, HEAD");
     return response;
   }
-  const std::string_view path = request.target.substr(0, request.target.find('?'));
-  if (!path.starts_with('/')) return text_response(400, "the path must begin with a slash");
+  const std::string_view whole_path = path_of(request);
+  if (!whole_path.starts_with('/')) return text_response(400, "the path must begin with a slash");
+  const std::string_view path = without_prefix(whole_path, prefix_);
   // A probe or a scraper may know the server by any name, and learns nothing of a game's state.
-  if (path == "/healthz" && !request.upgrade) return health();
-  if (path == "/metrics" && !request.upgrade) {
+  if (is_probe(request)) {
+    if (path == "/healthz") return health();
     return {.type = "text/plain; version=0.0.4; charset=utf-8", .bytes = status_.metrics()};
   }
   if (request.host.empty()) return text_response(400, "the request has no Host");
@@ -78,9 +96,18 @@ WebResponse WebSite::answer(const WebRequest& request) const {
     if (!status_.takes_clients()) return health();
     return {.status = WebResponse::upgrade};
   }
-  WebResponse response = content(path, request.target.substr(path.size()));
+  if (request.has_socket_key) return text_response(403, upgrade_was_dropped);
+  const std::string_view query = request.target.substr(whole_path.size());
+  // The pages name their files by relative paths.
+  if (whole_path == prefix_) return redirect_to_folder(prefix_ + '/', query);
+  WebResponse response = content(path, query);
   if (request.origin) response.headers.emplace_back("Access-Control-Allow-Origin", *request.origin);
   return response;
+}
+
+bool WebSite::is_probe(const WebRequest& request) const {
+  const std::string_view path = without_prefix(path_of(request), prefix_);
+  return !request.upgrade && (path == "/healthz" || path == "/metrics");
 }
 
 // The server's own pages have another port than the session: the HTTP port, or a proxy's usual one.
@@ -106,13 +133,10 @@ std::string WebSite::content_policy() const {
 WebResponse WebSite::content(std::string_view path, std::string_view query) const {
   if (path == "/stats") return stats(query);
   if (path == "/rooms") return rooms();
-  if (path == "/webtransport") return web_transport();
-  if (path == "/play") {
-    WebResponse response = text_response(307, "the game's page is at /play/");
-    response.headers.emplace_back("Location", std::string(game_page_root).append(query));
-    return response;
-  }
+  if (path == "/play") return redirect_to_folder(prefix_ + std::string(game_page_root), query);
   const bool of_game = path.starts_with(game_page_root);
+  // A client asks beside its address, whose room may have slashes.
+  if (!of_game && path.ends_with("/webtransport")) return web_transport();
   const auto file = file_path_of(path.substr(of_game ? game_page_root.size() : 1));
   if (!file)
     return text_response(400, "the path is malformed, or has a part that begins with a dot");
@@ -132,9 +156,9 @@ WebResponse WebSite::health() const {
 }
 
 WebResponse WebSite::stats(std::string_view query) const {
-  constexpr std::string_view key = "?room=";
-  const auto name = percent_decoded(query.starts_with(key) ? query.substr(key.size()) : "");
-  const std::optional<RoomStatus> room = name ? status_.room(*name) : std::nullopt;
+  const auto name = query_value(query.substr(query.empty() ? 0 : 1), "room");
+  if (!name) return text_response(404, "there is no such room: a % needs two hexadecimal digits");
+  const std::optional<RoomStatus> room = status_.room(*name);
   if (!room) return text_response(404, "there is no such room");
   std::string times;
   for (const std::chrono::duration<double, std::milli> took : room->tick_times) {

@@ -25,6 +25,8 @@ struct WebRequest {
   std::optional<std::string_view> origin;
   /// Whether it asks for a WebSocket.
   bool upgrade = false;
+  /// It has a WebSocket's key. If it does not ask for one, a proxy has dropped that wish.
+  bool has_socket_key = false;
 };
 
 /// What a browser needs in order to use WebTransport.
@@ -43,6 +45,8 @@ class WebSite {
   void offer(WebTransportOffer web_transport) { web_transport_ = std::move(web_transport); }
 
   WebResponse answer(const WebRequest& request) const;
+  /// Whether it is for `/healthz` or `/metrics`, which are answered past the limits of connections.
+  bool is_probe(const WebRequest& request) const;
   /// Whether a session may open. Only once WebTransport is offered.
   WebResponse answer_web_transport(std::string_view authority,
                                    std::optional<std::string_view> origin) const;
@@ -58,6 +62,7 @@ class WebSite {
   bool has_game_page() const { return !game_page_.empty() || !page_folder_.empty(); }
 
   WebGuard guard_;
+  std::string prefix_;
   Page game_page_;
   std::filesystem::path page_folder_;
   StatusSource& status_;

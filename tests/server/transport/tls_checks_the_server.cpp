@@ -1,37 +1,12 @@
 #include "net/quic/quic.hpp"
 #include "server/admission/guarded_game.hpp"
+#include "support/certificates.hpp"
 
 namespace tickwire::test {
 namespace {
 
 class Tls : public testing::Test {
  protected:
-  // Writes NAME.pem and NAME.key. Without an `issuer` it signs itself.
-  std::string issue(const std::string& name, const std::string& hosts,
-                    const std::string& issuer = "") {
-    std::vector<std::string> words{"openssl",
-                                   "req",
-                                   "-x509",
-                                   "-newkey",
-                                   "ec",
-                                   "-pkeyopt",
-                                   "ec_paramgen_curve:P-256",
-                                   "-noenc",
-                                   "-subj",
-                                   "/CN=" + name,
-                                   "-addext",
-                                   "subjectAltName=" + hosts,
-                                   "-keyout",
-                                   name + ".key",
-                                   "-out",
-                                   name + ".pem"};
-    if (!issuer.empty())
-      words.insert(words.end(), {"-CA", issuer + ".pem", "-CAkey", issuer + ".key"});
-    const Finished made = run(words, {.folder = folder.path()});
-    EXPECT_EQ(made.status, 0) << made.err;
-    return folder / (name + ".pem");
-  }
-
   ServerOptions serving(const std::string& name) const {
     return {.http = "127.0.0.1:0",
             .tls_cert = folder / (name + ".pem"),
@@ -48,8 +23,8 @@ class Tls : public testing::Test {
   }
 
   ScratchFolder folder;
-  std::string authority = issue("authority", "DNS:authority.test");
-  std::string own = issue("server", "DNS:localhost,IP:127.0.0.1", "authority");
+  std::string authority = issue_certificate(folder, "authority", "DNS:authority.test");
+  std::string own = issue_certificate(folder, "server", "DNS:localhost,IP:127.0.0.1", "authority");
 };
 
 TEST_F(Tls, CarriesPlayersOverEveryPort) {
@@ -93,8 +68,8 @@ TEST_F(Tls, CarriesALargeSnapshotAndTheReasonForTheEnd) {
 }
 
 TEST_F(Tls, AWrongCertificateIsRefusedWithItsReason) {
-  issue("elsewhere", "DNS:elsewhere.test", "authority");
-  issue("impostor", "DNS:localhost,IP:127.0.0.1");
+  issue_certificate(folder, "elsewhere", "DNS:elsewhere.test", "authority");
+  issue_certificate(folder, "impostor", "DNS:localhost,IP:127.0.0.1");
   ASSERT_EQ(run({"openssl", "x509", "-in", "impostor.pem", "-key", "impostor.key", "-days", "-1",
                  "-out", "old.pem"},
                 {.folder = folder.path()})

@@ -99,6 +99,27 @@ TEST(Http, BadAndOversizedRequestsAreRefusedAndTheServerGoesOn) {
   }
 }
 
+TEST(Http, QueriesAreParsedAsBrowsersWriteThem) {
+  RunningServer server{chatter(), {.http = "127.0.0.1:0", .rooms = {.limit = 5}}};
+  for (const char* name : {"default", "x", "a b", "a+b", "a&b=c"})
+    server->open_room({.name = name});
+  for (const auto& [query, room] : std::map<std::string, std::string>{{"", "default"},
+                                                                      {"?", "default"},
+                                                                      {"?room", "default"},
+                                                                      {"?myroom=x", "default"},
+                                                                      {"?_=1&room=x", "x"},
+                                                                      {"?room=x&_=%", "x"},
+                                                                      {"?&%72oom=x&room=y", "x"},
+                                                                      {"?room=a+b", "a b"},
+                                                                      {"?room=a%2Bb", "a+b"},
+                                                                      {"?room=a%26b=c", "a&b=c"}}) {
+    EXPECT_THAT(http_get(server->http_port(), "/stats" + query).body,
+                testing::StartsWith(R"({"name":")" + room + '"'))
+        << query;
+  }
+  EXPECT_THAT(http_get(server->http_port(), "/stats?room=100%").body, HasSubstr("hexadecimal"));
+}
+
 TEST(Http, ARequestMayComeInPiecesButNotTakeForEver) {
   RunningServer server{chatter(), {.http = "127.0.0.1:0"}};
   const HttpPeer slow{server->http_port()};

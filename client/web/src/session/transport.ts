@@ -18,17 +18,24 @@ export interface Link {
 /** Opens one connection. It throws if it cannot take the address. */
 export type Transport = (address: URL, events: LinkEvents) => Link;
 
+/** The class of the package `ws` passes its third argument on to Node, and others ignore it. */
+interface SocketClass {
+  new (address: string, protocols: string[], options: object): WebSocket;
+  readonly OPEN: number;
+}
+
 /** Connects to `ws://` and `wss://` addresses. Node before 22 must be given a WebSocket class. */
 export function webSocketTransport(socketClass?: unknown): Transport {
   return (address, events) => {
-    const Socket = (socketClass ?? globalThis.WebSocket) as typeof WebSocket | undefined;
+    const Socket = (socketClass ?? globalThis.WebSocket) as SocketClass | undefined;
     if (!Socket || !/^wss?:$/.test(address.protocol)) {
       throw new TickwireError(
         `cannot connect to ${address.href}: ${Socket ? "it is not a ws:// or wss:// address" : "there is no WebSocket here"}` +
           ' (for tcp:// in Node, use the transport of "tickwire/node")',
       );
     }
-    const socket = new Socket(address.href);
+    // Without that option, Node 18 tries only a name's first address.
+    const socket = new Socket(address.href, [], { autoSelectFamily: true });
     let opened = false;
     socket.binaryType = "arraybuffer";
     socket.onopen = () => {
@@ -54,8 +61,12 @@ export function webSocketTransport(socketClass?: unknown): Transport {
   };
 }
 
-/** The WebSocket address of the server that a page came from. */
-export function pageAddress(room = ""): string {
+/**
+ * The WebSocket address of the server that a page came from. `root` leads from the page to the
+ * server's viewer. With `".."`, a page in `/play/` also works under a proxy's path.
+ */
+export function pageAddress(room = "", root = "/"): string {
   const scheme = location.protocol === "https:" ? "wss" : "ws";
-  return `${scheme}://${location.host}/${encodeURIComponent(room)}`;
+  const path = new URL(root, `${location.protocol}//${location.host}${location.pathname}`).pathname;
+  return `${scheme}://${location.host}${path.replace(/\/?$/, "/")}${encodeURIComponent(room)}`;
 }

@@ -48,7 +48,7 @@ export function webTransport(fallback: Transport = webSocketTransport()): Transp
 
 async function openSession(address: URL): Promise<WebTransport> {
   const askedAt = performance.now();
-  const response = await fetch(`${address.origin.replace("ws", "http")}/webtransport`, {
+  const response = await fetch(new URL("webtransport", address.href.replace("ws", "http")), {
     signal: AbortSignal.timeout(longestPatienceMs),
   });
   const { port, sha256 = "" } = (await response.json()) as { port?: number; sha256?: string };

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <functional>
 #include <limits>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -74,6 +75,9 @@ class Command {
   Flag text(const std::string& name, const Store<const std::string&>& store,
             const std::string& help);
   Flag list(const std::string& name, std::vector<std::string>& target, const std::string& help);
+  /// Takes words of the form NAME=VALUE.
+  Flag pairs(const std::string& name, std::map<std::string, std::string>& target,
+             const std::string& help);
   Flag file(const std::string& name, std::string& target, const std::string& help);
   Flag choice(const std::string& name, const Store<const std::string&>& store,
               const std::vector<std::string>& choices, const std::string& help);

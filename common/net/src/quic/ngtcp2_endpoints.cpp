@@ -1,4 +1,5 @@
 // How connections begin, on both sides.
+#include <mutex>
 #include <utility>
 
 #include "quic/ngtcp2_connection.hpp"
@@ -42,6 +43,7 @@ class Ngtcp2Acceptor final : public QuicAcceptor {
                                          IdHook on_id, TimePoint now) override {
     const ngtcp2_pkt_hd header = initial_header(packet).value();
     const QuicCredentials& own = made_up(now).credentials;
+    const std::scoped_lock lock{given_mutex_};
     auto tls =
         std::make_unique<GnuTlsSession>(given_ ? given_ : own, takes_browsers_ ? own : nullptr);
     return std::make_unique<Ngtcp2Connection>(std::move(tls), path, header,
@@ -60,6 +62,12 @@ class Ngtcp2Acceptor final : public QuicAcceptor {
   }
 
   std::string browser_certificate_hash(TimePoint now) override { return made_up(now).hash; }
+
+  void read_certificate(const std::string& certificate, const std::string& key) override {
+    QuicCredentials fresh = detail::read_certificate(certificate, key);
+    const std::scoped_lock lock{given_mutex_};
+    given_ = std::move(fresh);
+  }
 
  private:
   const MadeUpCertificate& made_up(TimePoint now) {
@@ -99,6 +107,7 @@ class Ngtcp2Acceptor final : public QuicAcceptor {
     return status == 0 ? std::optional(id) : std::nullopt;
   }
 
+  std::mutex given_mutex_;
   QuicCredentials given_;
   bool takes_browsers_;
   std::array<std::uint8_t, 32> secret_{};

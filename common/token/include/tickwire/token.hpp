@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <map>
 #include <string>
+#include <vector>
 
 namespace tickwire {
 namespace detail {
@@ -37,7 +38,8 @@ class AuthKey {
  public:
   /// Throws if it is shorter than 32 bytes, or is a public key or a certificate.
   explicit AuthKey(std::string secret);
-  /// The file's bytes, without a byte order mark or the line ends at its end.
+  /// The file's bytes, without a byte order mark or the line ends at its end. A server also takes
+  /// tokens from a signer that has kept those, or has dropped the blanks around the key.
   static AuthKey from_file(const std::filesystem::path& file);
 
   /// A JSON Web Token, signed with HS256. Anyone who holds it can read it. Throws if no server
@@ -48,6 +50,9 @@ class AuthKey {
   friend struct detail::TokenSigner;
 
   std::string secret_;
+  std::filesystem::path file_;
+  // What other programs make of that file.
+  std::vector<std::string> other_readings_;
 };
 
 }  // namespace tickwire

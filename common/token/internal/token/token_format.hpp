@@ -18,8 +18,11 @@ bool is_own_claim(std::string_view name);
 void check_bearer_name(const std::string& name);
 
 struct TokenSigner {
-  /// The last part of a token of HS256 that begins with `text`.
-  static std::string signature(const AuthKey& key, std::string_view text);
+  /// Whether `signature` is the last part of a token of HS256 that begins with `text`. The time
+  /// that it takes says nothing of the right one.
+  static bool has_signed(const AuthKey& key, std::string_view text, std::string_view signature);
+  /// Empty if it is not from a file.
+  static const std::filesystem::path& file_of(const AuthKey& key) { return key.file_; }
 };
 
 }  // namespace tickwire::detail

@@ -26,6 +26,8 @@ class Schema;
 
 namespace tickwire::detail {
 
+class TokenReader;
+
 /// The other end of a connection.
 struct Peer {
   /// For logs.
@@ -34,8 +36,10 @@ struct Peer {
   std::string host;
   /// Whether the port that it came through is open to this machine alone.
   bool on_loopback_port = true;
-  /// Set if its address is over a limit.
+  /// Set if its address or the server is over a limit.
   std::optional<Refused> refusal;
+  /// It is a trusted proxy, which may still name the client that it stands for.
+  bool is_proxy = false;
 };
 
 /// What a client that has passed admission control may still not do.
@@ -49,6 +53,8 @@ struct Restrictions {
 struct SessionCounters {
   RefusalCounts refusals{};
   std::atomic<std::size_t> clients = 0;
+  /// How many have been let into a room so far.
+  std::atomic<std::uint64_t> entries = 0;
   std::atomic<std::uint64_t> resyncs = 0;
   std::atomic<std::uint64_t> sent_bytes = 0;
   std::atomic<std::size_t> quic_connections = 0;
@@ -65,7 +71,7 @@ struct SessionCounters {
 /// One thread at a time calls `check`. The rest is thread-safe.
 class AdmissionControl {
  public:
-  /// Reads the key, or throws. A server that only passes a stream on has no `simulation`.
+  /// Reads the keys, or throws. A server that only passes a stream on has no `simulation`.
   AdmissionControl(const ServerOptions& options, Logger log,
                    const Simulation* simulation = nullptr);
   AdmissionControl(const AdmissionControl&) = delete;
@@ -79,22 +85,25 @@ class AdmissionControl {
   ClientLog& client_log() { return client_log_; }
   SessionCounters& counters() { return counters_; }
   SnapshotBudget& snapshots() { return snapshots_; }
+  /// Null if the server has no key.
+  TokenReader* tokens() const { return tokens_.get(); }
 
   /// Throws Refused. It takes the token out of `hello`, and puts in what the token and the game's
-  /// check decide.
+  /// check decide, and the room without the path's prefix.
   Restrictions check(v1::Hello& hello, const Peer& peer);
   /// Counts it, and logs a warning.
   void note_refusal(spdlog::logger& log, std::string_view peer, const Refused& refused);
 
  private:
   void check_schema(v1::Hello& hello) const;
-  Claims check_token(const AuthKey& key, v1::Hello& hello, Restrictions& restrictions) const;
+  Claims check_token(v1::Hello& hello, Restrictions& restrictions) const;
   void ask_game(v1::Hello& hello, std::string_view host, std::optional<Claims> claims);
 
   ServerLimits limits_;
   std::size_t queued_bytes_;
   Logger log_;
-  std::optional<AuthKey> key_;
+  std::unique_ptr<TokenReader> tokens_;
+  std::string path_prefix_;
   bool allow_spectators_;
   std::string default_room_;
   std::unique_ptr<v1::Schema> own_schema_;

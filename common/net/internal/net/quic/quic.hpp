@@ -155,6 +155,8 @@ class QuicAcceptor {
 
   /// The SHA-256 of the certificate that browsers are shown at that time, in hexadecimal.
   virtual std::string browser_certificate_hash(TimePoint now) = 0;
+  /// For new connections. Any thread may call it. If it throws, the certificate stays as it was.
+  virtual void read_certificate(const std::string& certificate, const std::string& key) = 0;
 };
 
 /// With no PEM files it makes up a certificate, which browsers get in any case. Throws an Error
