@@ -6,10 +6,10 @@
 #include <openssl/pem.h>
 
 #include <array>
-#include <memory>
 #include <nlohmann/json.hpp>
 
 #include "admission/jwt_library.hpp"
+#include "platform/c_owned.hpp"
 #include "schema/json/json_input.hpp"
 #include "schema/json/json_text.hpp"
 #include "schema/wire/read_file.hpp"
@@ -25,17 +25,11 @@ constexpr const char* is_private_key =
     "this is a private key, which belongs with whoever signs; `openssl pkey -pubout` makes its "
     "public key";
 
-template <class T, void (*Release)(T*)>
-struct OpenSslDeleter {
-  void operator()(T* object) const { Release(object); }
-};
-template <class T, void (*Release)(T*)>
-using OpenSslOwned = std::unique_ptr<T, OpenSslDeleter<T, Release>>;
-using OwnedKey = OpenSslOwned<EVP_PKEY, EVP_PKEY_free>;
-using ParameterBuilder = OpenSslOwned<OSSL_PARAM_BLD, OSSL_PARAM_BLD_free>;
+using OwnedKey = COwned<EVP_PKEY, EVP_PKEY_free>;
+using ParameterBuilder = COwned<OSSL_PARAM_BLD, OSSL_PARAM_BLD_free>;
 
 std::string pem_of(EVP_PKEY& key) {
-  const OpenSslOwned<BIO, BIO_vfree> text{BIO_new(BIO_s_mem())};
+  const COwned<BIO, BIO_vfree> text{BIO_new(BIO_s_mem())};
   if (!text || PEM_write_bio_PUBKEY(text.get(), &key) != 1) throw Error("a key is not valid");
   char* data = nullptr;
   const long size = BIO_get_mem_data(text.get(), &data);
@@ -54,13 +48,12 @@ void add_if_usable(const OwnedKey& key, std::string id, std::vector<PublicKey>& 
 }
 
 OwnedKey key_of_pem_block(std::string_view block) {
-  const OpenSslOwned<BIO, BIO_vfree> text{
-      BIO_new_mem_buf(block.data(), static_cast<int>(block.size()))};
+  const COwned<BIO, BIO_vfree> text{BIO_new_mem_buf(block.data(), static_cast<int>(block.size()))};
   pem_password_cb* const no_passphrase = [](char*, int, int, void*) { return -1; };
   if (!block.starts_with("-----BEGIN CERTIFICATE")) {
     return OwnedKey{PEM_read_bio_PUBKEY(text.get(), nullptr, no_passphrase, nullptr)};
   }
-  const OpenSslOwned<X509, X509_free> certificate{
+  const COwned<X509, X509_free> certificate{
       PEM_read_bio_X509(text.get(), nullptr, no_passphrase, nullptr)};
   return OwnedKey{certificate ? X509_get_pubkey(certificate.get()) : nullptr};
 }
@@ -92,8 +85,8 @@ std::string jwk_bytes(const nlohmann::json& jwk, const char* name) {
 }
 
 OwnedKey key_of_parameters(const char* kind, const ParameterBuilder& builder) {
-  const OpenSslOwned<OSSL_PARAM, OSSL_PARAM_free> values{OSSL_PARAM_BLD_to_param(builder.get())};
-  const OpenSslOwned<EVP_PKEY_CTX, EVP_PKEY_CTX_free> context{
+  const COwned<OSSL_PARAM, OSSL_PARAM_free> values{OSSL_PARAM_BLD_to_param(builder.get())};
+  const COwned<EVP_PKEY_CTX, EVP_PKEY_CTX_free> context{
       EVP_PKEY_CTX_new_from_name(nullptr, kind, nullptr)};
   EVP_PKEY* key = nullptr;
   if (values && EVP_PKEY_fromdata_init(context.get()) == 1) {
@@ -105,9 +98,8 @@ OwnedKey key_of_parameters(const char* kind, const ParameterBuilder& builder) {
 OwnedKey rsa_key_of(const nlohmann::json& jwk) {
   const auto number = [&](const char* name) {
     const std::string bytes = jwk_bytes(jwk, name);
-    return OpenSslOwned<BIGNUM, BN_free>{
-        BN_bin2bn(reinterpret_cast<const unsigned char*>(bytes.data()),
-                  static_cast<int>(bytes.size()), nullptr)};
+    return COwned<BIGNUM, BN_free>{BN_bin2bn(reinterpret_cast<const unsigned char*>(bytes.data()),
+                                             static_cast<int>(bytes.size()), nullptr)};
   };
   const auto modulus = number("n");
   const auto exponent = number("e");

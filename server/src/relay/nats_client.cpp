@@ -18,7 +18,7 @@ constexpr std::int64_t nats_poll_ms = 100;
 constexpr int pulled_messages = 64;
 constexpr std::chrono::milliseconds pull_time{1000};
 
-using NatsStreamInfo = NatsOwned<jsStreamInfo, jsStreamInfo_Destroy>;
+using NatsStreamInfo = COwned<jsStreamInfo, jsStreamInfo_Destroy>;
 
 std::string mebibytes_text(std::int64_t bytes) { return std::to_string(bytes >> 20U) + " MiB"; }
 
@@ -89,7 +89,7 @@ class NatsConnection final : public NatsClient {
     jsConsumerInfo* info = nullptr;
     check(js_AddConsumer(&info, context_.get(), relay_stream, &config, nullptr, nullptr),
           beginning);
-    const NatsOwned<jsConsumerInfo, jsConsumerInfo_Destroy> owned{info};
+    const COwned<jsConsumerInfo, jsConsumerInfo_Destroy> owned{info};
     nats_epoch_ = Clock::now() - std::chrono::nanoseconds(info->Created);
     consumer_ = std::string(relay_stream) + '.' + info->Name;
     const auto allowed = static_cast<int>(info->Config->MaxRequestBatch);
@@ -99,7 +99,7 @@ class NatsConnection final : public NatsClient {
 
     natsInbox* inbox = nullptr;
     check(natsInbox_Create(&inbox), beginning);
-    const NatsOwned<natsInbox, natsInbox_Destroy> owned_inbox{inbox};
+    const COwned<natsInbox, natsInbox_Destroy> owned_inbox{inbox};
     inbox_ = inbox;
     natsSubscription* subscription = nullptr;
     check(natsConnection_SubscribeSync(&subscription, connection_.get(), inbox), beginning);
@@ -123,7 +123,7 @@ class NatsConnection final : public NatsClient {
     if (status == NATS_TIMEOUT) silent_ms_ += nats_poll_ms;
     if (status == NATS_TIMEOUT && silent_ms_ < nats_answer_ms) return pull_if_over();
     check(status, reading);
-    const NatsOwned<natsMsg, natsMsg_Destroy> owned{message};
+    const COwned<natsMsg, natsMsg_Destroy> owned{message};
     silent_ms_ = 0;
     if (natsMsg_GetReply(message) == nullptr) {
       if (const std::string code = header_of(*message, "Status"); code != "408") {
@@ -134,7 +134,7 @@ class NatsConnection final : public NatsClient {
     --awaited_;
     jsMsgMetaData* data = nullptr;
     check(natsMsg_GetMetaData(&data, message), reading);
-    const NatsOwned<jsMsgMetaData, jsMsgMetaData_Destroy> owned_data{data};
+    const COwned<jsMsgMetaData, jsMsgMetaData_Destroy> owned_data{data};
     const auto size = static_cast<std::size_t>(natsMsg_GetDataLength(message));
     return Stored{size == 0 ? std::string() : std::string(natsMsg_GetData(message), size),
                   data->Sequence.Stream,
@@ -214,8 +214,8 @@ class NatsConnection final : public NatsClient {
   }
 
   OwnedNatsConnection connection_;
-  NatsOwned<jsCtx, jsCtx_Destroy> context_;
-  NatsOwned<natsSubscription, natsSubscription_Destroy> subscription_;
+  COwned<jsCtx, jsCtx_Destroy> context_;
+  COwned<natsSubscription, natsSubscription_Destroy> subscription_;
   std::string inbox_;
   // The stream and the name of the reading's consumer, as in a subject. Empty if there is none.
   std::string consumer_;

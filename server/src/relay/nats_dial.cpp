@@ -19,7 +19,7 @@ constexpr std::chrono::milliseconds nats_connect_time{2000};
 constexpr int most_open_nats_attempts = 64;
 std::atomic<int> open_nats_attempts = 0;
 
-using NatsOptions = NatsOwned<natsOptions, natsOptions_Destroy>;
+using NatsOptions = COwned<natsOptions, natsOptions_Destroy>;
 
 void require_nats(natsStatus status, const std::string& doing = "cannot prepare a connection") {
   if (status != NATS_OK) throw Error(doing + ": " + last_nats_error(status));

@@ -4,10 +4,10 @@
 #include <nats/nats.h>
 
 #include <cstdint>
-#include <memory>
 #include <string>
 #include <string_view>
 
+#include "platform/c_owned.hpp"
 #include "relay/nats_url.hpp"
 
 namespace tickwire::detail {
@@ -15,13 +15,7 @@ namespace tickwire::detail {
 /// How long NATS has to answer, in the milliseconds that nats.c counts in.
 inline constexpr std::int64_t nats_answer_ms = 5000;
 
-template <class T, void (*Destroy)(T*)>
-struct NatsDeleter {
-  void operator()(T* object) const { Destroy(object); }
-};
-template <class T, void (*Destroy)(T*)>
-using NatsOwned = std::unique_ptr<T, NatsDeleter<T, Destroy>>;
-using OwnedNatsConnection = NatsOwned<natsConnection, natsConnection_Destroy>;
+using OwnedNatsConnection = COwned<natsConnection, natsConnection_Destroy>;
 
 /// Why this thread's last call failed.
 inline std::string last_nats_error(natsStatus status) {
