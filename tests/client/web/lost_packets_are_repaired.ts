@@ -150,6 +150,16 @@ test("arena and the viewer use WebTransport, and hear why the server stops", asy
   assert.equal(await ending.evaluate((codes) => codes[0]), "stopped");
 });
 
+test("a page under a path's prefix finds WebTransport, and its room", async (t) => {
+  const server = await serve(t, `${arena} --set opponents=0 --rooms 1 --path-prefix /game`);
+  const page = await open(t, `${server.http}/game/play/?room=final`);
+  // A proxy would pass nothing else on.
+  await page.route(`${server.http}/webtransport`, (route) => route.abort());
+  await join(page);
+  await onWebTransport(page);
+  assert.equal(await page.evaluate(() => client.room?.name), "final");
+});
+
 test("with a tenth of the packets lost, the page gets parity and plays on", async (t) => {
   const server = await serve(t, `${arena} --set opponents=0`);
   const page = await playThrough(t, server.http, 0.1);
