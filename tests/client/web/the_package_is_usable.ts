@@ -47,3 +47,21 @@ test("the packed library compiles and runs the manual's example, and its mirror 
     /^accepted\nann is at [\d.]+, [\d.]+$/,
   );
 });
+
+test("no modules import each other in a circle, even for their types", () => {
+  const imports = (file: string) =>
+    [...readFileSync(file, "utf8").matchAll(/from "(\.[^"]+)\.js"/g)]
+      .map(([, path]) => join(dirname(file), `${path!}.ts`))
+      .filter((path) => !path.includes("/generated/"));
+  const checked = new Set<string>();
+  const check = (file: string, way: string[]) => {
+    assert.ok(!way.includes(file), [...way, file].join(" imports "));
+    if (checked.has(file)) return;
+    checked.add(file);
+    for (const other of imports(file)) check(other, [...way, file]);
+  };
+  for (const entry of ["src/index.ts", "src/node.ts", "viewer/main.ts"]) {
+    check(join(sourceFolder, "client/web", entry), []);
+  }
+  assert.ok(checked.size > 80);
+});

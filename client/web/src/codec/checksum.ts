@@ -3,7 +3,7 @@ import xxhash, { type XXHashAPI } from "xxhash-wasm";
 import { noBytes } from "./bytes.js";
 import { Key as WireKey } from "../generated/tickwire/v1/key.js";
 import { Part as WirePart } from "../generated/tickwire/v1/tick.js";
-import type { Group } from "../state/group.js";
+import type { Group } from "../state/entity_record.js";
 import type { Part, PartName } from "../state/part.js";
 
 const noNumbers = new Int32Array(0);

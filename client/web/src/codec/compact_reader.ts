@@ -2,10 +2,9 @@
 import { BitReader } from "./bit_reader.js";
 import { applyColumns, applyRestep, type ColumnObserver } from "./columns.js";
 import { emptyPart, readIds, readKey, readPlaces, readRows, readValues } from "./compact_parts.js";
-import type { EntityRecord } from "../state/entity_record.js";
+import type { EntityRecord, Group } from "../state/entity_record.js";
 import { TickwireError } from "../error.js";
 import type { Key as WireKey } from "../generated/tickwire/v1/key.js";
-import type { Group } from "../state/group.js";
 import type { Part, PartNames } from "../state/part.js";
 import type { World } from "../state/world.js";
 

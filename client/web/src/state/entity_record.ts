@@ -1,7 +1,7 @@
 // The one implementation of Entity.
 import type { Component, Entity, Relation } from "../entity.js";
 import type { Key as WireKey } from "../generated/tickwire/v1/key.js";
-import type { Group } from "./group.js";
+import type { GroupOf, Seats } from "./group.js";
 import { keyId, type Key } from "../key.js";
 import { partId, type Part, type PartName } from "./part.js";
 import type { Value } from "../schema.js";
@@ -13,10 +13,7 @@ export interface Neighbours {
   pointingAt(id: number): Iterable<Part>;
 }
 
-export interface Seat {
-  readonly group: Group;
-  readonly slot: number;
-}
+export type Group = GroupOf<EntityRecord>;
 
 const isA = keyId("IsA");
 
@@ -25,8 +22,7 @@ export class EntityRecord implements Entity {
   wireUid: WireKey | undefined = undefined;
   alive = false;
   readonly parts = new Map<string, Part>();
-  /** Its places in an even and in an odd group. */
-  readonly seats: [Seat | undefined, Seat | undefined] = [undefined, undefined];
+  readonly seats: Seats<EntityRecord> = [undefined, undefined];
   readonly #world: Neighbours;
 
   constructor(

@@ -1,4 +1,3 @@
-import type { EntityRecord } from "./entity_record.js";
 import { TickwireError } from "../error.js";
 import { compareKeys } from "../key.js";
 import type { Part, PartName } from "./part.js";
@@ -14,9 +13,26 @@ export interface Table {
   size: number;
 }
 
+interface Seat<Member extends Seated<Member>> {
+  readonly group: GroupOf<Member>;
+  readonly slot: number;
+}
+
+/** An entity's places in an even and in an odd group. */
+export type Seats<Member extends Seated<Member>> = [
+  Seat<Member> | undefined,
+  Seat<Member> | undefined,
+];
+
+/** What a group needs of an entity. */
+interface Seated<Member extends Seated<Member>> {
+  readonly parts: ReadonlyMap<string, Part>;
+  readonly seats: Seats<Member>;
+}
+
 /** Entities that the same clients receive, in the slots by which packed columns address them. */
-export class Group {
-  readonly members = new Map<number, EntityRecord>();
+export class GroupOf<Member extends Seated<Member>> {
+  readonly members = new Map<number, Member>();
   readonly parity: 0 | 1;
   readonly #tables = new Map<string, Table>();
   #ordered: Table[] | undefined;
@@ -32,7 +48,7 @@ export class Group {
     ));
   }
 
-  seat(entity: EntityRecord, slot: number): void {
+  seat(entity: Member, slot: number): void {
     if (slot >= slotLimit || this.members.has(slot)) {
       throw new TickwireError(`slot ${slot} of group ${this.number} is not free`);
     }
@@ -41,7 +57,7 @@ export class Group {
   }
 
   /** Frees the entity's slot. It keeps its parts. */
-  unseat(entity: EntityRecord, slot: number): void {
+  unseat(entity: Member, slot: number): void {
     for (const part of entity.parts.values()) this.removeRow(slot, part);
     this.members.delete(slot);
     entity.seats[this.parity] = undefined;

@@ -1,9 +1,9 @@
 // The replicated state: entities, their parts, and the groups that they arrive in.
 import { globalId } from "../entity.js";
-import { EntityRecord, type Neighbours } from "./entity_record.js";
+import { EntityRecord, type Group, type Neighbours } from "./entity_record.js";
 import { TickwireError } from "../error.js";
 import type { Key as WireKey } from "../generated/tickwire/v1/key.js";
-import { Group } from "./group.js";
+import { GroupOf } from "./group.js";
 import { Journal } from "./journal.js";
 import { detachedKey, keyFromWire, wireKeyId } from "../key.js";
 import type { Part, PartName } from "./part.js";
@@ -39,7 +39,7 @@ export class World implements Neighbours {
 
   group(number: number): Group {
     let group = this.groups.get(number);
-    if (!group) this.groups.set(number, (group = new Group(number)));
+    if (!group) this.groups.set(number, (group = new GroupOf(number)));
     return group;
   }
 
