@@ -1,4 +1,4 @@
-set(folders game session live pacing replay host transport program)
+set(folders game session live pacing replay inspection host transport program)
 set(left_out "")
 if(TICKWIRE_HTTP)
   list(APPEND folders web)

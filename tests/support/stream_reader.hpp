@@ -4,6 +4,7 @@
 #include <optional>
 #include <stdexcept>
 #include <string>
+#include <vector>
 
 #include "replication/codec/framing.hpp"
 #include "replication/receive/wire_mirror.hpp"
@@ -44,6 +45,7 @@ class StreamReader {
       mirror_.emplace(detail::WireSchema::from_proto(message.welcome().schema()));
     }
     if (message.has_credentials()) secret_ = message.credentials().secret();
+    if (message.has_finding()) findings_.push_back(message.finding());
     if (message.has_close()) close_ = message.close();
     if (message.tick().has_snapshot()) ++snapshots_;
     const std::optional<v1::Tick> piece = tick_in(message);
@@ -64,6 +66,8 @@ class StreamReader {
   std::uint64_t tick() const { return mirror_.value().tick(); }
   std::uint64_t run() const { return run_; }
   const std::string& secret() const { return secret_; }
+  const std::optional<v1::Close>& last_word() const { return close_; }
+  const std::vector<std::string>& findings() const { return findings_; }
   int snapshots() const { return snapshots_; }
   int ticks() const { return ticks_; }
   /// The bodies of all the frames that held pieces of ticks.
@@ -91,6 +95,7 @@ class StreamReader {
   std::optional<v1::Close> close_;
   std::uint64_t run_ = 0;
   std::string secret_;
+  std::vector<std::string> findings_;
   std::string tick_bytes_;
   bool heard_compact_ = false;
   int snapshots_ = 0;

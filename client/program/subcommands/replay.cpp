@@ -7,6 +7,7 @@
 #include "output/tick_printer.hpp"
 #include "platform/utf8_path.hpp"
 #include "recording/playback/input_json.hpp"
+#include "replication/state/entity_names.hpp"
 #include "schema/json/json_text.hpp"
 #include "subcommands/shared_flags.hpp"
 #include "subcommands/subcommands.hpp"
@@ -20,11 +21,24 @@ struct ReplayFlags {
   bool all = false;
   std::optional<std::uint64_t> from;
   std::uint64_t to = std::numeric_limits<std::uint64_t>::max();
-  std::uint64_t entity = 0;
+  EntityId entity;
   bool inputs = false;
   std::string player;
   std::size_t memory_limit = default_memory_limit;
 };
+
+// An id as JSON has it, or as the viewer does: `#7.1` is index 7 in generation 1.
+EntityId parse_entity(const std::string& text) try {
+  if (text == "global") return EntityId::global();
+  const std::string digits = text.substr(text.starts_with('#') ? 1 : 0);
+  const std::size_t dot = digits.find('.');
+  if (dot == std::string::npos) return EntityId(parse_whole(digits, 1));
+  return {
+      static_cast<std::uint32_t>(parse_whole(digits.substr(0, dot), 1, UINT32_MAX)),
+      static_cast<std::uint32_t>(parse_whole(digits.substr(dot + 1), 0, EntityId::max_generation))};
+} catch (const Error&) {
+  throw Error(quote(text) + " is not an entity's id, such as 7, #7.1 or global");
+}
 
 class ReplayPrinter {
  public:
@@ -41,7 +55,7 @@ class ReplayPrinter {
     const bool at_end = print_ticks();
     if (playback_.tick() <= flags_.to) printer_->finish(playback_.state());
     if (at_end) end();
-    if (only_ && !seen_) log_->warn("none of these ticks has entity {}", flags_.entity);
+    if (only_ && !seen_) log_->warn("none of these ticks has entity {}", only_.value());
     return report_.exit_status();
   }
 
@@ -103,10 +117,22 @@ class ReplayPrinter {
       remarks.add_rollback(*move.rolled_back_from, {lost.begin(), lost.end()});
     }
     seen_ = seen_ || playback_.state().contains(only_);
-    if (!move.previous) return printer_->print(playback_.state(), playback_.changes(), remarks);
-    ChangeLog difference = playback_.changes();
-    log_state_difference(move.previous->state(), playback_.state(), difference);
-    printer_->print(playback_.state(), difference, remarks);
+    if (!move.previous && !only_) {
+      return printer_->print(playback_.state(), playback_.changes(), remarks);
+    }
+    ChangeLog shown = playback_.changes();
+    if (move.previous) log_state_difference(move.previous->state(), playback_.state(), shown);
+    if (only_) drop_others_events(shown);
+    printer_->print(playback_.state(), shown, remarks);
+  }
+
+  void drop_others_events(ChangeLog& log) {
+    const WireState& state = playback_.state();
+    names_.follow(state, log);
+    std::erase_if(log.events, [&](const ChangeLog::Event& event) {
+      return !Mentions::in(state.schema(), event.type, event.value)
+                  .include(only_, names_.of(only_));
+    });
   }
 
   TickRemarks remarks_on_inputs() const {
@@ -152,6 +178,7 @@ class ReplayPrinter {
   Playback playback_;
   RecordingReport report_;
   EntityId only_;
+  EntityNames names_{playback_.file().schema()};
   std::unique_ptr<TickPrinter> printer_;
   bool seen_ = false;
 };
@@ -174,7 +201,11 @@ void add_replay_subcommand(CommandLine& program) {
   command.toggle("--all", flags->all, "Leave nothing out of the lines for a person");
   command.whole("--from", flags->from, "Begin with the whole state at this tick").type("TICK");
   command.whole("--to", flags->to, "Stop after this tick").type("TICK");
-  command.whole("--entity", flags->entity, "Show no other entity, and every change of this one", 1)
+  command
+      .text(
+          "--entity", [flags](const std::string& text) { flags->entity = parse_entity(text); },
+          "Show only this entity, with its every change and the events that name it")
+      .check([](const std::string& text) { parse_entity(text); })
       .type("ID");
   command.toggle("--inputs", flags->inputs, "Also show joins and commands, with their outcomes");
   command.text("--as", flags->player, "Show what this player saw; give its name or its number")

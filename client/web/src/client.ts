@@ -38,6 +38,8 @@ export class Client<Types = AnyTypes> {
     this.#commands.addHeld(type.name, value, seen ?? this.tempo.seen(), answered);
     this.#flush();
   });
+  /** @internal Each is a Finding of inspection.proto. */
+  readonly findings = new Hooks<[Uint8Array]>();
   readonly #statusHooks = new Hooks<[types.Status]>();
   readonly #tickHooks = new Hooks<[types.TickInfo]>();
   readonly #eventHooks = new Hooks<[types.GameEvent]>();
@@ -61,6 +63,10 @@ export class Client<Types = AnyTypes> {
   constructor(address: string, options: types.ClientOptions = {}) {
     [this.#address, this.#hello] = prepareHello(address, options);
     this.#options = { ...options };
+    if (options.inspects?.tick !== undefined) {
+      this.#resumeAt = BigInt(options.inspects.tick);
+      this.#playback = { paused: true };
+    }
     this.#connect();
   }
 
@@ -183,6 +189,20 @@ export class Client<Types = AnyTypes> {
     this.#connect();
   }
 
+  /** @internal Sends an Inquiry of inspection.proto, if there is a connection. */
+  inquire(inquiry: Uint8Array): void {
+    this.#connection?.send({ $case: "inquiry", value: inquiry });
+  }
+
+  /** @internal Connects anew, to be sent what this player is. With 0 that is everything. */
+  seeAs(player: number): void {
+    this.#hangUp();
+    this.#hello.seeAs = player;
+    this.#me = 0;
+    this.#setStatus({ state: "connecting" });
+    this.#connect();
+  }
+
   onStatus(listener: (status: types.Status) => void): Unsubscribe {
     return this.#statusHooks.add(listener);
   }
@@ -240,7 +260,8 @@ export class Client<Types = AnyTypes> {
   }
 
   #greet(): void {
-    const playback = this.#room?.recordedTicks && { ...this.#playback, seek: this.#resumeAt };
+    const steers = this.#room ? this.#room.recordedTicks : this.#options.inspects;
+    const playback = steers && { ...this.#playback, seek: this.#resumeAt };
     this.#connection?.send({ $case: "hello", value: { ...this.#hello, playback } });
   }
 
@@ -249,6 +270,8 @@ export class Client<Types = AnyTypes> {
       this.#beWelcomed(kind.value, checksummer);
     } else if (kind?.$case === "credentials") {
       this.#hello.secret = kind.value.secret.slice();
+    } else if (kind?.$case === "finding") {
+      this.findings.fire(kind.value);
     } else if (kind?.$case === "close") {
       const { code, reason, cause } = kind.value;
       this.#end(serverCloseCodes[code] ?? "unspecified", fromUtf8(reason), fromUtf8(cause));
@@ -263,6 +286,7 @@ export class Client<Types = AnyTypes> {
     if (welcome.version !== protocolVersion) {
       throw new TickwireError(`it has version ${welcome.version} of the protocol`);
     }
+    if (welcome.seeAs !== this.#hello.seeAs) throw new TickwireError("it shows another view");
     this.#room = this.#follower.welcome(welcome, checksummer);
     this.#welcome = welcome;
     this.#commands.restart(welcome.received);
@@ -318,14 +342,17 @@ export class Client<Types = AnyTypes> {
     this.#connection?.send({ $case: "playback", value: control });
   }
 
-  #end(code: types.CloseCode, reason: string, cause = ""): void {
-    const why = { code, reason, ...(cause === "" ? {} : { cause }) };
+  #hangUp(): void {
     this.#earlierBytes += this.#connection?.receivedBytes ?? 0;
     this.#connection?.close();
     this.#connection = this.#welcome = undefined;
     this.#desyncs = 0;
     clearTimeout(this.#retry);
+  }
 
+  #end(code: types.CloseCode, reason: string, cause = ""): void {
+    const why = { code, reason, ...(cause === "" ? {} : { cause }) };
+    this.#hangUp();
     const comesBack = this.#options.reconnect !== false && passingCodes.includes(code);
     this.tempo.disconnect(!comesBack);
     if (comesBack) {

@@ -24,6 +24,7 @@ execFileSync(
     "--ts_proto_out=src/generated",
     `--proto_path=${process.argv[2] ?? "../../proto"}`,
     "tickwire/v1/session.proto",
+    "tickwire/v1/inspection.proto",
   ],
   { stdio: "inherit" },
 );

@@ -13,7 +13,7 @@ const directions = new Map([
   ["ArrowDown", { x: 0, y: 1 }],
   ["ArrowRight", { x: 1, y: 0 }],
 ]);
-/** A finger that moves further than this many pixels walks; any other shoots. */
+/** A finger that moves further than this many pixels walks, until it comes back. Any other shoots. */
 const dragFrom = 12;
 
 export class Controls {
@@ -33,6 +33,7 @@ export class Controls {
   constructor(canvas, shoot) {
     addEventListener("keydown", (event) => {
       if (event.ctrlKey || event.metaKey || event.altKey) return;
+      if (event.target instanceof Element && event.target.matches("form:not([hidden]) *")) return;
       if (event.code === "Space") shoot(this.pointer);
       this.#held.add(event.code);
       this.#pressed.add(event.code);
@@ -42,9 +43,9 @@ export class Controls {
       this.#held.clear();
     });
 
-    canvas.addEventListener("pointerdown", ({ pointerType, pointerId, x, y }) => {
+    canvas.addEventListener("pointerdown", ({ pointerType, pointerId, button, x, y }) => {
       if (pointerType === "touch") this.#fingers.set(pointerId, { start: { x, y } });
-      else shoot((this.pointer = { x, y }));
+      else if (button === 0) shoot((this.pointer = { x, y }));
     });
     canvas.addEventListener("pointermove", ({ pointerId, x, y }) => {
       const finger = this.#fingers.get(pointerId);
@@ -55,6 +56,7 @@ export class Controls {
       const drag = { x: x - finger.start.x, y: y - finger.start.y };
       const length = Math.hypot(drag.x, drag.y);
       if (length > dragFrom) finger.drag = { x: drag.x / length, y: drag.y / length };
+      else if (finger.drag) finger.drag = { x: 0, y: 0 };
     });
     canvas.addEventListener("pointerup", ({ pointerId, x, y }) => {
       const finger = this.#fingers.get(pointerId);

@@ -18,7 +18,7 @@ export function element(id, kind) {
 }
 
 /** @type {(id: string, text: string | number) => void} */
-function showText(id, text) {
+export function showText(id, text) {
   const target = element(id, HTMLElement);
   if (target.textContent !== String(text)) target.textContent = String(text);
 }
@@ -41,22 +41,35 @@ function showPips(id, count, most) {
   element(id, HTMLElement).ariaLabel = `${id}: ${count} of ${most}`;
 }
 
+/** The server's reason, as a sentence. @param {{reason: string}} status */
+export function reasonText({ reason }) {
+  const text = reason || "the game is over";
+  return text.charAt(0).toUpperCase() + text.slice(1).replace(/[.!?]?$/, (end) => end || ".");
+}
+
 export class Hud {
   #client;
   /** @type {{text: string, until: number}[]} */
   #news = [];
   #result = { text: "", until: 0 };
+  /** Why the connection ended. It stays up through the tries that find no server. */
+  #trouble = "";
 
   /** @param {import("./game.js").Client} client */
   constructor(client) {
     this.#client = client;
+    client.onStatus((status) => {
+      if (status.state === "connected") this.#trouble = "";
+      if (!("code" in status) || (status.code === "unreachable" && this.#trouble)) return;
+      this.#trouble = `${reasonText(status)} Trying again…`;
+    });
     client.onEvent("Kill", ({ archer, victim }) => {
       const item = { text: `${archer} felled ${victim}`, until: performance.now() + newsLastsMs };
       this.#news = [item, ...this.#news].slice(0, mostNews);
     });
     client.onEvent("RoundOver", ({ round, red, blue }) => {
       const outcome = red === blue ? "is a draw" : `goes to ${red > blue ? "red" : "blue"}`;
-      const text = `Round ${round} ${outcome}, ${red} to ${blue}`;
+      const text = `Round ${round} ${outcome}, ${Math.max(red, blue)} to ${Math.min(red, blue)}`;
       this.#result = { text, until: performance.now() + resultLastsMs };
     });
   }
@@ -72,6 +85,7 @@ export class Hud {
     const seconds = Math.ceil(ticksLeft / room.tickRate);
     showText("clock", `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`);
     showText("round", `Round ${match.round}`);
+    showText("menu", `Room: ${room.name}`);
     showText("red", match.red);
     showText("blue", match.blue);
     showPips("health", me?.get("Archer")?.health ?? 0, fullHealth);
@@ -81,7 +95,7 @@ export class Hud {
     const team = [...mirror.each("Archer")]
       .filter(([, archer]) => archer.side === side)
       .sort(([, a], [, b]) => b.kills - a.kills)
-      .slice(0, mostArchers)
+      .filter(([entity], rank) => rank < mostArchers || entity === me)
       .map(([entity, { name, kills }]) => ({
         text: `${kills}   ${name}`,
         className: `${side ?? ""} ${entity === me ? "me" : ""}`,
@@ -93,9 +107,7 @@ export class Hud {
 
   #notice() {
     const { status, me } = this.#client;
-    if (status.state === "closed") return status.reason || "The game is over";
-    if (status.state === "reconnecting") return "The server was lost. Reconnecting…";
-    if (status.state === "connecting") return "Connecting…";
+    if (status.state !== "connected") return this.#trouble || "Connecting…";
     if (this.#result.until > performance.now()) return this.#result.text;
     return me && !me.has("Body") ? "You fell. Back in a moment…" : "";
   }

@@ -11,8 +11,8 @@ import { paintGround } from "./ground.js";
 const colours = { red: "#fb7185", blue: "#60a5fa" };
 /** Where the field does not fit at this size, the view follows the player. */
 const smallestTile = 24;
-/** Pixels kept clear for the score and the gear. */
-const hudHeight = 150;
+/** Pixels kept clear above the field for the score, and as many below it for the gear. */
+const hudHeight = 75;
 const flashMs = 300;
 /** Fog is blurry, so it is painted with few pixels a tile. */
 const fogDetail = 4;
@@ -97,7 +97,7 @@ export class Scene {
   #frame() {
     const { clientWidth: width, clientHeight: height } = this.#canvas;
     const ratio = devicePixelRatio;
-    const fitting = Math.min(width / fieldWidth, (height - hudHeight) / fieldHeight);
+    const fitting = Math.min(width / fieldWidth, (height - 2 * hudHeight) / fieldHeight);
     const pixels = Math.floor(Math.max(fitting, smallestTile) * ratio);
     const tile = pixels / ratio;
     /** @type {(room: number, size: number, focus: number) => number} */
@@ -106,7 +106,7 @@ export class Scene {
         ? (room - size) / 2
         : Math.min(0, Math.max(room - size, room / 2 - focus * tile));
     const x = corner(width, fieldWidth * tile, this.#focus.x);
-    const y = corner(height, fieldHeight * tile, this.#focus.y);
+    const y = hudHeight + corner(height - 2 * hudHeight, fieldHeight * tile, this.#focus.y);
     this.#view = { tile, x, y };
 
     if (this.#ground.width !== fieldWidth * pixels) this.#ground = paintGround(pixels);

@@ -53,6 +53,9 @@ Restrictions AdmissionControl::check(v1::Hello& hello, const Peer& peer) {
   if (!v1::Encoding_IsValid(hello.encoding())) {
     throw Refused(Refusal::hello, "this server does not know that encoding");
   }
+  if (hello.see_as() != 0 && hello.role() != v1::ROLE_SPECTATOR) {
+    throw Refused(Refusal::hello, "only a spectator can see as another player");
+  }
 
   hello.set_room(std::string(without_prefix('/' + hello.room(), path_prefix_).substr(1)));
   Restrictions restrictions;
@@ -114,11 +117,13 @@ Claims AdmissionControl::check_token(v1::Hello& hello, Restrictions& restriction
     hello.set_room(claims.room);
   }
   if (claims.role == Role::player) {
-    restrictions.watching.emplace(Refusal::token_role,
-                                  "the token's role is player, and only a spectator may see "
-                                  "everything; join a live room with a name");
+    restrictions.watching.emplace(
+        Refusal::token_role,
+        std::string("the token's role is player, and only a spectator may see everything; ") +
+            (hello.inspects() ? "get a spectator's token" : "join a live room with a name"));
   } else if (plays) {
-    throw Refused(Refusal::token_role, "the token's role is spectator; join without a name");
+    throw Refused(Refusal::token_role,
+                  "the token's role is spectator; get a player's token, or else only watch");
   }
   hello.set_name(claims.name);
   return claims;

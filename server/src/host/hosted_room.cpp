@@ -223,7 +223,7 @@ void HostedRoom::check_time() {
   const TimePoint then = connections_.check_time(now);
   if (now >= figures_at_) {
     figures_at_ = now + figures_interval;
-    monitor_.note_figures(feed_->figures());
+    monitor_.note_figures(feed_->figures(), now);
     monitor_.note_links(connections_.links(now));
   }
   if (!idle_time_ || connections_.open() > 0 || phase_ == Phase::draining) return;
@@ -270,7 +270,7 @@ void HostedRoom::check_drained() {
   }
   connections_.close();
   const std::optional<std::string> failure = feed_->finish();
-  monitor_.note_figures(feed_->figures());
+  monitor_.note_figures(feed_->figures(), now);
   end(failure);
 }
 

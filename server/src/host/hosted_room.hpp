@@ -46,7 +46,7 @@ class HostedRoom final : public ConnectionOwner, public std::enable_shared_from_
              std::optional<std::chrono::milliseconds> idle_time);
 
   const std::string& name() const { return name_; }
-  RoomStatus status(bool with_tick_times = false) const { return monitor_.status(with_tick_times); }
+  RoomStatus status(bool with_times = false) const { return monitor_.status(with_times); }
   /// Null until it has started, and once it has closed.
   std::shared_ptr<Feed> feed() const;
 

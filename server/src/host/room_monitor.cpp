@@ -39,6 +39,8 @@ void RoomMonitor::note_tick(TimePoint begin, TimePoint end, Duration lost) {
     if (tick_times_.size() == most_tick_times) tick_times_.pop_front();
     tick_times_.push_back(end - begin);
   }
+  busy_ += end - begin;
+  ++fresh_ticks_;
   unreported_loss_ += lost;
   if (lost == Duration::zero() || end < next_report_) return;
   next_report_ = end + overload_report_interval;
@@ -52,11 +54,22 @@ void RoomMonitor::note_life(TimePoint now) {
   alive_at_ = now;
 }
 
-void RoomMonitor::note_figures(FeedFigures figures) {
+void RoomMonitor::note_figures(FeedFigures figures, TimePoint now) {
   metrics_.count_growth(figures_, figures);
-  figures_ = std::move(figures);
+  FeedFigures before = std::exchange(figures_, std::move(figures));
+  const Seconds passed = now - std::exchange(figures_at_, now);
+  const Seconds busy = std::exchange(busy_, {});
+  const auto ticks = static_cast<double>(std::exchange(fresh_ticks_, 0));
   const std::scoped_lock lock{mutex_};
+  if (ticks > 0) {
+    system_times_.clear();
+    for (const auto& [name, seconds] : figures_.system_seconds) {
+      system_times_[name] = Seconds(std::max(0.0, seconds - before.system_seconds[name]) / ticks);
+    }
+  }
+  status_.load = passed.count() > 0 ? std::min(busy / passed, 1.0) : 0;
   status_.entities = figures_.entities;
+  status_.players = figures_.players;
   status_.save = figures_.save;
   status_.recording = figures_.recording;
 }
@@ -72,11 +85,13 @@ void RoomMonitor::note_links(std::vector<LinkFigures> links) {
   status_.worst_lag = links.empty() ? Seconds() : links.back().lag;
 }
 
-RoomStatus RoomMonitor::status(bool with_tick_times) const {
+RoomStatus RoomMonitor::status(bool with_times) const {
   const std::scoped_lock lock{mutex_};
   RoomStatus status = status_;
   status.stalled = std::chrono::steady_clock::now() - alive_at_ > stall_time_;
-  if (with_tick_times) status.tick_times.assign(tick_times_.begin(), tick_times_.end());
+  if (!with_times) return status;
+  status.tick_times.assign(tick_times_.begin(), tick_times_.end());
+  status.system_times = system_times_;
   return status;
 }
 

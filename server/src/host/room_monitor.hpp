@@ -25,23 +25,28 @@ class RoomMonitor {
   void note_tick(TimePoint begin, TimePoint end, Duration lost);
   /// The room's thread has come back to it.
   void note_life(TimePoint now);
-  void note_figures(FeedFigures figures);
+  void note_figures(FeedFigures figures, TimePoint now);
   /// Those of all its clients, about once a second.
   void note_links(std::vector<LinkFigures> links);
 
-  RoomStatus status(bool with_tick_times) const;
+  RoomStatus status(bool with_times) const;
 
  private:
   Duration stall_time_;
   Metrics& metrics_;
   Logger log_;
   FeedFigures figures_;
+  // Since those were noted.
+  TimePoint figures_at_ = std::chrono::steady_clock::now();
+  Duration busy_{};
+  std::uint64_t fresh_ticks_ = 0;
   Duration unreported_loss_{};
   TimePoint next_report_;
 
   mutable std::mutex mutex_;
   RoomStatus status_;
   std::deque<std::chrono::nanoseconds> tick_times_;
+  std::map<std::string, Seconds> system_times_;
   TimePoint alive_at_ = std::chrono::steady_clock::now();
 };
 

@@ -65,7 +65,9 @@ void RoomRouter::route(const std::shared_ptr<SessionConnection>& connection) {
   }
   if (const auto found = directory_.find_asked(name)) return found->take(connection);
   if (!many()) throw ServerStopping(!options_.room.save.empty());
-  if (!options_.rooms.open_on_join) throw Refused(Refusal::room, "there is no room " + quote(name));
+  if (!options_.rooms.open_on_join || hello.inspects() || hello.see_as() != 0) {
+    throw Refused(Refusal::room, "there is no room " + quote(name));
+  }
   const bool resumes = hello.role() == v1::ROLE_PLAYER && !hello.secret().empty();
   if (!resumes) session.require_may_join();
   try {

@@ -7,6 +7,7 @@
 
 #include "admission/secrets.hpp"
 #include "game/game_advice.hpp"
+#include "inspection/inquiries.hpp"
 #include "live/history_records.hpp"
 #include "live/room_checks.hpp"
 #include "live/room_ending.hpp"
@@ -53,6 +54,14 @@ class RoomFeed final : public LiveRoom {
  private:
   using Delivery = TickSender::Delivery;
 
+  struct Client {
+    /// Null for a spectator.
+    Seat* seat;
+    /// The player whose view it gets. A spectator of the whole room has none.
+    PlayerId eyes;
+
+    bool sees_all() const { return eyes == PlayerId{}; }
+  };
   struct Receiver {
     TickSender* sender;
     Seat* seat;
@@ -62,14 +71,20 @@ class RoomFeed final : public LiveRoom {
   const WireSchema& schema() const { return types().wire(); }
   bool skips_nobody() const { return options_.fast || options_.lockstep; }
   Delivery delivery() const { return skips_nobody() ? Delivery::must_arrive : Delivery::may_skip; }
-  const GameReplication::View* view_of(const Seat* seat) {
-    return seat != nullptr ? replication_.view_of(seat->player) : &replication_.spectators();
+  const GameReplication::View* view_of(const Client& client) {
+    return client.sees_all() ? &replication_.spectators() : replication_.view_of(client.eyes);
   }
+  void admit_spectator(Session& session, const v1::Hello& hello);
   void admit_player(Session& session, const v1::Hello& hello, CommandReader reader);
-  void welcome(Session& session, Seat* seat);
+  void welcome(Session& session, const Client& client);
+  Attendees attendees() const;
+  /// What it is waiting for, or null.
+  const char* hold() const;
+  /// The spectators who see as a player that has left in this tick.
+  std::vector<Session*> stranded_spectators() const;
   void run_tick(bool saving);
   const StepResult& step_game(bool saving);
-  void flush(Session& session, const Seat* seat);
+  void flush(Session& session);
   void replicate();
   void send_tick();
   std::vector<std::uint64_t> runs() const;
@@ -84,8 +99,7 @@ class RoomFeed final : public LiveRoom {
   GameAdvice advice_{*game_, log_};
   GameReplication replication_;
   Seats seats_{*game_, options_};
-  // A spectator has no seat.
-  boost::unordered_flat_map<Session*, Seat*> clients_;
+  boost::unordered_flat_map<Session*, Client> clients_;
   // Those of them who get this tick.
   std::vector<Receiver> receivers_;
   v1::Welcome welcome_;
@@ -171,10 +185,20 @@ void RoomFeed::admit(Session& session, const v1::Hello& hello) {
       game_->client_types(), options_.limits.command_nesting);
   session.set_terms(options_.limits.queued_bytes, !skips_nobody());
   if (hello.role() == v1::ROLE_PLAYER) return admit_player(session, hello, std::move(reader));
+  admit_spectator(session, hello);
+}
 
-  session.inform("a spectator joined");
-  welcome(session, nullptr);
-  GameReplication::Tick tick(replication_, replication_.spectators());
+void RoomFeed::admit_spectator(Session& session, const v1::Hello& hello) {
+  const Client client{nullptr, PlayerId{hello.see_as()}};
+  const GameReplication::View* view = view_of(client);
+  if (view == nullptr) {
+    throw Refused(Refusal::player, fmt::format("the room has no player {}", hello.see_as()));
+  }
+  session.inform(client.sees_all()
+                     ? "a spectator joined"
+                     : fmt::format("a spectator joined, to see as player {}", hello.see_as()));
+  welcome(session, client);
+  GameReplication::Tick tick(replication_, *view);
   session.sender().send(tick, writer_, delivery(), session.heard_at());
 }
 
@@ -195,20 +219,22 @@ void RoomFeed::admit_player(Session& session, const v1::Hello& hello, CommandRea
                                quote(hello.name())));
   }
   const std::string secret = seats_.connect(*seat, session, std::move(reader));
-  welcome(session, seat);
+  welcome(session, {seat, seat->player});
   if (secret.empty()) return;
   v1::ServerMessage message;
   message.mutable_credentials()->set_secret(secret);
   session.send(message);
 }
 
-void RoomFeed::welcome(Session& session, Seat* seat) {
-  clients_[&session] = seat;
+void RoomFeed::welcome(Session& session, const Client& client) {
+  clients_[&session] = client;
   v1::Welcome welcome = welcome_;
-  if (seat != nullptr) {
-    welcome.set_player(static_cast<std::uint32_t>(seat->player));
-    welcome.set_received(seat->received);
-    welcome.set_far_period(replication_.far_period());
+  if (!client.sees_all()) welcome.set_far_period(replication_.far_period());
+  if (client.seat == nullptr) {
+    welcome.set_see_as(static_cast<std::uint32_t>(client.eyes));
+  } else {
+    welcome.set_player(static_cast<std::uint32_t>(client.seat->player));
+    welcome.set_received(client.seat->received);
     welcome.set_rewinds(!game_->pasts().empty());
   }
   session.welcome(std::move(welcome),
@@ -216,12 +242,31 @@ void RoomFeed::welcome(Session& session, Seat* seat) {
 }
 
 void RoomFeed::handle(Session& session, const ClientFrame& frame) {
-  if (Seat* seat = clients_.at(&session)) return seats_.handle(*seat, frame);
+  if (Seat* seat = clients_.at(&session).seat) {
+    if (frame.message().has_inquiry()) throw Error("only a spectator can make an inquiry");
+    return seats_.handle(*seat, frame);
+  }
+  if (const auto inquiry = inquiry_in(frame)) return answer_inquiry(session, *inquiry, attendees());
   session.sender().reject_command(frame, "a spectator cannot send commands; join with a name");
 }
 
+Attendees RoomFeed::attendees() const {
+  Attendees all;
+  for (const auto& [session, client] : clients_) {
+    all.clients.push_back(
+        {session, client.seat != nullptr ? static_cast<std::uint32_t>(client.eyes) : 0});
+  }
+  for (const auto& [id, player] : game_->players()) {
+    all.players.push_back(
+        {static_cast<std::uint32_t>(id), player.name, player.dropped_at.has_value()});
+  }
+  if (const char* awaited = hold()) all.hold = awaited;
+  if (!released_) all.hold += fmt::format(": it has {} of {}", clients_.size(), options_.wait_for);
+  return all;
+}
+
 void RoomFeed::release(Session& session) {
-  if (Seat* seat = clients_.at(&session)) seats_.disconnect(*seat);
+  if (Seat* seat = clients_.at(&session).seat) seats_.disconnect(*seat);
   clients_.erase(&session);
 }
 
@@ -232,13 +277,23 @@ std::optional<double> RoomFeed::pace() const {
 bool RoomFeed::ready() {
   if (publisher_ && !ending_) publisher_->keep_up();
   released_ = released_ || clients_.size() >= options_.wait_for;
-  if (!released_ || ending_) return false;
-  if (!skips_nobody()) return true;
-  if (options_.fast && recorder_ && recorder_->congested()) return false;
-  return std::ranges::none_of(clients_, [&](const auto& entry) {
-    return entry.first->sender().congested() ||
-           (options_.lockstep && !entry.first->sender().answered());
-  });
+  return !ending_ && hold() == nullptr;
+}
+
+const char* RoomFeed::hold() const {
+  if (!released_) return "the room is waiting for clients";
+  if (!skips_nobody()) return nullptr;
+  if (options_.fast && recorder_ && recorder_->congested()) {
+    return "the room is waiting for its recording to be written";
+  }
+  for (const auto& entry : clients_) {
+    const TickSender& sender = entry.first->sender();
+    if (sender.congested()) return "the room is waiting for a client that reads slowly";
+    if (options_.lockstep && !sender.answered()) {
+      return "the room is in lockstep, and is waiting for a client's answer";
+    }
+  }
+  return nullptr;
 }
 
 void RoomFeed::tick(TimePoint now) {
@@ -282,6 +337,20 @@ void RoomFeed::run_tick(bool saving) {
                            departure.reason));
     seats_.remove(departure);
   }
+  for (Session* session : stranded_spectators()) {
+    const auto player = static_cast<std::uint32_t>(clients_.at(session).eyes);
+    session->refuse({Refusal::player, fmt::format("player {} has left the room", player)});
+  }
+}
+
+std::vector<Session*> RoomFeed::stranded_spectators() const {
+  std::vector<Session*> found;
+  if (game_->last_step().departures.empty()) return found;
+  for (const auto& [session, client] : clients_) {
+    if (client.seat != nullptr || client.sees_all()) continue;
+    if (!game_->players().contains(client.eyes)) found.push_back(session);
+  }
+  return found;
 }
 
 // The groups still have the tick before, which is the last for those who get no more.
@@ -289,26 +358,28 @@ const StepResult& RoomFeed::step_game(bool saving) {
   try {
     game_->step(inputs_, saving);
   } catch (...) {
-    for (const auto& [session, seat] : clients_) flush(*session, seat);
+    for (const auto& entry : clients_) flush(*entry.first);
     throw;
   }
   for (const Departure& departure : game_->last_step().departures) {
     const Seat& seat = seats_.at(departure.player);
-    if (seat.session != nullptr) flush(*seat.session, &seat);
+    if (seat.session != nullptr) flush(*seat.session);
   }
+  for (Session* session : stranded_spectators()) flush(*session);
   return game_->last_step();
 }
 
-void RoomFeed::flush(Session& session, const Seat* seat) {
+void RoomFeed::flush(Session& session) {
   if (!session.sender().thinned()) return;
-  GameReplication::Tick tick(replication_, *view_of(seat));
+  GameReplication::Tick tick(replication_, *view_of(clients_.at(&session)));
   session.sender().flush(tick, writer_);
 }
 
 void RoomFeed::send_tick() {
   receivers_.clear();
-  for (const auto& [session, seat] : clients_) {
-    if (const auto* view = view_of(seat)) receivers_.push_back({&session->sender(), seat, view});
+  for (const auto& [session, client] : clients_) {
+    const GameReplication::View* view = view_of(client);
+    if (view != nullptr) receivers_.push_back({&session->sender(), client.seat, view});
   }
   for (const auto& [sender, seat, view] : receivers_) {
     GameReplication::Tick tick(replication_, *view);
@@ -332,7 +403,7 @@ void RoomFeed::send_tick() {
       [this](const Receiver& each) {
         const auto [sender, seat, view] = each;
         GameReplication::Tick tick(replication_, *view);
-        sender->set_budget(skips_nobody() ? 0 : view->budget);
+        sender->set_budget(skips_nobody() || seat == nullptr ? 0 : view->budget);
         sender->send(tick, writer_, delivery(), now_);
         if (seat != nullptr && seat->commands.has_waiting()) seats_.release_commands(*seat);
       });
@@ -343,9 +414,9 @@ void RoomFeed::replicate() {
   bool watched = publisher_.has_value();
   demand.whole[Format::compact] = recorder_ && recorder_->running();
   if (publisher_) demand.clients[publisher_->format()] = true;
-  for (const auto& [session, seat] : clients_) {
+  for (const auto& [session, client] : clients_) {
     demand.clients[session->sender().format()] = true;
-    watched = watched || seat == nullptr;
+    watched = watched || client.sees_all();
   }
   replication_.update(demand, watched);
 }
@@ -383,6 +454,7 @@ void RoomFeed::stop() {
 
 FeedFigures RoomFeed::figures() const {
   FeedFigures figures{.entities = game_->room().registry().size(),
+                      .players = game_->players().size(),
                       .starved_inputs = seats_.starved_inputs()};
   for (const SystemInfo& system : game_->systems().list()) {
     figures.system_seconds[system.name] = std::chrono::duration<double>(system.time).count();
@@ -414,12 +486,12 @@ void RoomFeed::end(CloseCode code, std::string reason) {
                                game_->grace_ticks(), options_.tick_rate});
   if (publisher_) publisher_->publish_end(code, reason);
   while (!clients_.empty()) {
-    const auto [session, seat] = *clients_.begin();
-    if (const GameReplication::View* view = code != CloseCode::failed ? view_of(seat) : nullptr) {
+    const auto [session, client] = *clients_.begin();
+    if (const GameReplication::View* view = code != CloseCode::failed ? view_of(client) : nullptr) {
       GameReplication::Tick tick(replication_, *view);
       session->sender().send_last_state(tick, writer_);
     }
-    auto fate = seat != nullptr ? ending_->fates.of(seat->secret_hash) : nullptr;
+    auto fate = client.seat != nullptr ? ending_->fates.of(client.seat->secret_hash) : nullptr;
     fate ? session->tell(std::move(fate)) : session->close(code, reason);
   }
 }

@@ -25,6 +25,7 @@ class QuicSessionConnection final : public SessionConnection {
               [this, site] { return envelope_for(*site); }),
         executor_(std::move(executor)) {
     ++admission.counters().quic_connections;
+    session().set_transport("quic");
   }
 
   void start() override { read(); }
@@ -60,6 +61,7 @@ class QuicSessionConnection final : public SessionConnection {
   bool is_all_delivered() override { return link_.all_acknowledged(); }
 
   std::unique_ptr<QuicEnvelope> envelope_for(const WebSite& site) {
+    if (session_) session_->set_transport("webtransport");
     return std::make_unique<WebTransportEnvelope>([this, &site](const auto& request) {
       const WebResponse response = site.answer_web_transport(request.authority, request.origin);
       if (response.status == 403) note({Refusal::origin, std::string(response.reason())});

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "game/settings.hpp"
+#include "inspection/inquiries.hpp"
 #include "schema/json/json_text.hpp"
 #include "server/session/session.hpp"
 
@@ -41,6 +42,10 @@ void RelayFeed::admit(Session& session, const v1::Hello& hello) {
   if (hello.role() != v1::ROLE_SPECTATOR) {
     throw Error("this is a relay, which takes only spectators; join without a name");
   }
+  if (hello.see_as() != 0) {
+    throw Refused(Refusal::player,
+                  "a relay is not told what each player sees; ask the room's own server");
+  }
   // The next turn answers it, at once if there is a state.
   waiters_[&session] = {hello.has_schema() ? std::optional(hello.schema().game()) : std::nullopt,
                         Clock::now() + waiter_patience};
@@ -48,6 +53,11 @@ void RelayFeed::admit(Session& session, const v1::Hello& hello) {
 
 void RelayFeed::handle(Session& session, const ClientFrame& frame) {
   if (!spectators_.contains(&session)) return;
+  if (const auto inquiry = inquiry_in(frame)) {
+    Attendees attendees;
+    for (Session* each : spectators_) attendees.clients.push_back({each});
+    return answer_inquiry(session, *inquiry, std::move(attendees));
+  }
   session.sender().reject_command(frame, "a relay takes no commands");
 }
 

@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <chrono>
 #include <cmath>
+#include <filesystem>
 
+#include "inspection/inquiries.hpp"
 #include "recording/playback/playback_speed.hpp"
 #include "server/session/client_frame.hpp"
 #include "server/session/session.hpp"
@@ -17,9 +19,23 @@ namespace {
 constexpr std::uint64_t replay_queue_bytes = std::uint64_t{512} << 10U;
 // One client's playback at a high speed gives way to the others after this long.
 constexpr std::chrono::milliseconds longest_replay_turn{2};
+// All searches and charts together take this much of the time from one turn to the next.
+constexpr double scanning_share = 0.6;
 constexpr const char* stopped_replay = "the server was stopped";
 
 bool has_room(Session& session) { return session.sender().unsent_bytes() < replay_queue_bytes; }
+
+std::string end_of(Playback& playback) {
+  RecordingFile& file = playback.file();
+  const std::string tick = std::to_string(playback.tick());
+  if (playback.range().last < file.summary().last_tick) {
+    return "this player was sent nothing after tick " + tick;
+  }
+  const auto& ending = file.ending();
+  if (ending && ending->close.code() == v1::Close::CODE_FINISHED) return ending->close.reason();
+  return "the recording ends at tick " + tick +
+         (ending ? ": " + ending->close.reason() : ", where it is cut or damaged");
+}
 
 }  // namespace
 
@@ -46,7 +62,8 @@ ReplayFeed::ReplayFeed(ReplayFeedOptions options, Logger log, Executor executor)
 void ReplayFeed::admit(Session& session, const v1::Hello& hello) {
   if (ended_) return session.close(CloseCode::stopped, stopped_replay);
   session.require_may_watch();
-  Spectator spectator{Playback(options_.file), options_.speed, &session};
+  Spectator spectator{open_playback(hello.see_as()), options_.speed, &session, hello.see_as(),
+                      hello.inspects()};
   const RecordingFile& file = spectator.playback.file();
   require_room(hello, file.welcome().room());
   if (hello.has_schema()) require_game(hello.schema().game(), file.schema().game(), "replays");
@@ -57,6 +74,7 @@ void ReplayFeed::admit(Session& session, const v1::Hello& hello) {
   welcome.clear_lockstep();
   welcome.clear_player();
   welcome.clear_received();
+  welcome.set_see_as(hello.see_as());
   const auto [first, last] = spectator.playback.range();
   welcome.mutable_playback()->set_first_tick(first);
   welcome.mutable_playback()->set_last_tick(last);
@@ -64,6 +82,39 @@ void ReplayFeed::admit(Session& session, const v1::Hello& hello) {
   session.welcome(std::move(welcome), lag_limit_);
   spectators_.emplace(&session, std::move(spectator));
   session.inform("a spectator joined");
+}
+
+const Roster& ReplayFeed::roster() {
+  std::error_code ignored;
+  const std::uintmax_t size = std::filesystem::file_size(options_.file, ignored);
+  if (std::exchange(roster_file_size_, size) == size) return roster_;
+  try {
+    roster_ = read_roster(options_.file, {});
+    std::erase_if(roster_, [](const auto& entry) { return entry.second.spans.empty(); });
+  } catch (const Error& error) {
+    log_->warn("cannot list the recording's players: {}", error.what());
+  }
+  return roster_;
+}
+
+Playback ReplayFeed::open_playback(std::uint32_t sees_as) {
+  if (sees_as == 0) return Playback(options_.file);
+  const auto found = roster().find(sees_as);
+  if (found == roster_.end()) {
+    throw Refused(Refusal::player, fmt::format("the recording has no player {}", sees_as));
+  }
+  return {options_.file, sees_as, found->second};
+}
+
+void ReplayFeed::inquire(Spectator& spectator, const v1::Inquiry& inquiry) {
+  if (inquiry.has_search() || inquiry.has_chart()) {
+    return scans_.add(*spectator.session, inquiry, spectator.playback,
+                      [this, player = spectator.sees_as] { return open_playback(player); });
+  }
+  Attendees attendees;
+  for (const auto& entry : spectators_) attendees.clients.push_back({entry.first});
+  for (const auto& [number, player] : roster()) attendees.players.push_back({number, player.name});
+  answer_inquiry(*spectator.session, inquiry, std::move(attendees));
 }
 
 void ReplayFeed::steer(Spectator& spectator, const v1::PlaybackControl& control) {
@@ -74,20 +125,25 @@ void ReplayFeed::steer(Spectator& spectator, const v1::PlaybackControl& control)
 
 void ReplayFeed::handle(Session& session, const ClientFrame& frame) {
   Spectator& spectator = spectators_.at(&session);
+  if (const auto inquiry = inquiry_in(frame)) return inquire(spectator, *inquiry);
   steer(spectator, frame.message().playback());
   if (spectator.paused) flush(spectator);
   session.sender().reject_command(frame,
                                   "this server replays a recording, which takes no commands");
 }
 
-void ReplayFeed::release(Session& session) { spectators_.erase(&session); }
+void ReplayFeed::release(Session& session) {
+  scans_.forget(session);
+  spectators_.erase(&session);
+}
 
 bool ReplayFeed::has_work(const Spectator& spectator) {
   return !spectator.paused || spectator.seek || spectator.session->sender().awaits_snapshot();
 }
 
 bool ReplayFeed::ready() {
-  return std::ranges::any_of(spectators_, [](const auto& entry) { return has_work(entry.second); });
+  return !scans_.empty() ||
+         std::ranges::any_of(spectators_, [](const auto& entry) { return has_work(entry.second); });
 }
 
 void ReplayFeed::tick(TimePoint now) {
@@ -108,8 +164,18 @@ void ReplayFeed::tick(TimePoint now) {
     log_damage(spectator.playback);
     if (!reason) continue;
     flush(spectator);
-    session->close(code, *reason);
+    const bool stays = spectator.inspects && code == CloseCode::finished;
+    stays ? pause_at_end(spectator, *reason) : session->close(code, *reason);
   }
+  scans_.work(std::chrono::duration_cast<TimePoint::duration>(Seconds(scanning_share / pace_)));
+}
+
+void ReplayFeed::pause_at_end(Spectator& spectator, const std::string& reason) {
+  spectator.paused = true;
+  spectator.due = 0;
+  v1::Finding finding;
+  finding.set_end(reason);
+  send_finding(*spectator.session, finding);
 }
 
 std::optional<std::string> ReplayFeed::serve(Spectator& spectator) {
@@ -129,12 +195,7 @@ std::optional<std::string> ReplayFeed::serve(Spectator& spectator) {
       playback.started() ? playback.file().welcome().tick_rate() * spectator.speed / pace_ : 1;
   const auto until = std::chrono::steady_clock::now() + longest_replay_turn;
   while (take_due_tick(spectator.due)) {
-    if (!step(spectator)) {
-      const auto& ending = playback.file().ending();
-      if (ending && ending->close.code() == v1::Close::CODE_FINISHED) return ending->close.reason();
-      return "the recording ends at tick " + std::to_string(playback.tick()) +
-             (ending ? ": " + ending->close.reason() : ", where it is cut or damaged");
-    }
+    if (!step(spectator)) return end_of(playback);
     if (!has_room(session) || std::chrono::steady_clock::now() >= until) {
       // Rounding or a thinned tick can leave it under 0, and it must then stay there.
       if (spectator.due > 0) spectator.due = std::fmod(spectator.due, 1);
@@ -172,6 +233,7 @@ void ReplayFeed::send(Spectator& spectator, bool moved, bool jumped) {
     tick->follow(playback.mirror(), formats);
     if (sender.thinned()) sender.prepare(*tick);
   }
+  if (spectator.sees_as != 0) tick->set_me(playback.changes().me);
   tick->set_pace(playback.file().welcome().tick_rate() * spectator.speed);
   if (moved && playback.move().previous) tick->follow_rollback(playback.move().previous->tick());
   sender.send(*tick, writer_, TickSender::Delivery::must_arrive, now_);

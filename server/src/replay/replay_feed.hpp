@@ -11,6 +11,7 @@
 #include <string>
 
 #include "cli/logging.hpp"
+#include "inspection/scan_queue.hpp"
 #include "recording/playback/playback.hpp"
 #include "server/session/feed.hpp"
 #include "session/mirrored_tick.hpp"
@@ -48,6 +49,9 @@ class ReplayFeed final : public Feed {
     Playback playback;
     double speed;
     Session* session;
+    /// As in its hello.
+    std::uint32_t sees_as;
+    bool inspects;
     bool paused = false;
     std::optional<std::uint64_t> seek;
     /// In ticks.
@@ -56,6 +60,9 @@ class ReplayFeed final : public Feed {
     std::unique_ptr<MirroredTick> tick;
   };
 
+  const Roster& roster();
+  Playback open_playback(std::uint32_t sees_as);
+  void inquire(Spectator& spectator, const v1::Inquiry& inquiry);
   static void steer(Spectator& spectator, const v1::PlaybackControl& control);
   static bool has_work(const Spectator& spectator);
   /// Returns the reason to close the session with, if the playback has finished.
@@ -63,6 +70,7 @@ class ReplayFeed final : public Feed {
   bool step(Spectator& spectator);
   void send(Spectator& spectator, bool moved, bool jumped);
   void flush(Spectator& spectator);
+  static void pause_at_end(Spectator& spectator, const std::string& reason);
   void log_damage(Playback& playback);
 
   ReplayFeedOptions options_;
@@ -72,6 +80,10 @@ class ReplayFeed final : public Feed {
   double pace_ = 0;
   TimePoint now_;
   std::map<Session*, Spectator> spectators_;
+  ScanQueue scans_;
+  // Read when it is first needed, and again if the file's size has changed.
+  Roster roster_;
+  std::optional<std::uintmax_t> roster_file_size_;
   TickWriter writer_;
   std::set<std::string> damage_;
   bool ended_ = false;

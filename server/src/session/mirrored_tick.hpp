@@ -9,7 +9,7 @@
 namespace tickwire::detail {
 
 /// The last tick that a mirror received, from a recording or from NATS, to be served again in any
-/// format. All that was for the player who recorded it is left out.
+/// format. All that was for the player who recorded it is left out, unless `set_me` is called.
 class MirroredTick final : public TickSource {
  public:
   /// It starts at the mirror's tick, of which it has only a snapshot. `executor` encodes large
@@ -24,8 +24,10 @@ class MirroredTick final : public TickSource {
   void set_pace(double ticks_per_second) {
     tick_time_ = std::chrono::duration<double>(1 / ticks_per_second);
   }
+  void set_me(std::optional<EntityId> me) { me_ = me; }
 
   std::uint64_t tick() const override { return head_.tick; }
+  std::optional<EntityId> me() const override { return me_; }
   std::size_t snapshot_cost(Format format) const override { return state_.snapshot_cost(format); }
   void write_snapshot(TickWriter& out) override;
   void write_delta(TickWriter& out, bool take_strides) override;
@@ -41,6 +43,7 @@ class MirroredTick final : public TickSource {
   Strides strides_;
   bool complete_;
   DeltaHead head_;
+  std::optional<EntityId> me_;
   std::chrono::duration<double> tick_time_{1};
   std::optional<std::uint64_t> rolled_back_from_;
   HeldEvents events_;

@@ -156,7 +156,7 @@ void Session::admit(Feed& feed) {
   try {
     feed.admit(*this, *hello);
     admitted_ = !closed_;
-    if (admitted_) ++admission_.counters().entries;
+    if (admitted_) number_ = ++admission_.counters().entries;
   } catch (const Refused& refused) {
     refuse(refused);
   } catch (const Error& error) {

@@ -21,7 +21,9 @@ class WebSocketConnection final : public StreamConnection {
                       AdmissionControl& admission, Peer peer, ClientStream stream, Request upgrade)
       : StreamConnection(owner, std::move(permit), admission, std::move(peer)),
         web_socket_(std::move(stream)),
-        upgrade_(std::move(upgrade)) {}
+        upgrade_(std::move(upgrade)) {
+    session().set_transport("websocket");
+  }
 
   void start() override {
     namespace websocket = boost::beast::websocket;

@@ -4,6 +4,7 @@
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -24,14 +25,19 @@ struct RoomStatus {
   std::uint64_t ticks = 0;
   std::size_t entities = 0;
   std::size_t clients = 0;
+  std::size_t players = 0;
+  /// The share of about the last second that went into its ticks.
+  double load = 0;
   std::size_t thinned_clients = 0;
   /// The median and the largest among its clients.
   Seconds usual_lag{};
   Seconds worst_lag{};
   FileHealth save = FileHealth::off;
   FileHealth recording = FileHealth::off;
-  /// The latest, oldest first. A list of rooms leaves them out.
+  /// A list of rooms leaves these two out. The latest, oldest first.
   std::vector<std::chrono::nanoseconds> tick_times;
+  /// The mean of one tick, in about the last second that had any.
+  std::map<std::string, Seconds> system_times;
 };
 
 /// Asked only on the listener's thread.

@@ -36,10 +36,12 @@ std::string json_members(const RoomStatus& room) {
   append_json_string(room.name, name);
   return fmt::format(
       R"("name":{},"state":"{}","ticks":{},"tick_rate":{},"clients":{},"entities":{},)"
+      R"("players":{},"load":{:.4f},)"
       R"("save":"{}","recording":"{}","thinned_clients":{},"lag_ms":{{"p50":{:.0f},"max":{:.0f}}})",
       name, state_of(room), room.ticks, room.tick_rate ? fmt::to_string(*room.tick_rate) : "null",
-      room.clients, room.entities, health_name(room.save), health_name(room.recording),
-      room.thinned_clients, 1e3 * room.usual_lag.count(), 1e3 * room.worst_lag.count());
+      room.clients, room.entities, room.players, room.load, health_name(room.save),
+      health_name(room.recording), room.thinned_clients, 1e3 * room.usual_lag.count(),
+      1e3 * room.worst_lag.count());
 }
 
 std::string_view path_of(const WebRequest& request) {
@@ -67,6 +69,8 @@ std::filesystem::path find_page_folder(const std::string& name) {
 WebSite::WebSite(const ServerOptions& options, Page game_page, StatusSource& status)
     : guard_(options),
       prefix_(canonical_prefix(options.path_prefix)),
+      most_rooms_(options.rooms.limit),
+      default_room_(options.room.name),
       game_page_(game_page),
       page_folder_(find_page_folder(options.page_folder)),
       status_(status) {
@@ -133,6 +137,7 @@ std::string WebSite::content_policy() const {
 WebResponse WebSite::content(std::string_view path, std::string_view query) const {
   if (path == "/stats") return stats(query);
   if (path == "/rooms") return rooms();
+  if (path == "/info") return info();
   if (path == "/play") return redirect_to_folder(prefix_ + std::string(game_page_root), query);
   const bool of_game = path.starts_with(game_page_root);
   // A client asks beside its address, whose room may have slashes.
@@ -164,9 +169,14 @@ WebResponse WebSite::stats(std::string_view query) const {
   for (const std::chrono::duration<double, std::milli> took : room->tick_times) {
     times += fmt::format("{}{:.4f}", times.empty() ? "" : ",", took.count());
   }
+  std::string systems;
+  for (const auto& [system, took] : room->system_times) {
+    append_json_string(system, systems += systems.empty() ? "" : ",");
+    systems += fmt::format(":{:.4f}", 1e3 * took.count());
+  }
   return {.type = "application/json",
-          .bytes = fmt::format("{{{},\"play\":{},\"tick_ms\":[{}]}}\n", json_members(*room),
-                               has_game_page(), times)};
+          .bytes = fmt::format("{{{},\"play\":{},\"system_ms\":{{{}}},\"tick_ms\":[{}]}}\n",
+                               json_members(*room), has_game_page(), systems, times)};
 }
 
 // It is no error to ask a server that has none, or each page would log one.
@@ -183,6 +193,14 @@ WebResponse WebSite::rooms() const {
     list += fmt::format("{}{{{}}}", list.empty() ? "" : ",", json_members(room));
   }
   return {.type = "application/json", .bytes = "{\"rooms\":[" + list + "]}\n"};
+}
+
+WebResponse WebSite::info() const {
+  std::string default_room;
+  append_json_string(default_room_, default_room);
+  return {.type = "application/json",
+          .bytes = fmt::format("{{\"most_rooms\":{},\"default_room\":{},\"play\":{}}}\n",
+                               most_rooms_, default_room, has_game_page())};
 }
 
 }  // namespace tickwire::detail

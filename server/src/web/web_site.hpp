@@ -58,11 +58,14 @@ class WebSite {
   WebResponse health() const;
   WebResponse stats(std::string_view query) const;
   WebResponse rooms() const;
+  WebResponse info() const;
   WebResponse web_transport() const;
   bool has_game_page() const { return !game_page_.empty() || !page_folder_.empty(); }
 
   WebGuard guard_;
   std::string prefix_;
+  std::size_t most_rooms_;
+  std::string default_room_;
   Page game_page_;
   std::filesystem::path page_folder_;
   StatusSource& status_;

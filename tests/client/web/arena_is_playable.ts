@@ -12,7 +12,7 @@ import {
   type Point,
   type Types,
 } from "../../../examples/arena/web/game.js";
-import { eventually, middleOf, open, phone, shows } from "./support/browser.js";
+import { eventually, middleOf, open, phone, sees, shows, sizes } from "./support/browser.js";
 import { connect, until } from "./support/clients.js";
 import { serve, sourceFolder } from "./support/programs.js";
 
@@ -88,6 +88,57 @@ test("on a phone, a tap shoots", async (t) => {
   const shot = page.waitForFunction(() => (client.me!.get("Quiver") as Types["Quiver"]).arrows < 5);
   await page.touchscreen.tap(300, 400);
   await shot;
+});
+
+test("a right click does not shoot, and a finger that comes back stops", async (t) => {
+  const page = await play(t, (await serve(t, arena)).http, "ann", phone);
+  const shots = await page.evaluateHandle(() => {
+    const sent: unknown[] = [];
+    const send = client.send.bind(client);
+    client.send = (type, value) => (sent.push(value), send(type, value));
+    return sent;
+  });
+  await page.mouse.click(200, 300, { button: "right" });
+  const devtools = await page.context().newCDPSession(page);
+  const finger = (type: "touchStart" | "touchMove" | "touchEnd", ...xs: number[]) =>
+    devtools.send("Input.dispatchTouchEvent", {
+      type,
+      touchPoints: xs.map((x) => ({ x, y: 400 })),
+    });
+  await finger("touchStart", 200);
+  await finger("touchMove", 260);
+  await page.waitForFunction(() => client.pending.some(({ value }) => (value as Point).x > 0));
+  await finger("touchMove", 203);
+  await restingPlace(page);
+  await finger("touchEnd");
+  await page.mouse.click(200, 300);
+  assert.equal(await shots.evaluate((sent) => sent.length), 1);
+});
+
+for (const [size, screen] of sizes) {
+  test(`nothing covers the archer at the field's edge, ${size}`, async (t) => {
+    const page = await play(t, (await serve(t, arena)).http, "ann", screen);
+    await page.keyboard.down("s");
+    await page.waitForFunction((y) => (view.me!.get("Body") as Point).y > y, field.length - 1.2);
+    const gear = (await page.locator("#gear").boundingBox())!;
+    const archer = await eventually(page, () => middleOf(page, [0xfb, 0x71, 0x85]));
+    assert.ok(archer.y + 10 < gear.y, `the archer is at ${archer.y}, and the gear at ${gear.y}`);
+  });
+}
+
+test("in a crowd on a phone, the news, the result and the player's own line can be read", async (t) => {
+  const flags = "--set opponents=14 round_seconds=40 --tick-rate 20 --fast --lockstep --wait-for 1";
+  const server = await serve(t, `tickwire-server run arena ${flags}`);
+  const page = await play(t, server.http, "ann", phone);
+  await sees(page, "#news li", /^computer \d+ felled computer \d+$/);
+  await shows(page, "#archers .me", /ann$/);
+  await page.waitForFunction(() => {
+    const result = /goes to blue, (\d+) to (\d+)/.exec(
+      document.querySelector("#notice")!.textContent,
+    );
+    if (result && Number(result[1]) < Number(result[2])) throw new Error(result[0]);
+    return result;
+  });
 });
 
 test("the page's field is the server's", () => {

@@ -38,11 +38,11 @@ test("both pages work under a proxy's path, and link to each other there", async
 
   const viewer = await open(t, `${site}/game?room=eu/1`, options);
   await viewer.locator("#rows button", { hasText: "ann" }).waitFor();
-  // It shows once /stats has answered.
+  // It shows once /info has answered.
   await viewer.locator("#play").waitFor();
-  const pathOf = (link: HTMLAnchorElement) => link.pathname;
-  assert.equal(await viewer.locator("#play").evaluate(pathOf), "/game/play/");
-  assert.equal(await page.locator("#viewer").evaluate(pathOf), "/game/");
+  const pathOf = (link: HTMLAnchorElement) => link.pathname + link.search;
+  assert.equal(await viewer.locator("#play").evaluate(pathOf), "/game/play/?room=eu%2F1");
+  assert.equal(await page.locator("#viewer").evaluate(pathOf), "/game/?room=eu%2F1");
 });
 
 test("a name whose first address is closed is reached with Node 18's defaults", async (t) => {

@@ -1,25 +1,21 @@
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { test, type TestContext } from "node:test";
-import type { Page } from "playwright-core";
-import { eventually, middleOf, open, phone, shows } from "./support/browser.js";
-import { assertSameEntities } from "./support/clients.js";
+import {
+  choose,
+  eventually,
+  middleOf,
+  open,
+  phone,
+  press,
+  shows,
+  stateOf,
+} from "./support/browser.js";
+import { assertSameEntities, connect } from "./support/clients.js";
 import { run, scratchFile, serve } from "./support/programs.js";
 
 /** The first colour of the palette. */
 const teal: [number, number, number] = [0x5e, 0xea, 0xd4];
-
-function stateOf(page: Page): Promise<string> {
-  return page.evaluate(async (library) => {
-    const { stateJson } = (await import(library)) as typeof import("tickwire");
-    return stateJson(client.mirror);
-  }, "/tickwire.js");
-}
-
-async function choose(page: Page, name: string): Promise<void> {
-  await page.getByLabel("Search entities").fill(name);
-  await page.locator("#rows button", { hasText: name }).first().click();
-}
 
 function serveScene(t: TestContext, command: string, entities: object[]) {
   const scene = scratchFile(t, "scene.json");
@@ -44,7 +40,13 @@ test("it asks for a token, and puts it in no URL", async (t) => {
   writeFileSync(key, "k".repeat(32));
   const token = (role: string) =>
     run(`tickwire-server token --name ann --role ${role} --auth-key`, key);
-  const server = await serve(t, "tickwire-server run orbits --rooms 2 --auth-key", key);
+  const server = await serve(
+    t,
+    "tickwire-server run orbits --auth-key",
+    key,
+    "--room",
+    "final round",
+  );
   const page = await open(t, `${server.http}/?room=final%20round`);
   const asked: string[] = [];
   page.on("request", (request) => asked.push(request.url()));
@@ -76,6 +78,7 @@ test("the canvas pans, zooms, colours and selects", async (t) => {
     { uid: "far", components: at(100) },
   ]);
   const page = await open(t, server.http);
+  await shows(page, "#status", "Held");
   await page.getByLabel("Colour by").selectOption("Components");
   await shows(page, "#legend li", "Collider2");
   const both = await eventually(page, () => middleOf(page, teal));
@@ -108,7 +111,7 @@ test("values are live, relations are links, and the graphs fill", async (t) => {
   const first = await page.locator("#fields").innerText();
   await eventually(page, async () => (await page.locator("#fields").innerText()) !== first);
 
-  const link = page.locator("#fields button:visible").first();
+  const link = page.locator("#fields .link").first();
   const name = await link.innerText();
   await link.click();
   await shows(page, "#subject", name);
@@ -139,8 +142,71 @@ test("a world without positions is listed and inspected, and its text stays text
   for (const text of [JSON.stringify(markup), "18446744073709551615", "NaN"]) {
     await shows(page, "#fields code", text);
   }
-  assert.equal(await page.locator("section img, section b, main img").count(), 0);
+  assert.equal(await page.locator("section img, section b:not([id]), main img").count(), 0);
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 390);
+});
+
+test("what is inherited is found, coloured and inspected, by keyboard too", async (t) => {
+  const page = await open(t, (await serve(t, "tickwire-server run orbits")).http);
+  await shows(page, "#legend li", /ship\d+$/);
+  const search = page.getByLabel("Search entities");
+  await search.fill("Engine Position ship");
+  await shows(page, "#rows button", /^#\d+.*ship.*Engine/);
+  await search.press("Enter");
+  await shows(page, "#fields span", /^Engine, from (scout|freighter)$/);
+
+  await search.fill("planet");
+  await shows(page, "#matches", "3 found");
+  for (const key of ["ArrowDown", "ArrowDown", "ArrowDown", "ArrowUp", "Enter"])
+    await page.keyboard.press(key);
+  await shows(page, "#subject", "haven");
+});
+
+test("a link keeps the focus while others come and go, and the dead keep their values", async (t) => {
+  const server = await serve(t, "tickwire-server run arena --set opponents=0");
+  const ann = connect(t, server.tcp, { name: "ann" });
+  const page = await open(t, server.http);
+  await choose(page, "ann");
+  ann.onTick(() => void ann.send("Shoot", { angle: 0 }));
+  const focusedLink = await page.waitForFunction(() => {
+    const link = document.querySelector<HTMLElement>("#fields .link");
+    link?.focus();
+    return link && { link, text: link.textContent };
+  });
+  await page.locator("#fields .stale").waitFor();
+  await page.locator("#fields div:not(.stale) .link").first().waitFor();
+  assert.ok(
+    await focusedLink.evaluate(
+      (was) => was?.link === document.activeElement && was.link.textContent === was.text,
+    ),
+  );
+
+  ann.close();
+  await shows(page, "#subject-note", /^is gone; last seen at tick/);
+  await shows(page, "#subject", "ann");
+  await shows(page, "#fields div", "health3");
+});
+
+test("each of many kinds has a colour, the commonest the clearest, and a cut name has a tooltip", async (t) => {
+  const long = "a name that is far too long for any row of the list to show it all";
+  const entities = Array.from({ length: 12 }, (_, kind) =>
+    Array.from({ length: kind + 1 }, (_, y) => ({
+      tags: [`kind ${kind + 1}`],
+      components: { Collider: { x: kind, y, radius: 0 } },
+    })),
+  ).flat();
+  const server = await serveScene(t, "tickwire-server run archery", [{ uid: long }, ...entities]);
+  const page = await open(t, server.http);
+  await shows(page, "#legend li", "4 more10");
+  const colours = (selector: string) =>
+    page.locator(selector).evaluateAll((dots) => dots.map((dot) => dot.style.background));
+  assert.deepEqual(await colours('#legend li:has-text("kind 12") i'), [`rgb(${teal.join(", ")})`]);
+  const rare = await colours('#rows button:has-text("kind") i');
+  assert.ok(new Set(rare).size >= 5 && !rare.includes("rgb(100, 116, 139)"));
+
+  const name = page.locator("#rows span", { hasText: long });
+  await name.hover();
+  assert.equal(await name.getAttribute("title"), long);
 });
 
 test("a lost server shows, and the page finds the next one, even of another game", async (t) => {
@@ -155,7 +221,7 @@ test("a lost server shows, and the page finds the next one, even of another game
     await shows(page, "#status", "Disconnected");
     server = await serve(t, `tickwire-server run ${game} --wait-for 2`, ...server.samePorts);
     await shows(page, "#game", game);
-    await shows(page, "#status", "Live");
+    await shows(page, "#status", "Held");
     assertSameEntities(await stateOf(page), run("tickwire-client state", server.tcp), game);
   }
 });
@@ -195,7 +261,7 @@ test("with 10,000 moving entities it draws, searches and inspects", async (t) =>
   );
   await shows(page, "#count", /^10,00\d$/);
   await eventually(page, async () => ((await middleOf(page, teal))?.pixels ?? 0) > 5000);
-  assert.ok((await page.locator("*").count()) < 500, "only the rows in sight are in the page");
+  assert.ok((await page.locator("*").count()) < 600, "only the rows in sight are in the page");
   // Reported, not asserted: it depends on the machine.
   const pace = await page.evaluate(async () => {
     const [start, firstTick] = [performance.now(), client.mirror.tick!];
@@ -226,23 +292,22 @@ test("a replay pauses, seeks, steps, speeds up, and can be rewound from its end"
       `tick ${tick}`,
     );
   };
-  const press = (name: string) => page.getByRole("button", { name, exact: true }).click();
 
-  await press("Pause");
+  await press(page, "Pause");
   for (const tick of [2900, 700]) {
     await page.locator("#seek").fill(String(tick));
     await isAt(tick);
   }
-  await press("One tick forward");
+  await press(page, "One tick forward");
   await isAt(701);
-  await press("One tick back");
-  await press("One tick back");
+  await press(page, "One tick back");
+  await press(page, "One tick back");
   await isAt(699);
 
   await page.getByLabel("Speed").selectOption("16");
-  await press("Play");
+  await press(page, "Play");
   await isAt(3000);
-  await page.waitForFunction(() => client.status.state === "closed");
+  await shows(page, "#notice", /^End of the replay: .*last tick, 3000$/);
   await page.locator("#seek").fill("1234");
   await isAt(1234);
   assert.deepEqual(await page.evaluate(() => client.playback), { paused: true, speed: 16 });

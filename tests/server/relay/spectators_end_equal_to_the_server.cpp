@@ -6,6 +6,7 @@
 #include "games/witness.hpp"
 #include "nats_server.hpp"
 #include "net/quic/quic.hpp"
+#include "support/raw_client.hpp"
 #include "support/running_server.hpp"
 
 namespace tickwire::test {
@@ -224,6 +225,12 @@ TEST_F(RelayedQuarry, PlayersOtherRoomsAndOtherGamesAreRefused) {
   EXPECT_THAT(refusal({schema, relay.address, {.name = "ann"}}), HasSubstr("only spectators"));
   EXPECT_THAT(refusal({schema, relay.address + "/pit"}), HasSubstr("no room \"pit\""));
   EXPECT_THAT(refusal({Schema{"pond"}, relay.address}), HasSubstr("relays \"quarry\""));
+  RawClient debugger(relay.address);
+  v1::ClientMessage hello;
+  hello.mutable_hello()->set_version(1);
+  hello.mutable_hello()->set_see_as(1);
+  debugger.send(hello);
+  EXPECT_THAT(debugger.read_to_end().reason(), HasSubstr("not told what each player sees"));
 
   Client& client = watch(relay.address).client;
   std::string rejection;

@@ -27,6 +27,8 @@ export function prepareHello(address: string, options: ClientOptions): [URL, Hel
     token: toUtf8(options.token ?? ""),
     secret: secretBytes(options.secret ?? ""),
     joinJson: options.join === undefined ? noBytes : toUtf8(jsonText(options.join)),
+    inspects: options.inspects !== undefined,
+    seeAs: options.inspects?.player ?? 0,
   });
   return [url, hello];
 }

@@ -43,6 +43,16 @@ Playback::Playback(const std::filesystem::path& path, std::string_view player, M
   }
 }
 
+Playback::Playback(const std::filesystem::path& path, std::uint32_t player,
+                   const Attendance& attendance)
+    : Playback(path) {
+  if (file_.made_by_client()) return;
+  take_view_of(player, attendance);
+  only_while_attending_ = true;
+  // The keyframe of that tick would lack its events and its inputs.
+  file_.seek(std::max<std::uint64_t>(range().first, 1) - 1);
+}
+
 std::unique_ptr<WireMirror> Playback::new_mirror() const {
   return std::make_unique<WireMirror>(file_.schema(), file_.limit());
 }
@@ -52,12 +62,15 @@ void Playback::choose_player(const std::filesystem::path& path, std::string_view
   // A client's recording is its own view, even if a rollback gave that player another number.
   if (file_.made_by_client() && !roster.empty() && roster.begin()->second.name == player) return;
   const std::uint32_t number = find_player(roster, player);
-  if (file_.made_by_client()) return;
-  player_ = number;
-  attendance_ = roster.at(number);
-  if (attendance_->spans.empty()) {
-    throw Error("player #" + std::to_string(number) + " was not connected at any recorded tick");
+  if (!file_.made_by_client()) take_view_of(number, roster.at(number));
+}
+
+void Playback::take_view_of(std::uint32_t player, const Attendance& attendance) {
+  if (attendance.spans.empty()) {
+    throw Error("player #" + std::to_string(player) + " was not connected at any recorded tick");
   }
+  player_ = player;
+  attendance_ = attendance;
   view_ = new_mirror();
 }
 
@@ -139,6 +152,7 @@ bool Playback::step_world() {
 bool Playback::step() {
   move_ = {};
   clear_inputs();
+  if (only_while_attending_ && started() && tick() == range().last) return false;
   while (step_world()) {
     take_inputs(recorded_.inputs);
     if (view_) {

@@ -26,6 +26,7 @@ enum class FileHealth { off, ok, failing };
 /// began.
 struct FeedFigures {
   std::size_t entities = 0;
+  std::size_t players = 0;
   std::map<std::string, double> system_seconds;
   std::map<std::string, double> component_bytes;
   FileHealth save = FileHealth::off;

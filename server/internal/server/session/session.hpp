@@ -51,6 +51,8 @@ class Session {
   const v1::Hello* application() const { return hello_.get(); }
   /// Asks the feed, which must outlast it, to admit that hello, and reads what has come behind it.
   void enter(Feed& feed, Logger log, TimePoint now);
+  /// What carries it, for a census. The text must last.
+  void set_transport(std::string_view name) { transport_ = name; }
   /// Applies the time limits. Call it about once a second.
   void check_time(TimePoint now);
   SendQueue& queue() { return sender_.queue(); }
@@ -77,6 +79,10 @@ class Session {
   /// When it last received anything.
   TimePoint heard_at() const { return heard_at_; }
   LinkFigures link(TimePoint now) const { return sender_.link(now); }
+  std::string_view transport() const { return transport_; }
+  TimePoint opened_at() const { return opened_at_; }
+  /// No other client that this server has let in has the same.
+  std::uint64_t number() const { return number_; }
   TickSender& sender() { return sender_; }
   /// Sends the reason after all that is queued, and leaves the feed. A second call does nothing.
   void close(CloseCode code, std::string_view reason);
@@ -99,6 +105,8 @@ class Session {
   Feed* feed_;
   Logger log_;
   Peer peer_;
+  std::string_view transport_ = "tcp";
+  std::uint64_t number_ = 0;
   std::unique_ptr<v1::Hello> hello_;
   Restrictions restrictions_;
   std::shared_ptr<Fate> fate_;

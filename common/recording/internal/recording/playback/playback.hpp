@@ -41,6 +41,9 @@ class Playback {
   /// state that the player was sent. Throws as RecordingFile does.
   explicit Playback(const std::filesystem::path& path, std::string_view player = {},
                     MemoryLimit limit = {});
+  /// The same for a player of the file's roster, which spares reading that again. It plays only the
+  /// stretch from that player's first tick to its last.
+  Playback(const std::filesystem::path& path, std::uint32_t player, const Attendance& attendance);
 
   RecordingFile& file() { return file_; }
   const RecordingFile& file() const { return file_; }
@@ -86,6 +89,7 @@ class Playback {
   WireMirror& shown() const { return view_ ? *view_ : *world_; }
   std::unique_ptr<WireMirror> new_mirror() const;
   void choose_player(const std::filesystem::path& path, std::string_view player);
+  void take_view_of(std::uint32_t player, const Attendance& attendance);
   void play(WireMirror& mirror, RecordedTick tick);
   bool step_world();
   std::unique_ptr<WireMirror> play_to(std::uint64_t keyframe, std::uint64_t tick);
@@ -101,6 +105,7 @@ class Playback {
   RecordingFile file_;
   std::uint32_t player_ = 0;
   std::optional<Attendance> attendance_;
+  bool only_while_attending_ = false;
   std::unique_ptr<WireMirror> world_;
   // Only for a player of a server's recording. The excerpt is null unless it has had every delta.
   std::unique_ptr<MirrorExcerpt> excerpt_;
