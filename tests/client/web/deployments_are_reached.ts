@@ -6,6 +6,7 @@ import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
 import { test, type TestContext } from "node:test";
 import { open, shows } from "./support/browser.js";
+import { cleanUp } from "./support/clean_up.js";
 import { connect, until } from "./support/clients.js";
 import { scratchFile, serve, sourceFolder, type Server } from "./support/programs.js";
 
@@ -18,7 +19,7 @@ async function nginx(t: TestContext, server: Server): Promise<string> {
   execFileSync("openssl", request.split(" "), { cwd: folder, stdio: "ignore" });
   const ports = [`tcp://${server.tcp}`, server.http].map((address) => new URL(address).port);
   const child = spawn("python3", [join(sourceFolder, "tests/support/nginx.py"), folder, ...ports]);
-  t.after(() => child.kill());
+  cleanUp(t, () => child.kill());
   const own: string[] = [];
   for await (const port of createInterface(child.stdout)) {
     if (own.push(port) === 2) return `https://localhost:${port}`;

@@ -5,6 +5,7 @@ import { View, type Prediction, type Transport } from "tickwire";
 import { tcpTransport } from "tickwire/node";
 import { InputClock } from "tickwire-internals/time/input_clock.js";
 import { PictureClock } from "tickwire-internals/time/picture_clock.js";
+import { cleanUp } from "./support/clean_up.js";
 import { connect, until } from "./support/clients.js";
 import { run, scratchFile, serve } from "./support/programs.js";
 
@@ -43,7 +44,7 @@ const distant: Transport = (address, events) => {
 
 /** Calls `frame` about 140 times a second, until the test ends. */
 function animate(t: TestContext, frame: () => void): void {
-  t.after(clearInterval.bind(undefined, setInterval(frame, 7)));
+  cleanUp(t, clearInterval.bind(undefined, setInterval(frame, 7)));
 }
 
 test("what is drawn is of the view's time, with far cells and rates too", async (t) => {

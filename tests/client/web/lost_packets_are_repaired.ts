@@ -8,6 +8,7 @@ import { Receiver } from "tickwire-internals/repair/receiver.js";
 import { Sender } from "tickwire-internals/repair/sender.js";
 import type { Point } from "../../../examples/arena/web/game.js";
 import { open } from "./support/browser.js";
+import { cleanUp } from "./support/clean_up.js";
 import { serve } from "./support/programs.js";
 
 const arena = "tickwire-server run arena --quic --max-lag 0";
@@ -83,7 +84,7 @@ async function lossyPort(t: TestContext, serverPort: number, loss: number): Prom
       if (!closed) socket.send(packet, to, "127.0.0.1");
     }, 20);
   });
-  t.after(() => {
+  cleanUp(t, () => {
     closed = true;
     socket.close();
   });

@@ -20,6 +20,7 @@ import { Part as WirePart, Tick } from "tickwire-internals/generated/tickwire/v1
 import { Part, PartName } from "tickwire-internals/state/part.js";
 import { readValue } from "tickwire-internals/codec/value_reader.js";
 import { readSchema } from "tickwire-internals/codec/schema_reader.js";
+import { cleanUp } from "./support/clean_up.js";
 
 const hex = (text: string) => Uint8Array.from(Buffer.from(text, "hex"));
 const text = (value: string) => ({
@@ -53,7 +54,7 @@ async function scripted(t: TestContext, types = schema) {
       };
     },
   });
-  t.after(client.close.bind(client));
+  cleanUp(t, client.close.bind(client));
   let link = await opening;
   await setImmediate();
   const say = (kind: ServerMessage["kind"]) => {

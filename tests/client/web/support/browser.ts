@@ -1,4 +1,5 @@
-// Pages in headless Chromium, or with TEST_BROWSER=firefox in that. A page fails its test if it logs an error or asks another host.
+// Pages in headless Chromium, or in Firefox with TEST_BROWSER=firefox. A page fails its test if it
+// logs an error or asks another host.
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
@@ -12,6 +13,7 @@ import {
   type Page,
 } from "playwright-core";
 import type { Client, View } from "tickwire";
+import { cleanUp } from "./clean_up.js";
 
 declare global {
   /** Both pages put their client here. */
@@ -52,8 +54,16 @@ export const sizes = Object.entries<BrowserContextOptions>({
   sideways: { viewport: { width: 844, height: 340 }, ...touch },
 });
 
+const pictureFolder = process.env["SCREENSHOTS"];
 const testNames = new WeakMap<Page, string>();
 let screenshots = 0;
+
+function isThePagesOwn(fault: string): boolean {
+  // The browser itself reports a server that is down, and a socket that a reload has cut.
+  if (/net::ERR_|connection to (the server at )?'?ws:/.test(fault)) return false;
+  // For a picture in Firefox, Playwright adds a style that the page's policy refuses.
+  return !(inFirefox && pictureFolder && fault.includes("blocked an inline style"));
+}
 
 export async function open(
   t: TestContext,
@@ -76,13 +86,11 @@ export async function open(
   });
   page.on("pageerror", (error) => faults.push(error.stack ?? error.message));
   page.on("console", (message) => {
-    // The browser itself reports each try at a server that is down.
-    const serverIsDown = /net::ERR_|WebSocket connection to/.test(message.text());
-    if (message.type() === "error" && !serverIsDown) faults.push(message.text());
+    if (message.type() === "error") faults.push(message.text());
   });
-  t.after(async () => {
+  cleanUp(t, async () => {
     await page.context().close();
-    assert.deepEqual(faults, []);
+    assert.deepEqual(faults.filter(isThePagesOwn), []);
   });
   await page.goto(url);
   return page;
@@ -130,9 +138,10 @@ export async function sees(
   const element = withText(page, selector, text);
   await element.waitFor();
   await eventually(page, () => isReadable(element), `${selector} is cut or covered`);
-  const folder = process.env["SCREENSHOTS"];
+  if (!pictureFolder) return;
   const name = `${testNames.get(page)!} ${String(++screenshots).padStart(3, "0")}`;
-  if (folder) await page.screenshot({ path: join(folder, `${name.replace(/\W+/g, "-")}.png`) });
+  const path = join(pictureFolder, `${name.replace(/\W+/g, "-")}.png`);
+  await page.screenshot({ caret: "initial", path });
 }
 
 /** Brings up one of the viewer's panels, unless the screen shows it anyway. */

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import type { TestContext } from "node:test";
 import { Client, type AnyTypes, type ClientOptions, type Json } from "tickwire";
 import { tcpTransport } from "tickwire/node";
+import { cleanUp } from "./clean_up.js";
 
 export function connect<Types = AnyTypes>(
   t: TestContext,
@@ -10,7 +11,7 @@ export function connect<Types = AnyTypes>(
   options?: ClientOptions,
 ) {
   const client = new Client<Types>(address, { transport: tcpTransport, ...options });
-  t.after(client.close.bind(client));
+  cleanUp(t, client.close.bind(client));
   return client;
 }
 

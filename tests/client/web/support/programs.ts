@@ -7,6 +7,7 @@ import { join } from "node:path";
 import process from "node:process";
 import { createInterface } from "node:readline";
 import type { TestContext } from "node:test";
+import { cleanUp } from "./clean_up.js";
 
 // run.mjs defines these.
 declare const BUILD_FOLDER: string;
@@ -43,7 +44,7 @@ export async function serve(t: TestContext, command: string, ...more: string[]):
     child.kill(signal);
     return exited;
   };
-  t.after(() => stop("SIGKILL"));
+  cleanUp(t, () => stop("SIGKILL"));
 
   const hosts = new Map<string, string>();
   for await (const line of createInterface(child.stdout)) {
@@ -78,7 +79,7 @@ export function run(command: string, ...more: string[]): string {
 
 export function scratchFile(t: TestContext, name: string): string {
   const folder = mkdtempSync(join(tmpdir(), "tickwire-web-"));
-  t.after(() => {
+  cleanUp(t, () => {
     rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
   });
   return join(folder, name);
