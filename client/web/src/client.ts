@@ -260,8 +260,10 @@ export class Client<Types = AnyTypes> {
   }
 
   #greet(): void {
-    const steers = this.#room ? this.#room.recordedTicks : this.#options.inspects;
-    const playback = steers && { ...this.#playback, seek: this.#resumeAt };
+    // Also after a live room, since a recording may have taken its place.
+    const seek = this.#room && !this.#room.recordedTicks ? undefined : this.#resumeAt;
+    const playback =
+      Object.keys(this.#playback).length > 0 ? { ...this.#playback, seek } : undefined;
     this.#connection?.send({ $case: "hello", value: { ...this.#hello, playback } });
   }
 

@@ -21,8 +21,8 @@ export interface ClientOptions {
   reconnect?: boolean | undefined;
   /** How long the server may be silent before it counts as lost. The default is 10,000. */
   timeoutMs?: number | undefined;
-  /** @internal For the viewer: whose eyes it has, and the tick at which a recording waits. */
-  inspects?: { readonly player: number; readonly tick: number | undefined };
+  /** @internal For the viewer: its room, whose eyes it has, and where a recording waits. */
+  inspects?: { readonly room: string; readonly player: number; readonly tick: number | undefined };
 }
 
 /** In the order of `Close.Code` in session.proto. */

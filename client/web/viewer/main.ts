@@ -54,7 +54,7 @@ const panels = [
   world,
   new StatusLine(client, { census, stats, playhead, rooms }, faults),
   new EntityList(client.mirror, selection, (entity) => world.colourOf(entity)),
-  new Inspector(client.mirror, selection, chart),
+  new Inspector(client, selection, chart),
   chart,
   new EventPanel(client, inquiries, selection, playhead, eyes),
   new Timeline(client, playhead),

@@ -53,15 +53,15 @@ export class Hud {
   #news = [];
   #result = { text: "", until: 0 };
   /** Why the connection ended. It stays up through the tries that find no server. */
-  #trouble = "";
+  trouble = "";
 
   /** @param {import("./game.js").Client} client */
   constructor(client) {
     this.#client = client;
     client.onStatus((status) => {
-      if (status.state === "connected") this.#trouble = "";
-      if (!("code" in status) || (status.code === "unreachable" && this.#trouble)) return;
-      this.#trouble = `${reasonText(status)} Trying again…`;
+      if (status.state === "connected") this.trouble = "";
+      if (!("code" in status) || (status.code === "unreachable" && this.trouble)) return;
+      this.trouble = `${reasonText(status)} Trying again…`;
     });
     client.onEvent("Kill", ({ archer, victim }) => {
       const item = { text: `${archer} felled ${victim}`, until: performance.now() + newsLastsMs };
@@ -78,6 +78,8 @@ export class Hud {
     const { mirror, me, room } = this.#client;
     const match = mirror.global.get("Match");
     showText("notice", this.#notice());
+    showText("menu", room ? `Room: ${room.name}` : "Rooms");
+    element("links", HTMLElement).hidden = false;
     element("hud", HTMLElement).hidden = !match;
     if (!match || !room) return;
 
@@ -85,7 +87,6 @@ export class Hud {
     const seconds = Math.ceil(ticksLeft / room.tickRate);
     showText("clock", `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`);
     showText("round", `Round ${match.round}`);
-    showText("menu", `Room: ${room.name}`);
     showText("red", match.red);
     showText("blue", match.blue);
     showPips("health", me?.get("Archer")?.health ?? 0, fullHealth);
@@ -106,8 +107,10 @@ export class Hud {
   }
 
   #notice() {
-    const { status, me } = this.#client;
-    if (status.state !== "connected") return this.#trouble || "Connecting…";
+    const { status, me, room } = this.#client;
+    // A player's first tick is the room's next one.
+    const waiting = room ? "Waiting for the room to start…" : "Connecting…";
+    if (status.state !== "connected") return this.trouble || waiting;
     if (this.#result.until > performance.now()) return this.#result.text;
     return me && !me.has("Body") ? "You fell. Back in a moment…" : "";
   }

@@ -17,6 +17,7 @@ export class Lobby {
   #name = element("name", HTMLInputElement);
   #room = element("room", HTMLInputElement);
   #token = element("token", HTMLInputElement);
+  #back = element("back", HTMLButtonElement);
 
   /**
    * @param {string} room The one in the address.
@@ -29,6 +30,10 @@ export class Lobby {
     element("viewer", HTMLAnchorElement).href = `../${queryFor(room)}`;
     this.#room.addEventListener("input", () => {
       this.#chooseRoom(this.#room.value);
+    });
+    this.#back.addEventListener("click", this.hide.bind(this));
+    addEventListener("keydown", ({ key }) => {
+      if (key === "Escape" && !this.#back.hidden) this.hide();
     });
     this.#form.addEventListener("submit", (event) => {
       event.preventDefault();
@@ -43,7 +48,8 @@ export class Lobby {
   }
 
   /** `reason` is the server's. */
-  show(reason = "", needsToken = false) {
+  show(reason = "", { needsToken = false, overGame = false } = {}) {
+    this.#back.hidden = !overGame;
     if (!this.shown || element("reason", HTMLElement).textContent === "") void this.#offerRooms();
     showText("reason", reason);
     this.#form.hidden = false;

@@ -50,7 +50,8 @@ function followStatus(client, seat) {
     } else if (status.state === "closed") {
       keepSeat(room, undefined);
       const comesBack = ["stopped", "failed", "expired"].includes(status.code);
-      if (!comesBack) lobby.show(reasonText(status), status.cause?.startsWith("token_"));
+      if (!comesBack)
+        lobby.show(reasonText(status), { needsToken: status.cause?.startsWith("token_") ?? false });
       else setTimeout(client.reopen.bind(client), status.code === "expired" ? 0 : rejoinAfterMs);
     } else if (status.state === "reconnecting" && !hasPlayed) {
       // The server may be full, and another room have a place.
@@ -77,6 +78,9 @@ function join(seat) {
   };
   const controls = new Controls(canvas, shoot);
   const hud = new Hud(client);
+  element("menu", HTMLElement).addEventListener("click", () => {
+    if (!lobby.shown) lobby.show(hud.trouble, { overGame: true });
+  });
   scene.follow(view, controls);
   lobby.hide();
 
@@ -93,9 +97,6 @@ function join(seat) {
   game = { client, play };
 }
 
-element("menu", HTMLElement).addEventListener("click", () => {
-  lobby.show();
-});
 // The browser may keep a page for its Back button, but the connection has gone.
 addEventListener("pageshow", ({ persisted }) => {
   if (persisted) location.reload();

@@ -80,6 +80,7 @@ void answer_inquiry(Session& asker, const v1::Inquiry& inquiry, Attendees attend
     v1::Census& census = *finding.mutable_census();
     list_clients(asker, attendees.clients, census);
     list_players(attendees.players, census);
+    census.set_only_player(attendees.only_player);
     census.set_hold(std::move(attendees.hold));
   } else {
     finding.set_failure(inquiry.has_search() || inquiry.has_chart()

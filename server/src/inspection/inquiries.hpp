@@ -30,6 +30,8 @@ struct Attendees {
   std::vector<Player> players;
   /// What the room is waiting for, if it is held.
   std::string hold;
+  /// As in v1::Census.
+  std::uint32_t only_player = 0;
 };
 
 /// Nothing if the frame has none. Throws if it is malformed.

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <chrono>
 #include <cstdint>
 #include <functional>
 #include <list>
@@ -23,8 +22,8 @@ class ScanQueue {
   void forget(const Session& session);
 
   bool empty() const { return jobs_.empty(); }
-  /// Works for about that long, and sends the findings that are then done.
-  void work(std::chrono::steady_clock::duration slice);
+  /// Sends the finding of the one whose turn it is, if that is then done.
+  void work_until(TimePoint until);
 
  private:
   struct Job {
@@ -33,12 +32,11 @@ class ScanQueue {
     v1::Inquiry::KindCase kind;
     std::unique_ptr<Scan> scan;
     std::function<Playback()> open;
+    /// Of the recording that the session is watching.
+    std::uint64_t run;
     /// From its first turn on.
     std::optional<Playback> playback = {};
   };
-
-  /// Returns whether it has come to the end.
-  static bool advance(Job& job, TimePoint until);
 
   std::list<Job> jobs_;
 };

@@ -28,6 +28,9 @@ SearchScan::SearchScan(v1::Inquiry::Search search, Playback& playback)
 void SearchScan::take_tick(const Playback& playback) {
   names_.follow(playback.state(), playback.changes());
   for (const v1::Input& input : playback.inputs().inputs()) {
+    // A player's view lacks the tick in which it dropped.
+    const bool dropped = input.has_presence() && input.presence() != v1::Input::PRESENCE_RESUMED;
+    if (dropped && playback.player() != 0) continue;
     const bool rejected = input.has_command() && input.has_rejection();
     if (input.has_join() || input.has_presence() || rejected) take_input(playback, input);
   }

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <chrono>
 #include <cmath>
-#include <filesystem>
 
 #include "inspection/inquiries.hpp"
 #include "recording/playback/playback_speed.hpp"
@@ -62,8 +61,8 @@ ReplayFeed::ReplayFeed(ReplayFeedOptions options, Logger log, Executor executor)
 void ReplayFeed::admit(Session& session, const v1::Hello& hello) {
   if (ended_) return session.close(CloseCode::stopped, stopped_replay);
   session.require_may_watch();
-  Spectator spectator{open_playback(hello.see_as()), options_.speed, &session, hello.see_as(),
-                      hello.inspects()};
+  const std::function<Playback()> open = opener_for(hello.see_as());
+  Spectator spectator{open(), options_.speed, &session, open, hello.see_as(), hello.inspects()};
   const RecordingFile& file = spectator.playback.file();
   require_room(hello, file.welcome().room());
   if (hello.has_schema()) require_game(hello.schema().game(), file.schema().game(), "replays");
@@ -84,36 +83,26 @@ void ReplayFeed::admit(Session& session, const v1::Hello& hello) {
   session.inform("a spectator joined");
 }
 
-const Roster& ReplayFeed::roster() {
-  std::error_code ignored;
-  const std::uintmax_t size = std::filesystem::file_size(options_.file, ignored);
-  if (std::exchange(roster_file_size_, size) == size) return roster_;
-  try {
-    roster_ = read_roster(options_.file, {});
-    std::erase_if(roster_, [](const auto& entry) { return entry.second.spans.empty(); });
-  } catch (const Error& error) {
-    log_->warn("cannot list the recording's players: {}", error.what());
-  }
-  return roster_;
-}
-
-Playback ReplayFeed::open_playback(std::uint32_t sees_as) {
-  if (sees_as == 0) return Playback(options_.file);
-  const auto found = roster().find(sees_as);
-  if (found == roster_.end()) {
+std::function<Playback()> ReplayFeed::opener_for(std::uint32_t sees_as) {
+  if (sees_as == 0) return [this] { return Playback(options_.file); };
+  const Roster& roster = roster_.current();
+  const auto found = roster.find(sees_as);
+  if (found == roster.end()) {
     throw Refused(Refusal::player, fmt::format("the recording has no player {}", sees_as));
   }
-  return {options_.file, sees_as, found->second};
+  return [this, player = *found] { return Playback(options_.file, player.first, player.second); };
 }
 
 void ReplayFeed::inquire(Spectator& spectator, const v1::Inquiry& inquiry) {
   if (inquiry.has_search() || inquiry.has_chart()) {
-    return scans_.add(*spectator.session, inquiry, spectator.playback,
-                      [this, player = spectator.sees_as] { return open_playback(player); });
+    return scans_.add(*spectator.session, inquiry, spectator.playback, spectator.open);
   }
-  Attendees attendees;
+  const RecordingFile& file = spectator.playback.file();
+  Attendees attendees{.only_player = file.made_by_client() ? file.welcome().player() : 0};
   for (const auto& entry : spectators_) attendees.clients.push_back({entry.first});
-  for (const auto& [number, player] : roster()) attendees.players.push_back({number, player.name});
+  for (const auto& [number, player] : roster_.known()) {
+    attendees.players.push_back({number, player.name});
+  }
   answer_inquiry(*spectator.session, inquiry, std::move(attendees));
 }
 
@@ -142,7 +131,7 @@ bool ReplayFeed::has_work(const Spectator& spectator) {
 }
 
 bool ReplayFeed::ready() {
-  return !scans_.empty() ||
+  return !scans_.empty() || roster_.reading() ||
          std::ranges::any_of(spectators_, [](const auto& entry) { return has_work(entry.second); });
 }
 
@@ -167,7 +156,11 @@ void ReplayFeed::tick(TimePoint now) {
     const bool stays = spectator.inspects && code == CloseCode::finished;
     stays ? pause_at_end(spectator, *reason) : session->close(code, *reason);
   }
-  scans_.work(std::chrono::duration_cast<TimePoint::duration>(Seconds(scanning_share / pace_)));
+  const TimePoint until =
+      std::chrono::steady_clock::now() +
+      std::chrono::duration_cast<TimePoint::duration>(Seconds(scanning_share / pace_));
+  roster_.read_until(until);
+  scans_.work_until(until);
 }
 
 void ReplayFeed::pause_at_end(Spectator& spectator, const std::string& reason) {
@@ -182,7 +175,11 @@ std::optional<std::string> ReplayFeed::serve(Spectator& spectator) {
   Playback& playback = spectator.playback;
   Session& session = *spectator.session;
   if (spectator.seek) {
-    playback.seek(*std::exchange(spectator.seek, std::nullopt));
+    const std::uint64_t wanted = *std::exchange(spectator.seek, std::nullopt);
+    const std::uint64_t from = playback.started() ? playback.tick() : wanted;
+    playback.seek(wanted);
+    // Or a debugger could not step over a gap.
+    if (spectator.inspects && wanted > from && playback.tick() == from) playback.step();
     spectator.due = 0;
     send(spectator, true, true);
     return std::nullopt;

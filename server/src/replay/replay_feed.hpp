@@ -4,6 +4,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
@@ -12,6 +13,7 @@
 
 #include "cli/logging.hpp"
 #include "inspection/scan_queue.hpp"
+#include "inspection/served_roster.hpp"
 #include "recording/playback/playback.hpp"
 #include "server/session/feed.hpp"
 #include "session/mirrored_tick.hpp"
@@ -49,6 +51,8 @@ class ReplayFeed final : public Feed {
     Playback playback;
     double speed;
     Session* session;
+    /// Gives another playback like its own.
+    std::function<Playback()> open;
     /// As in its hello.
     std::uint32_t sees_as;
     bool inspects;
@@ -60,8 +64,8 @@ class ReplayFeed final : public Feed {
     std::unique_ptr<MirroredTick> tick;
   };
 
-  const Roster& roster();
-  Playback open_playback(std::uint32_t sees_as);
+  /// Gives what opens playbacks of that player's view, or for 0 of the whole file.
+  std::function<Playback()> opener_for(std::uint32_t sees_as);
   void inquire(Spectator& spectator, const v1::Inquiry& inquiry);
   static void steer(Spectator& spectator, const v1::PlaybackControl& control);
   static bool has_work(const Spectator& spectator);
@@ -81,9 +85,7 @@ class ReplayFeed final : public Feed {
   TimePoint now_;
   std::map<Session*, Spectator> spectators_;
   ScanQueue scans_;
-  // Read when it is first needed, and again if the file's size has changed.
-  Roster roster_;
-  std::optional<std::uintmax_t> roster_file_size_;
+  ServedRoster roster_{options_.file, log_};
   TickWriter writer_;
   std::set<std::string> damage_;
   bool ended_ = false;

@@ -161,12 +161,20 @@ for (const [size, screen] of sizes) {
     assert.notEqual(await isPlayingIn(page, "default"), first);
     await server.stop();
     await sees(page, "#notice", "The server was stopped. Trying again…");
+    await page.locator("#menu").click();
+    await sees(page, "#reason", "The server was stopped. Trying again…");
+    await sees(page, "#back");
+    await press(page, "Back to the game");
+    await sees(page, "#notice");
   });
 
   test(`the play page chooses rooms, and keeps an archer in each, ${size}`, async (t) => {
-    const server = await serve(t, `${arena} --rooms 3`);
+    const server = await serve(t, `${arena} --rooms 3 --wait-for 2`);
     const page = await open(t, `${server.http}/play/`, screen);
     await play(page);
+    await sees(page, "#notice", "Waiting for the room to start…");
+    await sees(page, "#menu", "Room: default");
+    for (const room of ["default", "a%20%26%20b"]) connect(t, `${server.tcp}/${room}`);
     const first = await isPlayingIn(page, "default");
     await page.locator("#menu").click();
     await page.getByLabel("Room", { exact: true }).fill("a & b");

@@ -119,10 +119,14 @@ for (const [size, screen] of sizes) {
     const hasBobsQuiver = () =>
       page.evaluate((id) => client.mirror.find(id)?.has("Quiver"), bob.me!.id);
     assert.ok(await hasBobsQuiver());
+    await choose(page, "bob");
+    await shows(page, "#fields span", "Quiver");
     await page.getByLabel("See as").selectOption({ label: `ann (${ann.room!.player})` });
     await page.waitForFunction((id) => client.me?.id === id, ann.me!.id);
     assert.ok(!(await hasBobsQuiver()));
-    await page.waitForURL(`**/?as=${ann.room!.player}`);
+    await sees(page, "#subject-note", "is not in this view, at this tick");
+    assert.equal(await page.locator("#fields").innerText(), "");
+    await page.waitForURL(`**/?entity=${bob.me!.id}&as=${ann.room!.player}`);
     await page.reload();
     await page.waitForFunction(() => client.me);
     const seen = await stateOf(page);
@@ -241,7 +245,7 @@ for (const [size, screen] of sizes) {
   });
 }
 
-test("a long list of events is paged, and follows a seek", async (t) => {
+test("a long list of events is paged, and follows the playhead", async (t) => {
   const file = scratchFile(t, "long.tickwire");
   run(
     "tickwire-server run arena --set opponents=30 --listen off --http off --fast --ticks 9000 --record",
@@ -251,6 +255,12 @@ test("a long list of events is paged, and follows a seek", async (t) => {
   await shows(page, "#later", /^[\d,]+ later$/);
   await page.locator("#later").click();
   await shows(page, "#earlier", "250 earlier");
+  await goTo(page, 1);
+  await sees(page, "#log li:first-child");
+  await page.locator("#earlier").waitFor({ state: "hidden" });
+  await page.getByLabel("Speed").selectOption("16");
+  await press(page, "Play");
+  await page.locator("#earlier").waitFor();
   await goTo(page, 9000);
   await page.locator("#later").waitFor({ state: "hidden" });
   assert.equal(await page.locator("#log li:not(.ahead)").count(), 500);
@@ -271,4 +281,27 @@ test("a live room's events are filtered, and their ids are names", async (t) => 
     const rows = await page.locator("#log li").allTextContents();
     return rows.length > 0 && rows.every((row) => row.endsWith(`Hittarget: ${name}`));
   });
+});
+
+test("a player's own recording says whose view it is, and a pause outlasts a live room", async (t) => {
+  const file = scratchFile(t, "carl.tickwire");
+  const live = await serve(t, "tickwire-server run arena");
+  run(`tickwire-client watch ${live.tcp} --name carl --ticks 60 --record`, file);
+  await live.stop();
+  const replay = await serve(t, "tickwire-server replay", file, ...live.samePorts);
+  const page = await open(t, `${replay.http}/?tick=30`);
+  await page
+    .locator("#eyes option", { hasText: "carl (1), as recorded" })
+    .waitFor({ state: "attached" });
+  assert.equal(await page.locator("#eyes option").count(), 1);
+
+  await replay.stop();
+  const next = await serve(t, "tickwire-server run orbits", ...live.samePorts);
+  await shows(page, "#status", "Live");
+  await next.stop();
+  await serve(t, "tickwire-server replay", file, ...live.samePorts);
+  await shows(page, "#status", "Paused");
+  // The players come with the second census at the earliest, by when it would have played on.
+  await page.locator("#eyes option", { hasText: "carl" }).waitFor({ state: "attached" });
+  assert.ok(await page.evaluate(() => client.mirror.tick === client.room!.recordedTicks!.first));
 });

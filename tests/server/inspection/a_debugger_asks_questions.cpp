@@ -70,12 +70,13 @@ v1::Inquiry chart_of(std::uint64_t entity, const std::string& component, const s
 
 using Happenings = std::vector<std::pair<std::uint64_t, v1::Moment::Kind>>;
 
-Happenings happenings_in(const std::vector<Json>& lines) {
+Happenings happenings_in(const std::vector<Json>& lines, bool with_drops) {
   Happenings all;
   for (const Json& line : lines) {
     const auto tick = line.at("tick").get<std::uint64_t>();
     for (const Json& input : line.value("inputs", Json::array())) {
-      if (input.contains("join") || input.contains("presence")) {
+      if (input.contains("join") ||
+          (with_drops ? input.contains("presence") : input.value("presence", "") == "resumed")) {
         all.emplace_back(tick, v1::Moment::KIND_PRESENCE);
       } else if (input.contains("command") && input.contains("rejected")) {
         all.emplace_back(tick, v1::Moment::KIND_REJECTION);
@@ -108,7 +109,8 @@ TEST(Search, ItFindsWhatTheReplayToolPrintsForEveryoneAndForAPlayer) {
         found.emplace_back(moment.tick(), moment.kind());
         texts += moment.text() + '\n';
       }
-      EXPECT_EQ(found, happenings_in(lines)) << "seed " << seed << ", player " << player;
+      EXPECT_EQ(found, happenings_in(lines, player == 0))
+          << "seed " << seed << ", player " << player;
       EXPECT_EQ(matches.total(), found.size());
       EXPECT_THAT(texts, HasSubstr("; rejected: too deep"));
       EXPECT_THAT(texts, HasSubstr(player == 2 ? "\"bob\" joined\n" : "\"ann\" joined\n"));
@@ -211,6 +213,36 @@ TEST_F(HailsRecorded, ADebuggerWaitsAtTheEndWhereAnyOtherClientIsClosed) {
   detail::parse_frame(debugger.findings().at(0), end);
   EXPECT_EQ(end.end(), other.last_word().value().reason());
   EXPECT_EQ(debugger.ask(search_by()).matches().total(), hailing_ticks);
+}
+
+TEST_F(HailsRecorded, AFileThatWasReplacedIsNotSearched) {
+  std::filesystem::rename(quarry::record(folder_ / "other.rec", 5), path_);
+  EXPECT_THAT(guest_.ask(search_by()).failure(), HasSubstr("another recording"));
+}
+
+TEST(Search, ItTellsOfDamageAndADebuggerStepsOverEveryGap) {
+  const ScratchFolder folder;
+  const std::string path = quarry::record(folder / "room.rec", 200);
+  EXPECT_FALSE(FeedBench(path).admit(paused_hello()).ask(search_by()).damaged());
+  std::string bytes = folder.read("room.rec");
+  bytes.replace(bytes.size() / 2, 16, 16, 'x');
+  FeedBench replay(folder.write("damaged.rec", bytes));
+  for (const std::uint32_t player : {0U, 1U}) {
+    const FeedBench::Guest& playing = replay.admit(debugger_hello(player));
+    FeedBench::Guest& stepping = replay.admit(paused_hello(player));
+    EXPECT_TRUE(stepping.ask(search_by()).damaged());
+    while (replay.tick()) {
+    }
+    ASSERT_LT(playing.shown.size(), 195);
+    for (const auto& [tick, shown] : playing.shown) {
+      ASSERT_EQ(stepping.tick(), tick);
+      ASSERT_EQ(stepping.state(), shown.state);
+      v1::ClientMessage forward;
+      forward.mutable_playback()->set_seek(tick + 1);
+      stepping.send(forward);
+      replay.tick();
+    }
+  }
 }
 
 TEST(Census, ItListsClientsAndPlayersAndWhatHoldsTheRoom) {

@@ -145,6 +145,7 @@ TEST(Http, AHeldRoomIsHealthyAndStatsFollowItsTicks) {
   EXPECT_EQ(http_get(server->http_port(), "/healthz").status, 200);
   EXPECT_EQ(stats(), nlohmann::json::parse(R"({"state": "held", "ticks": 0, "tick_rate": 2000,
                                                "name": "default", "entities": 1,
+                                               "players": 0, "load": 0, "system_ms": {},
                                                "save": "off", "recording": "off",
                                                "thinned_clients": 0, "lag_ms": {"p50": 0, "max": 0},
                                                "clients": 0, "play": false, "tick_ms": []})"));

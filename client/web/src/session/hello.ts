@@ -18,7 +18,7 @@ export function prepareHello(address: string, options: ClientOptions): [URL, Hel
   }
   const hello = Hello.create({
     version: protocolVersion,
-    room: toUtf8(room),
+    room: toUtf8(options.inspects?.room ?? room),
     role: options.name === undefined ? Role.ROLE_SPECTATOR : Role.ROLE_PLAYER,
     encoding: options.encoding === "plain" ? Encoding.ENCODING_PLAIN : Encoding.ENCODING_PACKED,
     features: [Feature.FEATURE_COMPACT, Feature.FEATURE_THINNING],

@@ -24,7 +24,14 @@ export class FieldChart {
     private readonly playhead: Playhead,
   ) {
     const close = this.show.bind(this, undefined);
-    selection.addEventListener("change", close);
+    let subject = selection.id;
+    selection.addEventListener("change", () => {
+      if (selection.id !== subject) close();
+      subject = selection.id;
+    });
+    client.onStatus(({ state }) => {
+      if (state === "connecting") this.#samples = [];
+    });
     byId("close-chart", HTMLElement).addEventListener("click", close);
     client.onTick(this.#sample.bind(this));
     this.#plot.addEventListener("click", ({ clientX }) => {

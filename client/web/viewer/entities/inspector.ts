@@ -1,5 +1,5 @@
 // Shows the selected entity. Once that has gone, its last values stay.
-import type { Entity, Mirror } from "tickwire";
+import type { Client, Entity, Mirror } from "tickwire";
 import { button, byId, create, showText } from "../page/dom.js";
 import { setCells, showRows } from "../page/keyed_list.js";
 import { countText, idText, nameOf } from "../page/wording.js";
@@ -11,18 +11,28 @@ const mostLines = 500;
 
 export class Inspector {
   readonly #fields = byId("fields", HTMLElement);
-  #last: { id: number; lines: Line[]; note: string } | undefined;
+  readonly #mirror: Mirror;
+  #last: { id: number; tick: number; lines: Line[]; note: string } | undefined;
 
   constructor(
-    private readonly mirror: Mirror,
+    client: Client,
     private readonly selection: Selection,
     private readonly chart: FieldChart,
   ) {
+    const mirror = (this.#mirror = client.mirror);
+    // What an earlier connection showed may be a secret to the player whose view this one has.
+    client.onStatus(({ state }) => {
+      if (state === "connecting") this.#last = undefined;
+    });
+    client.onTick(({ tick }) => {
+      if (this.#last && tick < this.#last.tick) this.#last = undefined;
+    });
     mirror.onRemove((entity, cause) => {
-      if (entity.id !== selection.id) return;
+      if (entity.id !== selection.id || client.status.state === "connecting") return;
+      const tick = mirror.tick ?? 0;
       const fate = cause === "out_of_view" ? "is out of view" : "is gone";
-      const note = `${fate}; last seen at tick ${countText(mirror.tick ?? 0)}`;
-      this.#last = { id: entity.id, lines: linesOf(entity), note };
+      const note = `${fate}; last seen at tick ${countText(tick)}`;
+      this.#last = { id: entity.id, tick, lines: linesOf(entity), note };
     });
     selection.addEventListener("change", () => {
       if (this.#last?.id !== selection.id) this.#last = undefined;
@@ -39,7 +49,7 @@ export class Inspector {
     } else if (entity) {
       showText("subject-note", label === idText(id) ? `id ${id}` : idText(id));
     } else {
-      showText("subject-note", this.#last?.note ?? "is not in this tick");
+      showText("subject-note", this.#last?.note ?? "is not in this view, at this tick");
     }
     this.#fields.classList.toggle("past", !entity);
     showRows(this.#fields, entity ? linesOf(entity) : (this.#last?.lines ?? []), {
@@ -52,7 +62,7 @@ export class Inspector {
   }
 
   #linkText(id: number): string {
-    const target = this.mirror.find(id);
+    const target = this.#mirror.find(id);
     return target ? nameOf(target) : `${idText(id)} (not here)`;
   }
 

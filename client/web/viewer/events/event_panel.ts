@@ -19,7 +19,7 @@ export class EventPanel {
   readonly #recorded: RecordedEvents;
   readonly #marks: Marks;
   /** The last row at or before the playhead, when the list was last scrolled to it. */
-  #followed: Element | undefined;
+  #followed: Element | null = null;
 
   /** `eyes` fires "change" when the page starts to get other events. */
   constructor(
@@ -62,7 +62,8 @@ export class EventPanel {
     }
     const none = (filter.kind ?? filter.entity) ? "None that match." : page ? "None." : "None yet.";
     const total = page && !page.note ? page.earlier + moments.length + page.later : undefined;
-    showText("log-note", page?.note ?? (moments.length === 0 ? none : ""));
+    const damage = page?.damaged ? "Some ticks are damaged, and could not be searched." : "";
+    showText("log-note", page?.note ?? (damage || (moments.length === 0 ? none : "")));
     showText("log-count", total === undefined ? "" : `${countText(total)} in the recording`);
     if (!page) return;
     this.#marks.show(page.marks);
@@ -72,7 +73,9 @@ export class EventPanel {
   /** Keeps the playhead in sight, but not while a person is at the list. */
   #follow(): void {
     const scroller = byId("log-scroller", HTMLElement);
-    const row = [...this.#list.querySelectorAll<HTMLElement>("li:not(.ahead)")].at(-1);
+    const row =
+      [...this.#list.querySelectorAll<HTMLElement>("li:not(.ahead)")].at(-1) ??
+      this.#list.querySelector("li");
     if (row === this.#followed || scroller.clientHeight === 0) return;
     this.#followed = row;
     const top = (row?.offsetTop ?? 0) - scroller.scrollTop;

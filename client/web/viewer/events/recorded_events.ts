@@ -17,11 +17,15 @@ export interface Page {
   readonly marks: readonly Mark[];
   /** Why it has no moments, if that is not for lack of matches. */
   readonly note?: string;
+  /** It lacks what happened in damaged ticks. */
+  readonly damaged?: boolean;
 }
 
 /** In the order of Moment.Kind. */
 const kinds: readonly Kind[] = ["event", "presence", "rejection"];
 const titles = { presence: "Player", rejection: "Rejected" };
+/** While it plays, the server rests so many times as long as the last search took. */
+const restPerSearch = 4;
 const noPage: Page = { moments: [], earlier: 0, later: 0, marks: [], note: "Searching…" };
 
 export class RecordedEvents {
@@ -29,15 +33,21 @@ export class RecordedEvents {
   #filter: Filter | undefined;
   #question = "";
   #askedAtTick: number | undefined;
+  /** When the page may next follow the playhead. One that was turned by hand waits for a seek. */
+  #followsAt = 0;
 
   constructor(
     private readonly client: Client,
     private readonly inquiries: Inquiries,
-  ) {}
+  ) {
+    client.onTick(({ snapshot }) => {
+      if (snapshot) this.#followsAt = 0;
+    });
+  }
 
-  /** Searches anew if the filter has changed, or if the playback has paused outside the page. */
+  /** Searches anew if the filter has changed, or if the playhead has left the page. */
   matching(filter: Filter): Page {
-    const { status, mirror, playback } = this.client;
+    const { status, mirror } = this.client;
     if (status.state !== "connected") return this.#page;
     const tick = mirror.tick ?? 0;
     const question = [
@@ -49,8 +59,9 @@ export class RecordedEvents {
     const { moments, earlier, later } = this.#page;
     const outside =
       (earlier > 0 && tick < moments[0]!.tick) || (later > 0 && tick > moments.at(-1)!.tick);
+    const follows = outside && tick !== this.#askedAtTick && performance.now() >= this.#followsAt;
     if (question !== this.#question) this.#page = noPage;
-    if (question !== this.#question || (outside && playback.paused && tick !== this.#askedAtTick)) {
+    if (question !== this.#question || follows) {
       [this.#question, this.#filter] = [question, filter];
       this.#ask({ $case: "tick", value: BigInt(tick) });
     }
@@ -76,8 +87,14 @@ export class RecordedEvents {
       middle,
     };
     this.#askedAtTick = this.client.mirror.tick;
-    this.inquiries.ask({ $case: "search", value }, (answer) => {
-      if (answer.$case === "matches") this.#page = pageOf(answer.value, schema, this.#question);
+    this.#followsAt = Infinity;
+    const askedAt = performance.now();
+    this.inquiries.ask({ $case: "search", value }, (answer, damaged) => {
+      const now = performance.now();
+      if (middle?.$case === "tick") this.#followsAt = now + restPerSearch * (now - askedAt);
+      if (answer.$case === "matches") {
+        this.#page = { ...pageOf(answer.value, schema, this.#question), damaged };
+      }
       if (answer.$case === "failure")
         this.#page = { ...noPage, note: sentence(fromUtf8(answer.value)) };
     });

@@ -9,8 +9,6 @@ export class Playhead {
   /** One seek is under way at a time, so dragging does not queue up snapshots. */
   #asked: number | undefined;
   #wanted: number | undefined;
-  /** A step forward, which is made longer while it falls into a gap between ticks. */
-  #step: { from: number; ticks: number } | undefined;
   #ended = false;
 
   /** `expected` is the tick that a person has asked for by its number. */
@@ -55,8 +53,10 @@ export class Playhead {
   }
 
   seek(tick: number): void {
-    this.expected = this.#step = undefined;
-    this.#head(tick);
+    const { first, last } = this.client.room!.recordedTicks!;
+    this.expected = undefined;
+    this.#wanted = Math.min(Math.max(tick, first), last);
+    if (this.#asked === undefined) this.client.seek((this.#asked = this.#wanted));
   }
 
   /** Pauses at that tick, or says why it could not. */
@@ -67,35 +67,22 @@ export class Playhead {
   }
 
   step(ticks: 1 | -1): void {
-    const from = this.tick ?? 0;
     this.client.setPlayback({ paused: true });
-    this.seek(from + ticks);
-    if (ticks > 0) this.#step = { from, ticks };
-  }
-
-  #head(tick: number): void {
-    const { first, last } = this.client.room!.recordedTicks!;
-    this.#wanted = Math.min(Math.max(tick, first), last);
-    if (this.#asked === undefined) this.client.seek((this.#asked = this.#wanted));
+    this.seek((this.tick ?? 0) + ticks);
   }
 
   #arrive(tick: number): void {
+    const { expected } = this;
+    const next = this.#wanted === this.#asked ? undefined : this.#wanted;
     this.remark = "";
     this.#ended = false;
-    const step = this.#step;
-    const last = this.client.room?.recordedTicks?.last;
-    let next = this.#wanted === this.#asked ? undefined : this.#wanted;
-    if (next === undefined && step && tick <= step.from && step.from + step.ticks < (last ?? 0)) {
-      next = step.from + (step.ticks *= 2);
+    this.expected = this.#asked = this.#wanted = undefined;
+    if (!this.client.room?.recordedTicks) return;
+    if (next !== undefined) {
+      this.seek(next);
+      this.expected = expected;
+    } else if (expected !== undefined && expected !== tick) {
+      this.remark = `This view has no tick ${countText(expected)}, so this is tick ${countText(tick)}.`;
     }
-    this.#asked = this.#wanted = undefined;
-    if (next !== undefined && last !== undefined) {
-      this.#head(next);
-      return;
-    }
-    if (last !== undefined && this.expected !== undefined && this.expected !== tick) {
-      this.remark = `This view has no tick ${countText(this.expected)}, so this is tick ${countText(tick)}.`;
-    }
-    this.expected = this.#step = undefined;
   }
 }

@@ -26,20 +26,22 @@ export class Eyes extends EventTarget {
     const { latest } = this.census;
     if (this.#shown[0] === latest && this.#shown[1] === this.player) return;
     this.#shown = [latest, this.player];
-    const players = latest?.players ?? [];
+    const only = latest?.onlyPlayer;
+    const players = only ? [] : (latest?.players ?? []);
+    const whole = only ? `${playerText(latest, only)}, as recorded` : "Everything";
     const away = new Set(players.filter((each) => each.away).map(({ number }) => number));
     const numbers = [...new Set([0, ...players.map(({ number }) => number), this.player])];
     showRows(this.#menu, numbers, {
       key: (number) => String(number),
       create: (number) => new Option("", String(number)),
       update: (option, number) => {
-        const text = number === 0 ? "Everything" : playerText(latest, number);
+        const text = number === 0 ? whole : playerText(latest, number);
         setText(option, away.has(number) ? `${text}, away` : text);
       },
     });
     if (this.#menu.value !== String(this.player)) this.#menu.value = String(this.player);
-    this.#menu.parentElement!.hidden = numbers.length === 1;
-    document.body.classList.toggle("as-player", this.player !== 0);
+    this.#menu.parentElement!.hidden = numbers.length === 1 && !only;
+    document.body.classList.toggle("as-player", this.player !== 0 || Boolean(only));
   }
 
   #choose(player: number): void {

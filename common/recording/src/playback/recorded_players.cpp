@@ -76,17 +76,20 @@ void add_to_roster(Roster& roster, const RecordedPlayers& players, std::uint64_t
   }
 }
 
+bool RosterReader::step() {
+  const std::optional<RecordedTick> tick = file_.next();
+  if (!tick) return false;
+  advance_players(players_, *tick, file_.limit());
+  const std::uint64_t passed = tick->tick - std::exchange(tick_, tick->tick);
+  add_to_roster(roster_, players_, tick->tick, tick->snapshot ? 1 : passed, file_.limit());
+  return true;
+}
+
 Roster read_roster(const std::filesystem::path& path, MemoryLimit limit) {
-  RecordingFile file(path, limit);
-  RecordedPlayers players;
-  Roster roster;
-  std::uint64_t before = 0;
-  while (const std::optional<RecordedTick> tick = file.next()) {
-    advance_players(players, *tick, limit);
-    const std::uint64_t passed = tick->tick - std::exchange(before, tick->tick);
-    add_to_roster(roster, players, tick->tick, tick->snapshot ? 1 : passed, limit);
+  RosterReader reader(path, limit);
+  while (reader.step()) {
   }
-  return roster;
+  return reader.take();
 }
 
 std::uint32_t find_player(const Roster& roster, std::string_view player) {

@@ -54,7 +54,23 @@ using Roster = std::map<std::uint32_t, Attendance>;
 
 void add_to_roster(Roster& roster, const RecordedPlayers& players, std::uint64_t tick,
                    std::uint64_t stride, MemoryLimit limit);
-/// Reads the whole file, but none of its state.
+/// Reads a file's roster a tick at a time, but none of its state.
+class RosterReader {
+ public:
+  RosterReader(const std::filesystem::path& path, MemoryLimit limit) : file_(path, limit) {}
+
+  /// Returns false at the end of the file.
+  bool step();
+  Roster take() { return std::move(roster_); }
+
+ private:
+  RecordingFile file_;
+  RecordedPlayers players_;
+  Roster roster_;
+  std::uint64_t tick_ = 0;
+};
+
+/// The same in one go.
 Roster read_roster(const std::filesystem::path& path, MemoryLimit limit);
 /// `player` is a name, or else a number; `#3` is always a number. Throws, listing the players, if
 /// that is nobody or more than one.
