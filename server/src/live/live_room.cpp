@@ -3,13 +3,13 @@
 #include <spdlog/logger.h>
 
 #include <algorithm>
-#include <boost/unordered/unordered_flat_map.hpp>
 
 #include "admission/secrets.hpp"
 #include "game/game_advice.hpp"
 #include "inspection/inquiries.hpp"
 #include "live/history_records.hpp"
 #include "live/room_checks.hpp"
+#include "live/room_clients.hpp"
 #include "live/room_ending.hpp"
 #include "live/room_publisher.hpp"
 #include "live/room_recorder.hpp"
@@ -52,41 +52,18 @@ class RoomFeed final : public LiveRoom {
   FeedFigures figures() const override;
 
  private:
-  using Delivery = TickSender::Delivery;
-
-  struct Client {
-    /// Null for a spectator.
-    Seat* seat;
-    /// The player whose view it gets. A spectator of the whole room has none.
-    PlayerId eyes;
-
-    bool sees_all() const { return eyes == PlayerId{}; }
-  };
-  struct Receiver {
-    TickSender* sender;
-    Seat* seat;
-    const GameReplication::View* view;
-  };
+  using Client = RoomClients::Client;
 
   const WireSchema& schema() const { return types().wire(); }
-  bool skips_nobody() const { return options_.fast || options_.lockstep; }
-  Delivery delivery() const { return skips_nobody() ? Delivery::must_arrive : Delivery::may_skip; }
-  const GameReplication::View* view_of(const Client& client) {
-    return client.sees_all() ? &replication_.spectators() : replication_.view_of(client.eyes);
-  }
   void admit_spectator(Session& session, const v1::Hello& hello);
   void admit_player(Session& session, const v1::Hello& hello, CommandReader reader);
   void welcome(Session& session, const Client& client);
   Attendees attendees() const;
   /// What it is waiting for, or null.
   const char* hold() const;
-  /// The spectators who see as a player that has left in this tick.
-  std::vector<Session*> stranded_spectators() const;
   void run_tick(bool saving);
   const StepResult& step_game(bool saving);
-  void flush(Session& session);
   void replicate();
-  void send_tick();
   std::vector<std::uint64_t> runs() const;
   v1::SavedRoom saved_room() const;
   bool save_on_exit(CloseCode code);
@@ -99,11 +76,8 @@ class RoomFeed final : public LiveRoom {
   GameAdvice advice_{*game_, log_};
   GameReplication replication_;
   Seats seats_{*game_, options_};
-  boost::unordered_flat_map<Session*, Client> clients_;
-  // Those of them who get this tick.
-  std::vector<Receiver> receivers_;
+  RoomClients clients_{options_, *game_, replication_, seats_};
   v1::Welcome welcome_;
-  TickWriter writer_;
   TimePoint now_;
   // Those of the running tick, until they are recorded.
   std::vector<GameInput> inputs_;
@@ -183,23 +157,21 @@ void RoomFeed::admit(Session& session, const v1::Hello& hello) {
   CommandReader reader(
       hello.has_schema() ? WireSchema::from_proto(hello.schema(), Lanes::none) : schema(),
       game_->client_types(), options_.limits.command_nesting);
-  session.set_terms(options_.limits.queued_bytes, !skips_nobody());
+  session.set_terms(options_.limits.queued_bytes, !clients_.skips_nobody());
   if (hello.role() == v1::ROLE_PLAYER) return admit_player(session, hello, std::move(reader));
   admit_spectator(session, hello);
 }
 
 void RoomFeed::admit_spectator(Session& session, const v1::Hello& hello) {
   const Client client{nullptr, PlayerId{hello.see_as()}};
-  const GameReplication::View* view = view_of(client);
-  if (view == nullptr) {
+  if (!clients_.has_view(client)) {
     throw Refused(Refusal::player, fmt::format("the room has no player {}", hello.see_as()));
   }
   session.inform(client.sees_all()
                      ? "a spectator joined"
                      : fmt::format("a spectator joined, to see as player {}", hello.see_as()));
   welcome(session, client);
-  GameReplication::Tick tick(replication_, *view);
-  session.sender().send(tick, writer_, delivery(), session.heard_at());
+  clients_.greet(session, client);
 }
 
 // Its first snapshot waits for the tick that lets it in.
@@ -227,7 +199,7 @@ void RoomFeed::admit_player(Session& session, const v1::Hello& hello, CommandRea
 }
 
 void RoomFeed::welcome(Session& session, const Client& client) {
-  clients_[&session] = client;
+  clients_.add(session, client);
   v1::Welcome welcome = welcome_;
   if (!client.sees_all()) welcome.set_far_period(replication_.far_period());
   if (client.seat == nullptr) {
@@ -238,11 +210,11 @@ void RoomFeed::welcome(Session& session, const Client& client) {
     welcome.set_rewinds(!game_->pasts().empty());
   }
   session.welcome(std::move(welcome),
-                  skips_nobody() ? std::nullopt : checked_lag_limit(options_.limits.lag));
+                  clients_.skips_nobody() ? std::nullopt : checked_lag_limit(options_.limits.lag));
 }
 
 void RoomFeed::handle(Session& session, const ClientFrame& frame) {
-  if (Seat* seat = clients_.at(&session).seat) {
+  if (Seat* seat = clients_.seat_of(session)) {
     if (frame.message().has_inquiry()) throw Error("only a spectator can make an inquiry");
     return seats_.handle(*seat, frame);
   }
@@ -252,10 +224,7 @@ void RoomFeed::handle(Session& session, const ClientFrame& frame) {
 
 Attendees RoomFeed::attendees() const {
   Attendees all;
-  for (const auto& [session, client] : clients_) {
-    all.clients.push_back(
-        {session, client.seat != nullptr ? static_cast<std::uint32_t>(client.eyes) : 0});
-  }
+  all.clients = clients_.list();
   for (const auto& [id, player] : game_->players()) {
     all.players.push_back(
         {static_cast<std::uint32_t>(id), player.name, player.dropped_at.has_value()});
@@ -266,8 +235,8 @@ Attendees RoomFeed::attendees() const {
 }
 
 void RoomFeed::release(Session& session) {
-  if (Seat* seat = clients_.at(&session).seat) seats_.disconnect(*seat);
-  clients_.erase(&session);
+  if (Seat* seat = clients_.seat_of(session)) seats_.disconnect(*seat);
+  clients_.remove(session);
 }
 
 std::optional<double> RoomFeed::pace() const {
@@ -282,18 +251,10 @@ bool RoomFeed::ready() {
 
 const char* RoomFeed::hold() const {
   if (!released_) return "the room is waiting for clients";
-  if (!skips_nobody()) return nullptr;
   if (options_.fast && recorder_ && recorder_->congested()) {
     return "the room is waiting for its recording to be written";
   }
-  for (const auto& entry : clients_) {
-    const TickSender& sender = entry.first->sender();
-    if (sender.congested()) return "the room is waiting for a client that reads slowly";
-    if (options_.lockstep && !sender.answered()) {
-      return "the room is in lockstep, and is waiting for a client's answer";
-    }
-  }
-  return nullptr;
+  return clients_.hold();
 }
 
 void RoomFeed::tick(TimePoint now) {
@@ -330,27 +291,14 @@ void RoomFeed::run_tick(bool saving) {
   if (publisher_) publisher_->publish_tick();
   inputs_.clear();
 
-  send_tick();
+  clients_.send_tick(now_);
   for (const Departure& departure : step.departures) {
     departures_log_.inform(
         *log_, fmt::format("player {} is gone: {}", static_cast<std::uint32_t>(departure.player),
                            departure.reason));
     seats_.remove(departure);
   }
-  for (Session* session : stranded_spectators()) {
-    const auto player = static_cast<std::uint32_t>(clients_.at(session).eyes);
-    session->refuse({Refusal::player, fmt::format("player {} has left the room", player)});
-  }
-}
-
-std::vector<Session*> RoomFeed::stranded_spectators() const {
-  std::vector<Session*> found;
-  if (game_->last_step().departures.empty()) return found;
-  for (const auto& [session, client] : clients_) {
-    if (client.seat != nullptr || client.sees_all()) continue;
-    if (!game_->players().contains(client.eyes)) found.push_back(session);
-  }
-  return found;
+  clients_.dismiss_stranded();
 }
 
 // The groups still have the tick before, which is the last for those who get no more.
@@ -358,67 +306,19 @@ const StepResult& RoomFeed::step_game(bool saving) {
   try {
     game_->step(inputs_, saving);
   } catch (...) {
-    for (const auto& entry : clients_) flush(*entry.first);
+    clients_.flush_all();
     throw;
   }
-  for (const Departure& departure : game_->last_step().departures) {
-    const Seat& seat = seats_.at(departure.player);
-    if (seat.session != nullptr) flush(*seat.session);
-  }
-  for (Session* session : stranded_spectators()) flush(*session);
+  clients_.flush_leaving();
   return game_->last_step();
-}
-
-void RoomFeed::flush(Session& session) {
-  if (!session.sender().thinned()) return;
-  GameReplication::Tick tick(replication_, *view_of(clients_.at(&session)));
-  session.sender().flush(tick, writer_);
-}
-
-void RoomFeed::send_tick() {
-  receivers_.clear();
-  for (const auto& [session, client] : clients_) {
-    const GameReplication::View* view = view_of(client);
-    if (view != nullptr) receivers_.push_back({&session->sender(), client.seat, view});
-  }
-  for (const auto& [sender, seat, view] : receivers_) {
-    GameReplication::Tick tick(replication_, *view);
-    if (sender->thinned()) sender->prepare(tick);
-  }
-  each_fetched(
-      receivers_,
-      [](const Receiver& each) {
-        fetch_early(each.sender, sizeof(TickSender));
-        fetch_early(each.seat, each.seat != nullptr ? sizeof(Seat) : 0);
-        fetch_early(each.view, sizeof(GameReplication::View));
-      },
-      [](const Receiver& each) {
-        each.sender->fetch();
-        each.view->groups.held().fetch();
-      },
-      [](const Receiver& each) {
-        each.sender->queue().fetch_bytes();
-        each.view->groups.held().fetch_deltas(each.sender->format());
-      },
-      [this](const Receiver& each) {
-        const auto [sender, seat, view] = each;
-        GameReplication::Tick tick(replication_, *view);
-        sender->set_budget(skips_nobody() || seat == nullptr ? 0 : view->budget);
-        sender->send(tick, writer_, delivery(), now_);
-        if (seat != nullptr && seat->commands.has_waiting()) seats_.release_commands(*seat);
-      });
 }
 
 void RoomFeed::replicate() {
   Demand demand;
-  bool watched = publisher_.has_value();
   demand.whole[Format::compact] = recorder_ && recorder_->running();
   if (publisher_) demand.clients[publisher_->format()] = true;
-  for (const auto& [session, client] : clients_) {
-    demand.clients[session->sender().format()] = true;
-    watched = watched || client.sees_all();
-  }
-  replication_.update(demand, watched);
+  const bool watched = clients_.add_to(demand);
+  replication_.update(demand, watched || publisher_.has_value());
 }
 
 std::vector<std::uint64_t> RoomFeed::runs() const {
@@ -485,15 +385,7 @@ void RoomFeed::end(CloseCode code, std::string reason) {
   ending_.reset(new RoomEnding{code, reason, saved, runs(), seats_.end(code, reason), room().tick(),
                                game_->grace_ticks(), options_.tick_rate});
   if (publisher_) publisher_->publish_end(code, reason);
-  while (!clients_.empty()) {
-    const auto [session, client] = *clients_.begin();
-    if (const GameReplication::View* view = code != CloseCode::failed ? view_of(client) : nullptr) {
-      GameReplication::Tick tick(replication_, *view);
-      session->sender().send_last_state(tick, writer_);
-    }
-    auto fate = client.seat != nullptr ? ending_->fates.of(client.seat->secret_hash) : nullptr;
-    fate ? session->tell(std::move(fate)) : session->close(code, reason);
-  }
+  clients_.end(*ending_);
 }
 
 std::optional<std::string> RoomFeed::finish() {
