@@ -1,5 +1,5 @@
-# What CPack makes: `tickwire` with the programs, `libtickwire1` with the C library, and
-# `libtickwire-dev` with all the rest.
+# What CPack makes: `tickwire` with the programs, `libtickwire1` with the C library,
+# `python3-tickwire`, and `libtickwire-dev` with all the rest.
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The Tickwire project")
 set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR}/packages)
@@ -19,10 +19,16 @@ set(CPACK_DEBIAN_LIBRARY_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_LIBRARY_DESCRIPTION "The client as a shared library, for C, C# and other languages.")
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 
+set(CPACK_DEBIAN_PYTHON_PACKAGE_NAME python3-tickwire)
+set(CPACK_DEBIAN_PYTHON_PACKAGE_SECTION python)
+set(CPACK_DEBIAN_PYTHON_PACKAGE_DEPENDS
+    "python3 (>= 3.11), python3-numpy (>= 1:1.24), libtickwire1 (= ${PROJECT_VERSION})")
+set(CPACK_DEBIAN_PYTHON_DESCRIPTION "The client for Python, which also reads recordings as arrays.")
+
 set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_NAME libtickwire-dev)
 set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_SECTION libdevel)
 set(CPACK_DEBIAN_DEVELOPMENT_DESCRIPTION
-    "The headers, static libraries, CMake package and manual, for writing a game.")
+    "The headers, static libraries, CMake package, C# library and manual, for writing a game.")
 set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_RECOMMENDS "tickwire, cmake, g++, libgmock-dev")
 # Static libraries work only with the Boost and the Protobuf that they were built with.
 set(needed "libboost${Boost_VERSION_MAJOR}.${Boost_VERSION_MINOR}-dev"
