@@ -3,6 +3,7 @@
 #include <boost/container/static_vector.hpp>
 #include <deque>
 #include <list>
+#include <map>
 #include <set>
 #include <tickwire/matchers.hpp>
 
@@ -44,6 +45,51 @@ TEST(Containers, SetsDequesAndListsReplicateAndMatchVectors) {
   EXPECT_THAT(shelf.queue, ElementsAre(3, 1));
   EXPECT_THAT(shelf.piles, ElementsAre(ElementsAre(1, 2, 2)));
   EXPECT_THAT(plain.registry().global().get<PlainShelf>().titles, ElementsAre("b", "c"));
+}
+
+struct Route {
+  std::pair<float, float> at;
+  std::vector<std::pair<std::string, int>> stops;
+  std::map<std::pair<int, int>, std::pair<bool, std::pair<int, double>>> tiles;
+  std::set<std::pair<int, int>> seen;
+
+  friend bool operator==(const Route&, const Route&) = default;
+};
+BOOST_DESCRIBE_STRUCT(Route, (), (at, stops, tiles, seen))
+
+struct Couple {
+  std::int64_t first = 0;
+  std::string second;
+};
+BOOST_DESCRIBE_STRUCT(Couple, (), (first, second))
+
+TEST(Pairs, ReplicateInEveryPlaceAndEncoding) {
+  tickwire::Schema schema{"routes"};
+  schema.component<Route>("Route").precision(0.5).position(&Route::at);
+  tickwire::Harness game{schema, [](tickwire::Room&) {}};
+  auto& packed = game.spectate();
+  auto& plain = game.connect({.encoding = tickwire::Encoding::plain});
+  const tickwire::Entity van = game.room().registry().create(
+      Route{{1, 2}, {{"mill", 3}}, {{{4, 5}, {true, {6, 7.5}}}}, {{8, 9}, {-1, 0}}});
+  game.tick();
+  van.get<Route>().at.second = 2.6F;
+  van.get<Route>().stops.emplace_back("inn", -4);
+  game.tick();
+  Route expected = van.get<Route>();
+  expected.at.second = 2.5F;
+  for (const auto* client : {&packed, &plain}) {
+    EXPECT_TRUE(client->registry().get(van).get<Route>() == expected);
+  }
+}
+
+TEST(Pairs, AreStructsOfFirstAndSecond) {
+  tickwire::Harness game{schema_of<std::pair<int, std::string>>(), [](tickwire::Room&) {}};
+  auto& other = game.connect(schema_of<Couple>());
+  game.room().registry().global().set(std::pair<int, std::string>{7, "seas"});
+  game.tick();
+  const auto& couple = other.registry().global().get<Couple>();
+  EXPECT_EQ(std::pair(couple.first, couple.second),
+            std::pair(std::int64_t{7}, std::string("seas")));
 }
 
 enum class Perk : std::uint8_t { armour, speed, flying };

@@ -132,6 +132,14 @@ void describe_struct(TypeInfo& info, List<Members...>) {
   }
 }
 
+template <class T>
+void describe_pair(TypeInfo& info) {
+  const auto sample = std::make_unique<T>();
+  static const std::array fields{describe_field(*sample, "first", &T::first),
+                                 describe_field(*sample, "second", &T::second)};
+  info.fields = fields;
+}
+
 template <template <class...> class List, class... Enumerators>
 void describe_enum(TypeInfo& info, List<Enumerators...>) {
   static constexpr std::array<EnumeratorInfo, sizeof...(Enumerators)> enumerators{
@@ -250,6 +258,8 @@ void describe_shape(TypeInfo& info) {
     describe_variant<T>(info, std::make_index_sequence<std::variant_size_v<T>>{});
   } else if constexpr (has_describe_members<T>::value && !std::is_union_v<T>) {
     describe_struct<T>(info, describe_members < T, mod_any_access | mod_inherited > {});
+  } else if constexpr (is_instance_of<T, std::pair>) {
+    describe_pair<T>(info);
   } else if constexpr (SequenceType<T> || SetType<T>) {
     describe_vector<T>(info);
   } else if constexpr (MapType<T>) {
@@ -257,7 +267,7 @@ void describe_shape(TypeInfo& info) {
   } else {
     static_assert(std::is_empty_v<T>,
                   "tickwire: this type is not described; put BOOST_DESCRIBE_STRUCT in the type's "
-                  "own namespace, or specialize tickwire::Adapter. For a std::pair or tuple use a "
+                  "own namespace, or specialize tickwire::Adapter. For a std::tuple use a "
                   "struct, and for an unordered_set a std::set");
   }
 }
