@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(tickwire VERSION 1.0.0 DESCRIPTION "A networked Entity Component System" LANGUAGES CXX)
+project(tickwire VERSION 1.1.0 DESCRIPTION "A networked Entity Component System" LANGUAGES CXX)
 
 set(has_posix ON)
 if(WIN32)
@@ -67,8 +67,10 @@ if(missing)
 endif()
 # These are only headers, so the installed package does not need them.
 find_package(nlohmann_json 3.11 REQUIRED)
+set(has_command_line OFF)
 if(TICKWIRE_BUILD_SERVER OR TICKWIRE_BUILD_PROGRAMS)
   find_package(CLI11 REQUIRED)
+  set(has_command_line ON)
 endif()
 if(TICKWIRE_BUILD_SERVER)
   find_package(cpp-jwt REQUIRED)

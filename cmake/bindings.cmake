@@ -1,7 +1,6 @@
 # Installs the C# and Python libraries, which are source code that calls the C library.
 
-install(DIRECTORY client/dotnet DESTINATION ${CMAKE_INSTALL_DATADIR}/tickwire
-        PATTERN .artifacts EXCLUDE)
+install(DIRECTORY client/dotnet DESTINATION ${CMAKE_INSTALL_DATADIR}/tickwire)
 
 if(WIN32)
   return()

@@ -27,7 +27,7 @@ spec:
         spec:
           containers:
             - name: tickwire
-              image: tickwire:1.0.0
+              image: tickwire:1.1.0
               # The match begins with its first client. If none has come five minutes after the
               # allocation, the pod shuts down.
               args: [run, arena, --quic, --wait-for, "1", --ticks, "36000",

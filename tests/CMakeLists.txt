@@ -94,5 +94,7 @@ tickwire_tests(project
   LIBRARIES example_archery example_arena example_orbits example_pond example_swarm duel-rules)
 if(TARGET project_tests)
   add_dependencies(project_tests duel-server duel-bots duel-test)
+  tickwire_runnable(duel_bots duel-bots)
+  target_compile_definitions(project_tests PRIVATE DUEL_BOTS="${duel_bots}")
   tickwire_add_tests_of(duel-test)
 endif()

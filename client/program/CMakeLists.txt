@@ -1,7 +1,7 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
-tickwire_leave_out(unused WIN32 "input/interrupt_windows.cpp;output/windows_console.cpp"
-                                input/interrupt_posix.cpp)
-list(REMOVE_ITEM sources ${unused})
+if(NOT WIN32)
+  list(REMOVE_ITEM sources output/windows_console.cpp)
+endif()
 add_executable(tickwire-client ${sources})
 tickwire_defaults(tickwire-client)
 set_target_properties(tickwire-client PROPERTIES UNITY_BUILD_BATCH_SIZE 0)

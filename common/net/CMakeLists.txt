@@ -4,7 +4,7 @@ tickwire_leave_out(unused TICKWIRE_TLS "src/tls_openssl.cpp;${trust_sources}" sr
 set(quic_sources src/quic/gnutls_session.cpp src/quic/ngtcp2_connection.cpp
                  src/quic/ngtcp2_endpoints.cpp src/repair/galois_isal.cpp)
 tickwire_leave_out(unused TICKWIRE_QUIC "${quic_sources}" src/quic/quic_absent.cpp)
-tickwire_library(net PUBLIC tickwire_ecs PRIVATE Boost::headers EXCLUDE ${unused})
+tickwire_library(net PUBLIC tickwire_ecs PRIVATE Boost::headers INTERNAL platform EXCLUDE ${unused})
 if(TICKWIRE_TLS)
   target_link_libraries(tickwire_net PRIVATE OpenSSL::SSL)
 endif()

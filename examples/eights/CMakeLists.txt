@@ -3,7 +3,7 @@ cmake_minimum_required(VERSION 3.22)
 project(eights LANGUAGES CXX)
 
 if(NOT TARGET tickwire::server)
-  find_package(tickwire 1.0 REQUIRED)
+  find_package(tickwire 1.1 REQUIRED)
 endif()
 find_package(GTest REQUIRED)
 

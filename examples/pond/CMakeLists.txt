@@ -13,7 +13,7 @@ if(TICKWIRE_REPOSITORY)
   FetchContent_Declare(tickwire GIT_REPOSITORY ${TICKWIRE_REPOSITORY} GIT_TAG ${TICKWIRE_REVISION})
   FetchContent_MakeAvailable(tickwire)
 elseif(NOT TARGET tickwire::server)
-  find_package(tickwire 1.0 REQUIRED)
+  find_package(tickwire 1.1 REQUIRED)
 endif()
 
 add_executable(pond-server server.cpp)

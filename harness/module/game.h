@@ -31,6 +31,8 @@ typedef struct tw_network {
   double latency_seconds;
   double jitter_seconds;
   double loss;
+  /** Whether the connection is QUIC, and not TCP. */
+  int32_t quic;
 } tw_network;
 
 TW_API tw_status tw_game_open(const tw_game_options* options, tw_game** game);

@@ -48,7 +48,9 @@ tickwire::Network network_of(const tw_network& given) {
   };
   return {.latency = microseconds(given.latency_seconds, "the latency"),
           .jitter = microseconds(given.jitter_seconds, "the jitter"),
-          .loss = given.loss};
+          .loss = given.loss,
+          .transport = given.quic != 0 ? tickwire::Network::Transport::quic
+                                       : tickwire::Network::Transport::tcp};
 }
 
 ModuleGame& idle_game(tw_game* handle) {

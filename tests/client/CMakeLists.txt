@@ -1,7 +1,7 @@
 tickwire_tests(client
   FOLDERS session view prediction bots program c
   LIBRARIES example_arena example_swarm tickwire_c_objects tickwire_game_objects
-  OPEN client)
+  OPEN client recording)
 if(TARGET client_tests)
   target_include_directories(client_tests PRIVATE ${PROJECT_SOURCE_DIR}/client/c/include
                                                   ${PROJECT_SOURCE_DIR}/client/c/internal

@@ -9,7 +9,8 @@
 
 #include "duel/rules.hpp"
 #include "duel/tactics.hpp"
-#include "support/scratch_folder.hpp"
+#include "support/programs.hpp"
+#include "support/running_server.hpp"
 
 namespace duel {
 namespace {
@@ -44,6 +45,25 @@ TEST(DuelOverTcp, BotsSendAnInputEachTickAndTheMatchVerifies) {
   EXPECT_GT(report.figures.render_delay.count(), 0);
   const tickwire::Verification result = tickwire::verify(simulation(), folder / "match");
   EXPECT_TRUE(result) << result;
+}
+
+TEST(DuelsBots, TakeTheStockFlagsOverTheirOwnDefaults) {
+  using namespace tickwire::test;
+  RunningServer server{simulation(), {.room = {.settings = {{"crates", "5"}}}}};
+  const Finished bots = run({DUEL_BOTS, server->address(), "--duration", "0.5", "--json"});
+  ASSERT_EQ(bots.status, 0) << bots.err;
+  const Json report = Json::parse(bots.out);
+  EXPECT_EQ(report["connected"], 2);
+  EXPECT_GT(report["accepted"], 0);
+  EXPECT_THAT(run({DUEL_BOTS, server->address(), "--duration", "0.2", "--count", "3"}).out,
+              testing::HasSubstr("connected    3 of 3"));
+
+  EXPECT_THAT(run({DUEL_BOTS, "--help"}).out, testing::HasSubstr("Plays duel"));
+  EXPECT_TRUE(failed_with(run({DUEL_BOTS}), 2, "ADDRESS is required; see duel-bots --help"));
+  EXPECT_TRUE(failed_with(run({DUEL_BOTS, server->address(), "4"}), 2, "unexpected argument"));
+  EXPECT_TRUE(
+      failed_with(run({DUEL_BOTS, server->address(), "--mirrors", "1"}), 2, "unknown flag"));
+  EXPECT_TRUE(failed_with(run({DUEL_BOTS, server->address() + "/attic"}), 1, "attic"));
 }
 
 TEST(DuelsNetcode, IsFifteenLinesAtMost) {

@@ -31,14 +31,18 @@ CReader::CReader(tw_mirror* mirror) : mirror_(mirror) {
   const tw_field number[]{{"value", TW_AS_INT16, 0}};
   const tw_layout place = TW_LAYOUT(Place, fields);
   const tw_layout owned = TW_LAYOUT(Place, number);
-  const auto move = [](void* row, const void* command, void*) {
-    static_cast<Place*>(row)->x += static_cast<const Place*>(command)->x;
+  const auto move = [](const tw_step_info* step, void*) {
+    static_cast<Place*>(step->rows[0])->x += static_cast<const Place*>(step->input)->x;
   };
+  const tw_layout stick{sizeof stick, sizeof(Place), fields, 1, sizeof(tw_field)};
+  const char* const body = "Body";
+  const tw_layout* const layout = &place;
+  const tw_prediction prediction{sizeof prediction, "Stick", &stick, &body, &layout, 1, move};
   require(tw_column_open(mirror, "Body", &place, 0, &columns_[0]) == TW_OK &&
               tw_column_open(mirror, "Body", &place, TW_SMOOTH, &columns_[1]) == TW_OK &&
               tw_column_open(mirror, "int", &owned, TW_SMOOTH, &columns_[2]) == TW_OK &&
-              tw_column_predict(columns_[1], "Move", &place, move, nullptr) == TW_OK &&
-              tw_watch(mirror, "Kit") == TW_OK && tw_watch(mirror, "Body") == TW_OK,
+              tw_predict(mirror, &prediction) == TW_OK && tw_watch(mirror, "Kit") == TW_OK &&
+              tw_watch(mirror, "Body") == TW_OK,
           tw_error());
 }
 
@@ -60,7 +64,7 @@ void CReader::poll() {
     if (notice.kind == TW_CREATED) read_entity(notice.entity);
   }
   const tw_value move{.kind = TW_JSON, .text = R"({"x": 1})"};
-  tw_send(mirror_, "Move", &move, nullptr);
+  for (const char* command : {"Move", "Stick"}) tw_send(mirror_, command, &move, nullptr);
 
   for (tw_column* column : columns_) {
     std::size_t count = 0;

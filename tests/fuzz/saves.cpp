@@ -1,9 +1,12 @@
 // A save into a bare registry, which must then save and load again, or into a room that goes on.
+// The tools' reader, which has no types, gets it too.
 #include <algorithm>
 
 #include "checks.hpp"
 #include "fields.hpp"
 #include "recording/save/save_file.hpp"
+#include "recording/save/saved_state.hpp"
+#include "replication/state/state_json.hpp"
 #include "sample_room.hpp"
 #include "save/save_container.hpp"
 #include "schema/wire/read_file.hpp"
@@ -42,7 +45,17 @@ const v1::Save& sample_save() {
   return save;
 }
 
+// As `tickwire-client state` reads it. Returns the number of entities, with the global one.
+std::optional<std::size_t> print_without_types(std::string_view bytes) try {
+  const detail::SavedState save{bytes, "input", detail::MemoryLimit(memory_limit)};
+  detail::write_state_json(save.state(), save.tick(), [](std::string_view) {});
+  return save.state().size();
+} catch (const Error&) {
+  return std::nullopt;
+}
+
 bool load_into_registry(std::string_view bytes) {
+  const std::optional<std::size_t> printed = print_without_types(bytes);
   static const Schema schema = detail::with_room_types(sample_game().schema);
   Registry registry;
   const EntityId before = registry.create_with_uid("before", Body{}).id();
@@ -54,6 +67,7 @@ bool load_into_registry(std::string_view bytes) {
     return false;
   }
   require_invariants(registry);
+  require(!printed || *printed == registry.size() + 1, "the two readers found other entities");
   Registry again;
   detail::SaveFile(detail::CapturedSave(registry, schema).encode(), "copy").restore(again, schema);
   require(again.size() == registry.size(), "saving again changed the number of entities");

@@ -2,6 +2,7 @@
 #include <tickwire/replay.hpp>
 #include <tickwire/save.hpp>
 
+#include "course_at_tick_240.hpp"
 #include "port_at_tick_50.hpp"
 #include "released_files.hpp"
 #include "support/live_client.hpp"
@@ -10,13 +11,17 @@
 namespace tickwire::test {
 namespace {
 
+void expect_printed_as_released(const std::string& name) {
+  const Finished replay = run(client({"replay", name + ".tickwire", "--json", "--inputs"}));
+  EXPECT_EQ(replay.status, 0);
+  EXPECT_EQ(replay.err, "");
+  EXPECT_TRUE(covers(json_lines(replay.out), json_lines(detail::read_file(name + ".jsonl"))))
+      << name;
+}
+
 TEST_F(Version1, ItsRecordingsPrintEveryTickAndInput) {
-  for (const std::string name : {"room", "player"}) {
-    const Finished replay = run(client({"replay", path(name + ".tickwire"), "--json", "--inputs"}));
-    EXPECT_EQ(replay.status, 0);
-    EXPECT_EQ(replay.err, "");
-    EXPECT_TRUE(covers(json_lines(replay.out), json_lines(bytes(name + ".jsonl")))) << name;
-  }
+  expect_printed_as_released(path("room"));
+  expect_printed_as_released(path("player"));
 }
 
 TEST_F(Version1, ItsRecordingSeeksPastAKeyframeAndVerifies) {
@@ -77,6 +82,46 @@ TEST_F(Version1, ItsSaveOpensAsABareRegistry) {
 TEST_F(Version1, ItsStateIsAScene) {
   Harness game{harbour::simulation(), {.scene = path("state.json")}};
   expect_port_at_tick_50(game.room().registry());
+}
+
+TEST_F(Version1Point1, ItsRecordingsPrintEveryTickAndInput) {
+  expect_printed_as_released(path("room"));
+  expect_printed_as_released(path("player"));
+}
+
+TEST_F(Version1Point1, ItsRecordingsSeekPastAKeyframeAndVerify) {
+  for (const char* name : {"room.tickwire", "player.tickwire"}) {
+    Replay replay{regatta::schema(), path(name), {.player = "ann"}};
+    replay.seek(240);
+    expect_course_at_tick_240(replay.registry());
+    EXPECT_THAT(replay.problems(), testing::IsEmpty());
+  }
+  const Verification result = verify(regatta::simulation(), path("room.tickwire"));
+  EXPECT_TRUE(result) << result;
+  EXPECT_EQ(result.tick, 240);
+}
+
+TEST_F(Version1Point1, ItsSaveGoesOnAsTheRoomWouldHave) {
+  Harness game{regatta::simulation(), {.tick_rate = 20, .save = copy_of_save()}};
+  expect_course_at_tick_240(game.room().registry());
+  EXPECT_EQ(game.room().registry().global().get<int>("saved"), 240);
+  EXPECT_EQ(game.room().setting<int>("budget"), 300);
+  game.tick(30);
+
+  Harness unbroken{regatta::simulation(), {.tick_rate = 20, .seed = 7}};
+  unbroken.tick(270);
+  const auto facts = [](const Registry& world) {
+    const ConstEntity buoy = world[{"buoy", 3}];
+    return std::pair{buoy.get<regatta::Hull>().x, buoy.get<regatta::Buoy>().lamp};
+  };
+  EXPECT_EQ(facts(game.room().registry()), facts(unbroken.room().registry()));
+}
+
+TEST_F(Version1Point1, ItsSavePrintsAsItDidAndThatIsAScene) {
+  const Finished state = run(client({"state", path("room.save")}));
+  EXPECT_TRUE(covers(Json::parse(state.out), Json::parse(bytes("save.json"))));
+  Harness game{regatta::simulation(), {.scene = path("save.json")}};
+  expect_course_at_tick_240(game.room().registry());
 }
 
 }  // namespace

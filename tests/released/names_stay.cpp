@@ -46,7 +46,8 @@ std::vector<std::string> declarations_in(const std::string& descriptors) {
   return lines;
 }
 
-TEST_F(Version1, ItsFieldsKeepTheirNamesNumbersAndTypes) {
+void expect_fields_kept(const std::string& descriptors) {
+  const ScratchFolder folder;
   const std::string protos = TICKWIRE_SOURCE_DIR "/proto";
   Words protoc{TICKWIRE_PROTOC, "-I", protos, "-o", folder / "now"};
   for (const auto& file : std::filesystem::directory_iterator(protos + "/tickwire/v1")) {
@@ -54,13 +55,13 @@ TEST_F(Version1, ItsFieldsKeepTheirNamesNumbersAndTypes) {
   }
   ASSERT_EQ(run(protoc).status, 0);
   const std::vector<std::string> now = declarations_in(folder.read("now"));
-  const std::vector<std::string> released = declarations_in(bytes("protocol.desc"));
+  const std::vector<std::string> released = declarations_in(descriptors);
   EXPECT_GT(released.size(), 200);
   for (const std::string& line : released) EXPECT_EQ(std::ranges::count(now, line), 1) << line;
 }
 
-TEST_F(Version1, ItsFlagsAreStillThere) {
-  const std::vector<std::string> commands = lines_of(bytes("flags.txt"));
+void expect_flags_kept(const std::string& flags) {
+  const std::vector<std::string> commands = lines_of(flags);
   EXPECT_EQ(commands.size(), 12);
   for (const std::string& line : commands) {
     std::istringstream words{line};
@@ -73,6 +74,18 @@ TEST_F(Version1, ItsFlagsAreStillThere) {
     for (std::string flag; words >> flag;) EXPECT_THAT(help, HasSubstr(flag + " ")) << command;
   }
 }
+
+TEST_F(Version1, ItsFieldsKeepTheirNamesNumbersAndTypes) {
+  expect_fields_kept(bytes("protocol.desc"));
+}
+
+TEST_F(Version1, ItsFlagsAreStillThere) { expect_flags_kept(bytes("flags.txt")); }
+
+TEST_F(Version1Point1, ItsFieldsKeepTheirNamesNumbersAndTypes) {
+  expect_fields_kept(bytes("protocol.desc"));
+}
+
+TEST_F(Version1Point1, ItsFlagsAreStillThere) { expect_flags_kept(bytes("flags.txt")); }
 
 }  // namespace
 }  // namespace tickwire::test

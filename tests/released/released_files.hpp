@@ -9,16 +9,31 @@
 
 namespace tickwire::test {
 
-class Version1 : public testing::Test {
+/// The files that one release wrote.
+class ReleasedFiles : public testing::Test {
  protected:
-  static std::string path(const std::string& name) {
-    return TICKWIRE_SOURCE_DIR "/tests/data/v1/" + name;
-  }
-  static std::string bytes(const std::string& name) { return detail::read_file(path(name)); }
+  explicit ReleasedFiles(const std::string& version)
+      : data_(TICKWIRE_SOURCE_DIR "/tests/data/" + version + "/") {}
+
+  std::string path(const std::string& name) const { return data_ + name; }
+  std::string bytes(const std::string& name) const { return detail::read_file(path(name)); }
   /// A room writes to its save, so it gets a copy.
   std::string copy_of_save() const { return folder.write("room.save", bytes("room.save")); }
 
   ScratchFolder folder;
+
+ private:
+  std::string data_;
+};
+
+class Version1 : public ReleasedFiles {
+ protected:
+  Version1() : ReleasedFiles("v1") {}
+};
+
+class Version1Point1 : public ReleasedFiles {
+ protected:
+  Version1Point1() : ReleasedFiles("v1.1") {}
 };
 
 /// `now` has all that `released` has, and its objects may have gained members.

@@ -19,8 +19,7 @@ namespace Tickwire
         public ulong Sent => Info.Sent;
         public ulong Acked => Info.Acked;
         public TimeSpan RoundTripTime => TimeSpan.FromTicks((long)(Info.RoundTripSeconds * TimeSpan.TicksPerSecond));
-        /// <summary>How often the room's state has changed a prediction.</summary>
-        public ulong Corrections => Info.Corrections;
+        public Figures Figures => new Figures(Info);
         /// <summary>The scheme in use, such as "udp", or "tcp" after falling back.</summary>
         public string Transport => Native.Text(Info.Transport);
         /// <summary>Lets its holder play as this player. Keep it private.</summary>
@@ -29,14 +28,15 @@ namespace Tickwire
         /// <summary>
         /// Queues a command, and returns its number. The room applies or rejects each once and in order. The
         /// game's each_tick command becomes the player's input instead: give it in each frame, after the poll.
-        /// Throws before the first tick, and returns 0 once the client is closed.
+        /// Before the first tick an input does nothing, and any other command throws. A closed client returns 0.
         /// </summary>
         public ulong Send<T>(T command) where T : ICommand
         {
             command.Write(Writer.Start());
             Native.Node* value = Writer.Finish(Memory.Start());
-            ulong number;
-            Native.Check(Native.tw_send(Handle, Memory.Text(command.CommandName), value, &number));
+            ulong number = 0;
+            int status = Native.tw_send(Handle, Memory.Text(command.CommandName), value, &number);
+            if (status != Native.NotReady || !typeof(IInput).IsAssignableFrom(typeof(T))) Native.Check(status);
             EndChange();
             return number;
         }
@@ -64,7 +64,7 @@ namespace Tickwire
                 Record = memory.Text(options.Record),
                 Overwrite = options.Overwrite ? 1 : 0,
                 CloseOnRestart = options.OutlastRestarts ? 0 : 1,
-                ReconnectSeconds = options.ReconnectFor > TimeSpan.Zero ? options.ReconnectFor.TotalSeconds : -1,
+                ReconnectForSeconds = options.ReconnectFor > TimeSpan.Zero ? options.ReconnectFor.TotalSeconds : -1,
                 TimeoutSeconds = options.Timeout.TotalSeconds,
                 MemoryLimit = options.MemoryLimit,
             };

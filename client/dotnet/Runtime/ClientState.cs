@@ -1,4 +1,5 @@
 #nullable enable
+using System;
 using System.Collections.Generic;
 
 namespace Tickwire
@@ -32,6 +33,34 @@ namespace Tickwire
         public string Cause { get; }
 
         public override string ToString() => $"{Code}: {Text}";
+    }
+
+    /// <summary>Why an entity has left a mirror.</summary>
+    public enum Removal
+    {
+        Destroyed,
+        /// <summary>It may live on, but this client no longer sees it.</summary>
+        OutOfView,
+    }
+
+    /// <summary>What to tune a fast game by. The counts are since the client was made.</summary>
+    public readonly struct Figures
+    {
+        private readonly Native.Info info;
+
+        internal Figures(in Native.Info info) => this.info = info;
+
+        /// <summary>How often the room's state has changed what was predicted.</summary>
+        public ulong Corrections => info.Corrections;
+        /// <summary>How often it has predicted afresh, the ticks that it ran again in all, and the most at once.</summary>
+        public ulong Rollbacks => info.Rollbacks;
+        public ulong ReplayedTicks => info.ReplayedTicks;
+        public ulong DeepestRollback => info.DeepestRollback;
+        /// <summary>The ticks for which the room had to repeat an input, and the inputs in its buffer now.</summary>
+        public ulong StarvedInputs => info.StarvedInputs;
+        public ulong BufferedInputs => info.BufferedInputs;
+        /// <summary>How far smooth columns are meant to be behind the ticks that arrive.</summary>
+        public TimeSpan RenderDelay => TimeSpan.FromTicks((long)(info.RenderDelaySeconds * TimeSpan.TicksPerSecond));
     }
 
     /// <summary>The room went back to an earlier state, after a crash, and the mirror was replaced.</summary>

@@ -1,6 +1,5 @@
 #nullable enable
 using System;
-using System.Collections.Generic;
 
 namespace Tickwire
 {
@@ -11,7 +10,6 @@ namespace Tickwire
     public sealed unsafe class Column<T> : IDisposable where T : unmanaged, IComponent, IFlat
     {
         private readonly Mirror mirror;
-        private readonly List<Prediction> predictions = new List<Prediction>();
         private IntPtr handle;
         private EntityId[] ids = new EntityId[16];
         private T[] rows = new T[16];
@@ -47,22 +45,6 @@ namespace Tickwire
             return status == Native.Ok;
         }
 
-        /// <summary>
-        /// Makes the row of the player's own entity show it as it will be once the room has applied the
-        /// commands that are on their way. The step runs when such a command or input is sent, and again after
-        /// each tick until it is acknowledged. It must change nothing else, and cannot use the mirror.
-        /// </summary>
-        public void Predict<TCommand>(PredictionStep<T, TCommand> step) where TCommand : unmanaged, ICommand, IFlat
-        {
-            NativeMemory memory = mirror.Memory.Start();
-            Native.Layout layout = Layout.Of<TCommand>(memory);
-            var prediction = new Prediction(mirror, (row, command) => step(ref *(T*)row, in *(TCommand*)command));
-            predictions.Add(prediction);
-            byte* name = memory.Text(default(TCommand).CommandName);
-            Native.Check(Native.tw_column_predict(Handle, name, &layout, Prediction.Callback, prediction.User));
-            mirror.EndChange();
-        }
-
         /// <summary>Disposing of the mirror does this too.</summary>
         public void Dispose()
         {
@@ -70,7 +52,6 @@ namespace Tickwire
             Native.Check(Native.tw_column_close(handle));
             handle = IntPtr.Zero;
             readAt = -1;
-            foreach (Prediction prediction in predictions) prediction.Dispose();
             mirror.Columns.Remove(this);
         }
 

@@ -28,6 +28,11 @@ namespace Tickwire
         string CommandName { get; }
     }
 
+    /// <summary>The game's each_tick command.</summary>
+    public interface IInput : ICommand
+    {
+    }
+
     public interface IEvent : IValue
     {
         string EventName { get; }

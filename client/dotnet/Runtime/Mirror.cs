@@ -31,8 +31,7 @@ namespace Tickwire
         }
 
         public event Action<EntityId>? Created;
-        /// <summary>The flag is true if it was destroyed, and false if it only went out of view.</summary>
-        public event Action<EntityId, bool>? Removed;
+        public event Action<EntityId, Removal>? Removed;
         /// <summary>The flag says whether the entity now has the tag.</summary>
         public event Action<EntityId, Key, bool>? TagChanged;
         /// <summary>The origin, the relation's tag, its target, and whether it is now there.</summary>
@@ -64,7 +63,7 @@ namespace Tickwire
         public uint Player => Info.Player;
         /// <summary>The player's own entity, or the null id while the mirror lacks it.</summary>
         public EntityId Entity => new EntityId(Info.Entity);
-        public string Room => Native.Text(Info.Room);
+        public string RoomName => Native.Text(Info.RoomName);
         /// <summary>The ends of a recording, in a file or on a server. Both are 0 for a live room.</summary>
         public (ulong First, ulong Last) RecordedTicks => (Info.FirstTick, Info.LastTick);
         /// <summary>A line for each damaged stretch of a file, or for why a client's recording has stopped.</summary>
@@ -73,6 +72,7 @@ namespace Tickwire
         internal Native.MirrorHandle Handle { get; }
         internal NativeMemory Memory { get; } = new NativeMemory();
         internal List<IDisposable> Columns { get; } = new List<IDisposable>();
+        internal PredictorCall? PredictorCall { get; set; }
         /// <summary>Counts the calls that may have changed a column.</summary>
         internal long Changes { get; private set; }
         private protected ValueWriter Writer { get; } = new ValueWriter();
@@ -95,20 +95,20 @@ namespace Tickwire
         /// <summary>Like <see cref="Poll"/>, but first waits for a tick or a change of state.</summary>
         public bool Wait(TimeSpan timeout)
         {
-            EndMove(Native.tw_poll(Movable, Seconds(timeout)));
+            EndMove(Native.tw_poll(BeginMove(), Seconds(timeout)));
             return IsOpen;
         }
 
         /// <summary>Applies one tick at most, and says whether it did. In a replay that is the next, due or not.</summary>
-        public bool Step(TimeSpan timeout = default) => EndMove(Native.tw_step(Movable, Seconds(timeout))) == Native.Ok;
+        public bool Step(TimeSpan timeout = default) => EndMove(Native.tw_step(BeginMove(), Seconds(timeout))) == Native.Ok;
 
         /// <summary>These three steer a recording, in a file or on a server. A live room ignores them.</summary>
-        public void Seek(ulong tick) => EndMove(Native.tw_seek(Movable, tick));
+        public void Seek(ulong tick) => EndMove(Native.tw_seek(BeginMove(), tick));
         public void Pause(bool paused = true) => Native.Check(Native.tw_pause(Handle, paused ? 1 : 0));
         public void SetSpeed(double speed) => Native.Check(Native.tw_set_speed(Handle, speed));
 
         /// <summary>
-        /// Opens a column, to keep. A smooth one shows the render time, and its numbers glide from tick to tick.
+        /// Opens a column, to keep. A smooth one shows what to draw: its numbers glide, and follow the prediction.
         /// A name is for a named component, as JSON writes it after the colon.
         /// </summary>
         public Column<T> OpenColumn<T>(bool smooth = false, string? name = null) where T : unmanaged, IComponent, IFlat =>
@@ -171,7 +171,7 @@ namespace Tickwire
         }
 
         /// <summary>The game's types, as tw_schema gives them.</summary>
-        public Value DescribeSchema()
+        public Value GetSchema()
         {
             Native.Node* found;
             Native.Check(Native.tw_schema(values.Renew(), &found));
@@ -198,6 +198,7 @@ namespace Tickwire
         {
             while (Columns.Count > 0) Columns[Columns.Count - 1].Dispose();
             Handle.Dispose();
+            PredictorCall?.Dispose();
             Memory.Dispose();
         }
 
@@ -213,8 +214,13 @@ namespace Tickwire
             first?.Throw();
         }
 
-        private protected Native.MirrorHandle Movable =>
-            runsHooks ? throw new InvalidOperationException("a mirror cannot be polled or moved from its own hook") : Handle;
+        private protected Native.MirrorHandle BeginMove()
+        {
+            if (runsHooks) throw new InvalidOperationException("a mirror cannot be polled or moved from its own hook");
+            // A predictor runs inside the call, and must not read the columns of an earlier tick.
+            Changes++;
+            return Handle;
+        }
 
         // Even a call that failed can have applied ticks.
         private protected int EndMove(int status)
@@ -278,8 +284,8 @@ namespace Tickwire
                 case Native.NoticeKind.Created:
                     Created?.Invoke(entity);
                     break;
-                case Native.NoticeKind.Destroyed or Native.NoticeKind.LeftView:
-                    Removed?.Invoke(entity, notice.Kind == Native.NoticeKind.Destroyed);
+                case Native.NoticeKind.Destroyed or Native.NoticeKind.OutOfView:
+                    Removed?.Invoke(entity, notice.Kind == Native.NoticeKind.Destroyed ? Removal.Destroyed : Removal.OutOfView);
                     break;
                 case Native.NoticeKind.Set or Native.NoticeKind.Unset when notice.Target == 0:
                     changeHooks.Run(notice, value, this);

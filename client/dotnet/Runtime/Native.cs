@@ -11,12 +11,12 @@ namespace Tickwire
         private const string Library = "tickwire";
         private const CallingConvention C = CallingConvention.Cdecl;
 
-        public const int Ok = 0, None = 1, Ended = 2, TooSmall = -2, Failed = -4;
+        public const int Ok = 0, None = 1, Ended = 2, TooSmall = -2, NotReady = -3, Failed = -4;
         public const uint Smooth = 1;
 
         public enum NoticeKind
         {
-            Created = 1, Destroyed, LeftView, Set, Unset, Tagged, Untagged, Related, Unrelated,
+            Created = 1, Destroyed, OutOfView, Set, Unset, Tagged, Untagged, Related, Unrelated,
             Event, Rejected, Skipped, RolledBack, Desynced,
         }
 
@@ -46,7 +46,7 @@ namespace Tickwire
             public Node* Join;
             public byte* Record;
             public int Overwrite, CloseOnRestart;
-            public double ReconnectSeconds, TimeoutSeconds;
+            public double ReconnectForSeconds, TimeoutSeconds;
             public ulong MemoryLimit;
         }
 
@@ -58,10 +58,12 @@ namespace Tickwire
             public uint Player;
             public ulong Entity, Tick;
             public double TickRate, RenderTime, RoundTripSeconds;
-            public ulong Sent, Acked, Corrections, FirstTick, LastTick;
+            public ulong Sent, Acked, FirstTick, LastTick;
             public uint Stride;
             public CloseCode CloseCode;
-            public byte* CloseText, CloseCause, Room, Transport, Secret, Problems;
+            public byte* CloseText, CloseCause, RoomName, Transport, Secret, Problems;
+            public ulong Corrections, Rollbacks, ReplayedTicks, DeepestRollback, StarvedInputs, BufferedInputs;
+            public double RenderDelaySeconds;
         }
 
         [StructLayout(LayoutKind.Sequential)]
@@ -92,8 +94,32 @@ namespace Tickwire
             public nint FieldCount, FieldSize;
         }
 
+        [StructLayout(LayoutKind.Sequential)]
+        public struct StepInfo
+        {
+            public nint Size;
+            public void** Rows;
+            public void* Input, Previous;
+            public double Seconds;
+            public ulong Tick;
+            public int Replayed;
+        }
+
+        [StructLayout(LayoutKind.Sequential)]
+        public struct Prediction
+        {
+            public nint Size;
+            public byte* Input;
+            public Layout* InputLayout;
+            public byte** Components;
+            public Layout** Layouts;
+            public nint Count;
+            public IntPtr Predictor, User;
+            public double SmoothingSeconds;
+        }
+
         [UnmanagedFunctionPointer(C)]
-        public delegate void Predictor(IntPtr row, IntPtr command, IntPtr user);
+        public delegate void Predictor(StepInfo* step, IntPtr user);
 
         /// <summary>Closes its mirror if the program forgets to.</summary>
         public sealed class MirrorHandle : SafeHandle
@@ -132,7 +158,7 @@ namespace Tickwire
         [DllImport(Library, CallingConvention = C)]
         public static extern int tw_connect(byte* address, Options* options, out MirrorHandle mirror);
         [DllImport(Library, CallingConvention = C)]
-        public static extern int tw_open(byte* file, Options* options, out MirrorHandle mirror);
+        public static extern int tw_open_replay(byte* file, Options* options, out MirrorHandle mirror);
         [DllImport(Library, CallingConvention = C)]
         public static extern int tw_close(IntPtr mirror);
         [DllImport(Library, CallingConvention = C)]
@@ -182,6 +208,6 @@ namespace Tickwire
         [DllImport(Library, CallingConvention = C)]
         public static extern int tw_column_get(IntPtr column, ulong entity, void* row);
         [DllImport(Library, CallingConvention = C)]
-        public static extern int tw_column_predict(IntPtr column, byte* command, Layout* layout, Predictor predictor, IntPtr user);
+        public static extern int tw_predict(MirrorHandle mirror, Prediction* prediction);
     }
 }

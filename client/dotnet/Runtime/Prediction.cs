@@ -1,52 +1,72 @@
 #nullable enable
 using System;
-using System.Runtime.InteropServices;
 
 namespace Tickwire
 {
-    /// <summary>Does to a component what the room's rules do for one command.</summary>
-    public delegate void PredictionStep<T, TCommand>(ref T row, in TCommand command);
-
-    /// <summary>Lets the library call a step. No exception may pass through it, so the mirror keeps them.</summary>
-    internal sealed class Prediction : IDisposable
+    /// <summary>One tick of a prediction.</summary>
+    public readonly unsafe struct Step<TInput> where TInput : unmanaged
     {
-        public static readonly Native.Predictor Callback = Run;
+        internal Step(Native.StepInfo* step) =>
+            (Previous, Seconds, Tick, Replayed) = (*(TInput*)step->Previous, step->Seconds, step->Tick, step->Replayed != 0);
 
-        private readonly Mirror mirror;
-        private readonly Action<IntPtr, IntPtr> step;
-        // Weak, so that a mirror which the program has forgotten can still be collected.
-        private GCHandle self;
+        /// <summary>The input of the tick before, to see whether a button has just gone down.</summary>
+        public TInput Previous { get; }
+        /// <summary>Of game time, in one tick.</summary>
+        public double Seconds { get; }
+        /// <summary>The tick in which the room is expected to use this input.</summary>
+        public ulong Tick { get; }
+        /// <summary>This input was predicted before. Play no sound and start no effect again.</summary>
+        public bool Replayed { get; }
+    }
 
-        public Prediction(Mirror mirror, Action<IntPtr, IntPtr> step)
-        {
-            (this.mirror, this.step) = (mirror, step);
-            self = GCHandle.Alloc(this, GCHandleType.Weak);
-        }
+    /// <summary>Does to one to four components of the player's own entity what the room's systems do in one tick.</summary>
+    public delegate void Predictor<TA, TInput>(ref TA a, in TInput input, in Step<TInput> step)
+        where TInput : unmanaged;
+    public delegate void Predictor<TA, TB, TInput>(ref TA a, ref TB b, in TInput input, in Step<TInput> step)
+        where TInput : unmanaged;
+    public delegate void Predictor<TA, TB, TC, TInput>(ref TA a, ref TB b, ref TC c, in TInput input, in Step<TInput> step)
+        where TInput : unmanaged;
+    public delegate void Predictor<TA, TB, TC, TD, TInput>(ref TA a, ref TB b, ref TC c, ref TD d, in TInput input, in Step<TInput> step)
+        where TInput : unmanaged;
 
-        public IntPtr User => GCHandle.ToIntPtr(self);
+    public static unsafe class Prediction
+    {
+        /// <summary>
+        /// Makes smooth columns show the player's own entity ahead of the room, while it has these components. The
+        /// predictor runs once for each input that is sent, and again whenever the room turns out to have disagreed.
+        /// It can read the client, but not poll it or send. It replaces any earlier one. In the time of smoothing, which
+        /// is 0.1 s by default, about two thirds of a correction are made up for.
+        /// </summary>
+        public static void Predict<TA, TInput>(this Client client, Predictor<TA, TInput> predictor, TimeSpan? smoothing = null)
+            where TA : unmanaged, IComponent, IFlat
+            where TInput : unmanaged, IInput, IFlat =>
+            new PredictorCall(client, step => predictor(ref Row<TA>(step, 0), in *(TInput*)step->Input, new Step<TInput>(step)))
+                .With<TA>().Start<TInput>(smoothing);
 
-        public void Dispose() => self.Free();
+        public static void Predict<TA, TB, TInput>(this Client client, Predictor<TA, TB, TInput> predictor, TimeSpan? smoothing = null)
+            where TA : unmanaged, IComponent, IFlat
+            where TB : unmanaged, IComponent, IFlat
+            where TInput : unmanaged, IInput, IFlat =>
+            new PredictorCall(client, step => predictor(ref Row<TA>(step, 0), ref Row<TB>(step, 1), in *(TInput*)step->Input, new Step<TInput>(step)))
+                .With<TA>().With<TB>().Start<TInput>(smoothing);
 
-        [MonoPInvokeCallback(typeof(Native.Predictor))]
-        private static void Run(IntPtr row, IntPtr command, IntPtr user)
-        {
-            if (!(GCHandle.FromIntPtr(user).Target is Prediction prediction)) return;
-            try
-            {
-                prediction.step(row, command);
-            }
-            catch (Exception exception)
-            {
-                prediction.mirror.KeepFirst(exception);
-            }
-        }
+        public static void Predict<TA, TB, TC, TInput>(this Client client, Predictor<TA, TB, TC, TInput> predictor, TimeSpan? smoothing = null)
+            where TA : unmanaged, IComponent, IFlat
+            where TB : unmanaged, IComponent, IFlat
+            where TC : unmanaged, IComponent, IFlat
+            where TInput : unmanaged, IInput, IFlat =>
+            new PredictorCall(client, step => predictor(ref Row<TA>(step, 0), ref Row<TB>(step, 1), ref Row<TC>(step, 2), in *(TInput*)step->Input, new Step<TInput>(step)))
+                .With<TA>().With<TB>().With<TC>().Start<TInput>(smoothing);
 
-        /// <summary>Compilers that work ahead of time know this attribute by its name.</summary>
-        [AttributeUsage(AttributeTargets.Method)]
-        private sealed class MonoPInvokeCallbackAttribute : Attribute
-        {
-            public MonoPInvokeCallbackAttribute(Type type) => Type = type;
-            public Type Type { get; }
-        }
+        public static void Predict<TA, TB, TC, TD, TInput>(this Client client, Predictor<TA, TB, TC, TD, TInput> predictor, TimeSpan? smoothing = null)
+            where TA : unmanaged, IComponent, IFlat
+            where TB : unmanaged, IComponent, IFlat
+            where TC : unmanaged, IComponent, IFlat
+            where TD : unmanaged, IComponent, IFlat
+            where TInput : unmanaged, IInput, IFlat =>
+            new PredictorCall(client, step => predictor(ref Row<TA>(step, 0), ref Row<TB>(step, 1), ref Row<TC>(step, 2), ref Row<TD>(step, 3), in *(TInput*)step->Input, new Step<TInput>(step)))
+                .With<TA>().With<TB>().With<TC>().With<TD>().Start<TInput>(smoothing);
+
+        private static ref T Row<T>(Native.StepInfo* step, int position) where T : unmanaged => ref *(T*)step->Rows[position];
     }
 }

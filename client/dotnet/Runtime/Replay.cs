@@ -1,4 +1,5 @@
 #nullable enable
+using System;
 
 namespace Tickwire
 {
@@ -12,9 +13,9 @@ namespace Tickwire
         public Replay(string file, string? player = null, ulong memoryLimit = 0) : base(Open(file, player, memoryLimit)) { }
 
         /// <summary>Like <see cref="Mirror.Poll"/>, by the caller's own clock.</summary>
-        public bool Advance(double seconds)
+        public bool Advance(TimeSpan elapsed)
         {
-            EndMove(Native.tw_advance(Movable, seconds));
+            EndMove(Native.tw_advance(BeginMove(), elapsed.TotalSeconds));
             return IsOpen;
         }
 
@@ -22,7 +23,7 @@ namespace Tickwire
         {
             using var memory = new NativeMemory();
             var given = new Native.Options { Size = sizeof(Native.Options), Name = memory.Text(player), MemoryLimit = memoryLimit };
-            Native.Check(Native.tw_open(memory.Text(file), &given, out Native.MirrorHandle handle));
+            Native.Check(Native.tw_open_replay(memory.Text(file), &given, out Native.MirrorHandle handle));
             return handle;
         }
     }

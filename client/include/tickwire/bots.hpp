@@ -140,4 +140,10 @@ BotsReport run_bots(std::string_view address, const BotsOptions& options);
 BotsReport run_bots(const Schema& schema, std::string_view address, const BotsOptions& options,
                     const std::function<void(Bot&)>& behaviour);
 
+/// Is the `main` of a game's own bots: it reads the flags of `tickwire-client bots`, runs the bots
+/// until their time is over or Ctrl-C, prints the report and returns the exit status. The flags
+/// override `defaults`, whose `configure` runs after them.
+int bots_main(int argc, const char* const* argv, const Schema& schema,
+              const std::function<void(Bot&)>& behaviour, const BotsOptions& defaults = {});
+
 }  // namespace tickwire

@@ -75,6 +75,7 @@ class CsharpFile {
     for (const WireType* role : type.roles) {
       if (const char* name = interface_for(role->kind))
         interfaces.push_back(fmt::format("Tw.I{}", name));
+      if (role->each_tick) interfaces.emplace_back("Tw.IInput");
       if (role->kind == TypeKind::join) interfaces.emplace_back("Tw.IJoinData");
     }
     if (interfaces.empty()) interfaces.emplace_back("Tw.IValue");

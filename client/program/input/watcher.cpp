@@ -5,8 +5,8 @@
 #include <spdlog/logger.h>
 
 #include "cli/command_line.hpp"
+#include "cli/interrupt.hpp"
 #include "input/command_script.hpp"
-#include "input/interrupt.hpp"
 #include "input/room_visit.hpp"
 #include "output/part_text.hpp"
 #include "output/replaced_state.hpp"

@@ -4,6 +4,7 @@
 
 #include "cli/printable.hpp"
 #include "cli/progress.hpp"
+#include "client/flags/client_flags.hpp"
 #include "output/part_text.hpp"
 #include "output/recording_report.hpp"
 #include "output/standard_output.hpp"
@@ -11,7 +12,6 @@
 #include "recording/playback/input_json.hpp"
 #include "recording/playback/tick_difference.hpp"
 #include "replication/state/state_difference.hpp"
-#include "subcommands/shared_flags.hpp"
 #include "subcommands/subcommands.hpp"
 
 namespace tickwire::detail {

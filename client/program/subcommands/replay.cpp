@@ -1,6 +1,7 @@
 #include <spdlog/logger.h>
 
 #include "cli/progress.hpp"
+#include "client/flags/client_flags.hpp"
 #include "output/recording_report.hpp"
 #include "output/replaced_state.hpp"
 #include "output/standard_output.hpp"
@@ -9,7 +10,6 @@
 #include "recording/playback/input_json.hpp"
 #include "replication/state/entity_names.hpp"
 #include "schema/json/json_text.hpp"
-#include "subcommands/shared_flags.hpp"
 #include "subcommands/subcommands.hpp"
 
 namespace tickwire::detail {

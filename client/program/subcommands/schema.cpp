@@ -1,10 +1,10 @@
+#include "client/flags/client_flags.hpp"
+#include "client/flags/source.hpp"
 #include "csharp/csharp_file.hpp"
 #include "input/room_visit.hpp"
-#include "input/source.hpp"
 #include "output/standard_output.hpp"
 #include "platform/utf8_path.hpp"
 #include "recording/file/recording_file.hpp"
-#include "subcommands/shared_flags.hpp"
 #include "subcommands/subcommands.hpp"
 #include "tickwire/v1/session.pb.h"
 

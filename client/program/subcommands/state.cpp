@@ -1,13 +1,16 @@
 #include <spdlog/fmt/fmt.h>
 
 #include "cli/progress.hpp"
+#include "client/flags/client_flags.hpp"
+#include "client/flags/source.hpp"
 #include "input/room_visit.hpp"
-#include "input/source.hpp"
 #include "output/recording_report.hpp"
 #include "output/standard_output.hpp"
 #include "platform/utf8_path.hpp"
+#include "recording/save/save_slot.hpp"
+#include "recording/save/saved_state.hpp"
 #include "replication/state/state_json.hpp"
-#include "subcommands/shared_flags.hpp"
+#include "schema/wire/read_file.hpp"
 #include "subcommands/subcommands.hpp"
 
 namespace tickwire::detail {
@@ -65,6 +68,17 @@ int print_recorded_state(const StateFlags& flags, const Logger& log) {
   return report.exit_status();
 }
 
+int print_saved_state(const StateFlags& flags) {
+  if (!flags.player.empty()) throw UsageError("--as needs a recording, not a save");
+  const MemoryLimit limit{flags.session.client.memory_limit};
+  const SavedState save{read_file(path_from_utf8(flags.source), limit), flags.source, limit};
+  if (flags.tick.value_or(save.tick()) != save.tick()) {
+    throw Error(fmt::format("{}: this save holds only tick {}", flags.source, save.tick()));
+  }
+  write_state_json(save.state(), save.tick(), write_output);
+  return exit_done;
+}
+
 }  // namespace
 
 void add_state_subcommand(CommandLine& program) {
@@ -74,12 +88,13 @@ void add_state_subcommand(CommandLine& program) {
       {"tickwire-client state localhost:7777", "tickwire-client state match.tickwire --tick 600"},
       until_output_closes([flags, &program] {
         const std::optional<Address> address = source_address(flags->source);
+        if (!address && is_save(path_from_utf8(flags->source))) return print_saved_state(*flags);
         if (!address) return print_recorded_state(*flags, program.logger());
         if (!flags->player.empty()) throw UsageError("--as needs a recording, not a server");
         print_live_state(*address, *flags, program.logger());
         return exit_done;
       }));
-  command.text("SOURCE", flags->source, "A server's address, or a recording").required();
+  command.text("SOURCE", flags->source, "A server's address, a recording or a save").required();
   command.whole("--tick", flags->tick, "This tick, instead of the latest; a server's is awaited");
   command
       .text("--as", flags->player,

@@ -1,7 +1,7 @@
-#include "input/source.hpp"
+#include "client/flags/client_flags.hpp"
+#include "client/flags/source.hpp"
 #include "input/watcher.hpp"
 #include "output/standard_output.hpp"
-#include "subcommands/shared_flags.hpp"
 #include "subcommands/subcommands.hpp"
 
 namespace tickwire::detail {

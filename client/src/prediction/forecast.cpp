@@ -5,9 +5,6 @@
 namespace tickwire::detail {
 namespace {
 
-// The picture is at most so many steps behind the newest.
-constexpr std::uint64_t pictured_steps = 2;
-
 const LocalType& predicted_input(const LocalSchema& schema) {
   if (schema.each_tick() == nullptr) {
     throw Error("a view can predict only if the schema has a command with each_tick()");
@@ -31,10 +28,10 @@ Forecast::Forecast(Client& client, TypedMirror& mirror, PictureIds& ids,
       input_type_(predicted_input(schema_)),
       decoder_(schema_.wire(), input_type_.number, schema_, input_type_.number),
       also_predict_(std::move(also_predict)),
-      shadow_(mirror, ids, add_systems) {
+      shadow_(mirror, ids, add_systems),
+      inputs_(session_.inputs().clock().sent(), ErasedObject(*input_type_.type)) {
   for (const LocalType* type : schema_.predicted()) reconcilers_.emplace_back(schema_, *type);
-  inputs_.push_back({0, session_.inputs().clock().sent(), ErasedObject(*input_type_.type)});
-  Encoder(schema_, input_type_.number).encode(inputs_[0].value.get(), at_rest_);
+  Encoder(schema_, input_type_.number).encode(ErasedObject(*input_type_.type).get(), at_rest_);
   send_hook_ = client.on_send(std::bind_front(&Forecast::note_input, this));
 }
 
@@ -46,9 +43,7 @@ void Forecast::note_input(std::uint64_t command, TypeNumber type, std::string_vi
   if (type != input_type_.number) return;
   ErasedObject value(*input_type_.type);
   decoder_.decode(bytes, value.get());
-  inputs_.push_back(
-      {command, inputs_.back().step + 1, std::move(value), schema_.wire().buttons(type, bytes)});
-  ++unpredicted_;
+  inputs_.add(command, std::move(value), schema_.wire().buttons(type, bytes));
 }
 
 void Forecast::note_tick(const ChangeLog& log, bool jumps) {
@@ -130,55 +125,36 @@ std::optional<Forecast::Rollback> Forecast::update(std::exception_ptr& thrown) {
   // Gravity and friction go on for a player who has touched nothing yet.
   if (!session_.inputs().holds_one())
     session_.hold_input(schema_.wire(), input_type_.number, at_rest_);
-  for (; unpredicted_ > 0 && !reel_.empty(); --unpredicted_) {
-    const auto input = inputs_.end() - static_cast<std::ptrdiff_t>(unpredicted_);
-    predict(*input, input[-1], false, thrown);
-  }
+  if (!reel_.empty()) inputs_.predict_new([&](const auto&... step) { predict(step..., thrown); });
   if (!std::exchange(has_news_, false)) return std::nullopt;
 
-  while (inputs_.size() > 1 && inputs_[1].command <= session_.acked()) inputs_.pop_front();
+  inputs_.forget_answered(session_.acked());
   ids_.note_answers(session_.room_number(session_.acked()));
   Poses actual = room_poses();
   covered_.clear();
   for (const auto& [id, pose] : actual) covered_.insert(id);
-  const std::uint64_t step = inputs_[0].step + session_.input_level().owed;
+  const std::uint64_t step = inputs_.answered_step() + session_.input_level().owed;
   if (!reconcile(reel_.find(step), actual) || must_roll_back_) {
     return roll_back(std::move(actual), thrown);
   }
-  reel_.forget_before(std::min(
-      inputs_[0].step, inputs_.back().step - std::min(inputs_.back().step, pictured_steps)));
-  tick_ = mirror_.tick() + (inputs_.back().step - step);
+  reel_.forget_before(inputs_.oldest_needed_step());
+  tick_ = mirror_.tick() + (inputs_.newest_step() - step);
   return std::nullopt;
 }
 
-// The room has already repeated an input in place of those that it is owed. As there, they pass
-// without a step, unless they change a button.
 Forecast::Rollback Forecast::roll_back(Poses settled, std::exception_ptr& thrown) {
   Rollback rollback{std::exchange(reel_, {})};
   must_roll_back_ = false;
   tick_ = mirror_.tick();
   shadow_.restore(settled, player().value());
   reel_.add(std::move(settled));
-  std::uint32_t owed = session_.input_level().owed;
-  std::uint64_t depth = 0;
-  for (std::size_t i = 1; i < inputs_.size(); ++i) {
-    if (owed > 0 && inputs_[i].buttons == inputs_[i - 1].buttons) {
-      --owed;
-      continue;
-    }
-    predict(inputs_[i], inputs_[i - 1], i + unpredicted_ < inputs_.size(), thrown);
-    ++depth;
-  }
-  unpredicted_ = 0;
-  reel_.renumber(inputs_.back().step);
+  const std::uint64_t depth = inputs_.predict_afresh(
+      session_.input_level().owed, [&](const auto&... step) { predict(step..., thrown); });
+  reel_.renumber(inputs_.newest_step());
   if (rollback.before.empty()) return rollback;
 
   find_corrections(rollback);
-  PredictionCounters& counters = session_.predictions();
-  ++counters.rollbacks;
-  counters.replayed_ticks += depth;
-  counters.deepest_rollback = std::max(counters.deepest_rollback, depth);
-  counters.corrections += rollback.corrections.empty() ? 0 : 1;
+  session_.predictions().note_rollback(depth, !rollback.corrections.empty());
   return rollback;
 }
 

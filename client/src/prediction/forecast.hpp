@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
 #include <exception>
 #include <functional>
 #include <optional>
@@ -9,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "client/prediction/input_trail.hpp"
 #include "client/session/client_session.hpp"
 #include "prediction/reconciler.hpp"
 #include "prediction/shadow.hpp"
@@ -30,7 +30,7 @@ class Forecast {
   };
   struct Rollback {
     /// The steps as they had been predicted.
-    Reel before;
+    Reel<Poses> before;
     std::vector<Correction> corrections;
   };
 
@@ -41,7 +41,7 @@ class Forecast {
   Forecast& operator=(const Forecast&) = delete;
   ~Forecast() { send_hook_.remove(); }
 
-  const Reel& reel() const { return reel_; }
+  const Reel<Poses>& reel() const { return reel_; }
   /// Where on the reel the picture is.
   double time() const;
   TimePoint now() const;
@@ -54,13 +54,7 @@ class Forecast {
   std::optional<Rollback> update(std::exception_ptr& thrown);
 
  private:
-  struct Sent {
-    /// As the game numbers commands, and as the reel numbers steps.
-    std::uint64_t command;
-    std::uint64_t step;
-    ErasedObject value;
-    std::string buttons;
-  };
+  using Sent = InputTrail<ErasedObject>::Input;
 
   void note_input(std::uint64_t command, TypeNumber type, std::string_view bytes);
   void predict(const Sent& input, const Sent& previous, bool replayed, std::exception_ptr& thrown);
@@ -82,12 +76,10 @@ class Forecast {
   std::vector<Reconciler> reconcilers_;
   std::function<bool(ConstEntity)> also_predict_;
   Shadow shadow_;
-  Reel reel_;
+  Reel<Poses> reel_;
   std::set<EntityId> covered_;
 
-  // The first is the last input that the room has answered. The last `unpredicted_` are new.
-  std::deque<Sent> inputs_;
-  std::size_t unpredicted_ = 0;
+  InputTrail<ErasedObject> inputs_;
   // That of the newest step.
   std::uint64_t tick_ = 0;
   bool has_news_ = true;

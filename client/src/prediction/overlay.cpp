@@ -1,7 +1,5 @@
 #include "prediction/overlay.hpp"
 
-#include <cmath>
-
 namespace tickwire::detail {
 
 Overlay::Overlay(Client& client, TypedMirror& mirror, PictureIds& ids, Picture& picture,
@@ -10,12 +8,8 @@ Overlay::Overlay(Client& client, TypedMirror& mirror, PictureIds& ids, Picture& 
       schema_(mirror.local()),
       ids_(ids),
       picture_(picture),
-      smoothing_seconds_(options.smoothing.count()),
-      forecast_(client, mirror, ids, add_systems, std::move(options.also_predict)) {
-  if (!(smoothing_seconds_ >= 0 && smoothing_seconds_ <= 10)) {
-    throw Error("a view's smoothing must be from 0 to 10 seconds");
-  }
-}
+      smoothing_(options.smoothing.count()),
+      forecast_(client, mirror, ids, add_systems, std::move(options.also_predict)) {}
 
 std::optional<ConstEntity> Overlay::in_mirror(EntityId picture_id) const {
   return mirror_.registry().find(ids_.room_id(picture_id));
@@ -30,7 +24,7 @@ void Overlay::note_tick(const ChangeLog& log, const Moment& moment) {
 
 void Overlay::begin_frame() {
   const auto rollback = forecast_.update(picture_.thrown());
-  poses_ = forecast_.reel().at(forecast_.time(), schema_);
+  poses_ = poses_at(forecast_.reel(), forecast_.time(), schema_);
   if (rollback) ease_corrections(*rollback);
   let_go();
   for (const auto& [id, pose] : poses_) {
@@ -40,7 +34,7 @@ void Overlay::begin_frame() {
 }
 
 void Overlay::ease_corrections(const Forecast::Rollback& rollback) {
-  for (const auto& [id, pose] : rollback.before.at(forecast_.time(), schema_)) {
+  for (const auto& [id, pose] : poses_at(rollback.before, forecast_.time(), schema_)) {
     if (!poses_.contains(id) || !picture_.ahead().contains(id)) continue;
     for (std::size_t kind = 0; kind < pose.values.size(); ++kind) {
       if (const auto& value = pose.values[kind]) {
@@ -133,8 +127,7 @@ void Overlay::review_hidden(std::uint64_t shown_tick) {
 }
 
 void Overlay::end_frame(std::uint64_t shown_tick) {
-  const TimePoint now = forecast_.now();
-  const std::chrono::duration<double> passed = now - std::exchange(drawn_at_, now).value_or(now);
+  const double kept = smoothing_.kept_at(forecast_.now());
   picture_.edit([&] {
     review_hidden(shown_tick);
     for (const auto& [id, pose] : poses_) {
@@ -145,7 +138,7 @@ void Overlay::end_frame(std::uint64_t shown_tick) {
       picture_.ahead().insert(id);
       draw(id, pose);
     }
-    picture_.smooth(smoothing_seconds_ > 0 ? std::exp(-passed.count() / smoothing_seconds_) : 0);
+    picture_.smooth(kept);
   });
 }
 

@@ -5,6 +5,7 @@
 #include <set>
 #include <vector>
 
+#include "client/prediction/smoothing.hpp"
 #include "prediction/forecast.hpp"
 #include "tickwire/view.hpp"
 #include "view/moment.hpp"
@@ -40,12 +41,11 @@ class Overlay {
   const LocalSchema& schema_;
   PictureIds& ids_;
   Picture& picture_;
-  double smoothing_seconds_;
+  Smoothing smoothing_;
   Forecast forecast_;
   CorrectionHooks correction_hooks_;
   // What this frame draws.
   Poses poses_;
-  std::optional<TimePoint> drawn_at_;
   // Predicted entities that have gone out of view since the last frame.
   std::set<EntityId> out_of_view_;
 };

@@ -1,7 +1,7 @@
 #include "tickwire/detail/predictor.hpp"
 
-#include "client/prediction/anticipation.hpp"
 #include "client/session/client_session.hpp"
+#include "prediction/anticipation.hpp"
 #include "prediction/reconciler.hpp"
 #include "view/typed_mirror.hpp"
 
@@ -27,13 +27,19 @@ class Predictor::State {
   // From its bytes, since the room gets the command as its precision has rounded it.
   void add_command(std::uint64_t number, TypeNumber type, std::string_view bytes) {
     if (client_.state() == ClientState::closed) return;
+    bool repeats = false;
+    if (schema_.wire().types()[type].each_tick) {
+      const std::string buttons = schema_.wire().buttons(type, bytes);
+      repeats = std::exchange(buttons_, buttons) == buttons;
+    }
     for (const Rule& rule : rules_) {
       if (rule.command->number != type || !passes_checks(type, bytes)) continue;
       ErasedObject command(*rule.command->type);
       rule.decoder.decode(bytes, command.get());
-      anticipation_.add(number, [&rule, command = std::move(command)](ErasedObject& state) {
-        apply(rule, command, state);
-      });
+      anticipation_.add(number, repeats,
+                        [&rule, command = std::move(command)](ErasedObject& state) {
+                          apply(rule, command, state);
+                        });
     }
   }
 
@@ -44,7 +50,7 @@ class Predictor::State {
     const auto before = anticipation_.follow(
         entity ? entity->id() : EntityId(),
         found != nullptr ? std::optional(ErasedObject(type_, found)) : std::nullopt,
-        client_.acked(),
+        client_.acked(), client_.session().input_level().owed,
         [this](ErasedObject& guess, const ErasedObject& actual, std::size_t commands) {
           return reconciler_.reconcile(guess, actual.get(), commands);
         });
@@ -97,6 +103,8 @@ class Predictor::State {
   Finder find_;
   std::vector<Rule> rules_;
   std::uint64_t tick_ = 0;
+  // Of the last input.
+  std::optional<std::string> buttons_;
   Anticipation<ErasedObject> anticipation_;
 };
 

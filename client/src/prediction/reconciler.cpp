@@ -3,7 +3,7 @@
 #include <functional>
 #include <vector>
 
-#include "client/prediction/anticipation.hpp"
+#include "client/prediction/refine_guess.hpp"
 #include "schema/typed/object_visitor.hpp"
 
 namespace tickwire::detail {

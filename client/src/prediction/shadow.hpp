@@ -6,7 +6,7 @@
 #include <map>
 #include <vector>
 
-#include "prediction/reel.hpp"
+#include "prediction/poses.hpp"
 #include "tickwire/input.hpp"
 #include "view/picture_ids.hpp"
 #include "view/typed_mirror.hpp"

@@ -5,7 +5,7 @@
 
 namespace tickwire::detail {
 
-/// What a bot does to its own QUIC packets.
+/// What a client does to its own QUIC packets, to play a bad link.
 struct PacketFaults {
   /// The share that is lost, each way.
   double loss = 0;

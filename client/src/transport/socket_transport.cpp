@@ -60,6 +60,8 @@ class SocketTransport : public ClientTransport {
       throw Error("cannot reach " + address.url() +
                   ": this build has no WebSocket; use tcp://, or build with -DTICKWIRE_HTTP=ON");
     }
+    faults_.loss += address.loss * (1 - faults_.loss);
+    faults_.latency += address.latency;
     if (is_quic(address.scheme) && !trust_.quic) address_.scheme = fallback_of(address.scheme);
     if (on_event) on_event_ = std::make_shared<std::function<void()>>(std::move(on_event));
   }

@@ -1,14 +1,9 @@
 #include "view/picture.hpp"
 
+#include "client/prediction/smoothing.hpp"
 #include "tickwire/detail/access.hpp"
 
 namespace tickwire::detail {
-namespace {
-
-// With this much of a jump left, the rest is not worth drawing.
-constexpr double unnoticed_part = 1e-3;
-
-}  // namespace
 
 template <class Step>
 void Picture::guarded(const Step& step) {
@@ -86,7 +81,7 @@ void Picture::smooth(double kept) {
     }
     for (double& real : easing.offset) real *= kept;
     easing.left *= kept;
-    const bool goes_on = easing.left > unnoticed_part && has(id);
+    const bool goes_on = easing.left > Smoothing::unnoticed_part && has(id);
     ErasedObject drawn(*type->type, easing.value.get());
     if (goes_on) displace(*type->info, type->motions, easing.offset, 1, drawn.get());
     draw(id, {type}, drawn.get());

@@ -34,7 +34,7 @@ void refuse_unknown_words(const CLI::App& app) {
   if (!words.empty() && words.front().starts_with('-')) {
     throw UsageError{"unknown flag \"" + words.front() + '"'};
   }
-  if (app.get_subcommands().empty()) {
+  if (app.get_subcommands().size() < app.get_require_subcommand_min()) {
     std::string known;
     for (const CLI::App* command : app.get_subcommands({})) {
       known += (known.empty() ? "" : ", ") + command->get_name();
@@ -265,6 +265,12 @@ Command CommandLine::command(std::string name, std::string description,
   add_shared_flags(*command);
   commands_.emplace_back(command, std::move(action));
   return Command(*command);
+}
+
+Command CommandLine::only_command(std::function<int()> action) {
+  app_->require_subcommand(0);
+  commands_.emplace_back(app_.get(), std::move(action));
+  return Command(*app_);
 }
 
 int CommandLine::dispatch(int argc, const char* const* argv) {

@@ -4,10 +4,12 @@
 #include <array>
 #include <boost/algorithm/string/predicate.hpp>
 #include <charconv>
+#include <cmath>
 #include <optional>
 #include "tickwire/error.hpp"
 
 #include "net/percent.hpp"
+#include "platform/read_real.hpp"
 
 namespace tickwire::detail {
 namespace {
@@ -83,6 +85,37 @@ void parse_authority(std::string_view text, std::string_view authority, Address&
   }
 }
 
+// Sets the loss and the latency from `query`, which is what follows the ? of `text`.
+void parse_bad_link(std::string_view text, std::string_view query, Address& address) {
+  if (!is_quic(address.scheme)) {
+    refuse_address(text, "only udp:// and quic:// can have a ? part, to play a bad link");
+  }
+  for (bool more = true; more;) {
+    const std::string_view item = query.substr(0, query.find('&'));
+    more = item.size() < query.size();
+    query.remove_prefix(item.size() + (more ? 1 : 0));
+    const std::string_view name = item.substr(0, item.find('=') + 1);
+    const double value = read_real(std::string(item.substr(name.size()))).value_or(-1);
+    if (name == "loss=" && value >= 0 && value <= 0.5) {
+      address.loss = value;
+    } else if (name == "latency=" && value >= 0 && value <= 60'000) {
+      address.latency = std::chrono::milliseconds(std::lround(value));
+    } else {
+      refuse_address(text, '"' + std::string(item) +
+                               "\" is neither loss= and a share from 0 to 0.5, nor latency= and "
+                               "milliseconds from 0 to 60000");
+    }
+  }
+}
+
+std::string bad_link_query(const Address& address) {
+  if (address.loss == 0 && address.latency.count() == 0) return {};
+  std::array<char, 32> digits{};
+  const auto loss = std::to_chars(digits.data(), digits.data() + digits.size(), address.loss);
+  return "?loss=" + std::string(digits.data(), loss.ptr) +
+         "&latency=" + std::to_string(address.latency.count());
+}
+
 }  // namespace
 
 std::string_view name_of(Scheme scheme) { return schemes.at(static_cast<std::size_t>(scheme)); }
@@ -95,7 +128,11 @@ Address Address::parse(std::string_view text) {
     address.scheme = parse_scheme(text, text.substr(0, end));
     rest.remove_prefix(end + 3);
   }
-  if (rest.find_first_of("?#") != npos) refuse_address(text, "it cannot have a ? or a # part");
+  if (rest.find('#') != npos) refuse_address(text, "it cannot have a # part");
+  if (const std::size_t mark = rest.find('?'); mark != npos) {
+    parse_bad_link(text, rest.substr(mark + 1), address);
+    rest = rest.substr(0, mark);
+  }
   const std::size_t slash = rest.find('/');
   parse_authority(text, rest.substr(0, slash), address);
   if (address.port == 0)
@@ -126,7 +163,8 @@ std::string Address::authority() const {
 
 std::string Address::url() const {
   return std::string{name_of(scheme)} + "://" + authority() +
-         (path.empty() && !room.empty() ? '/' + percent_encoded(room) : path);
+         (path.empty() && !room.empty() ? '/' + percent_encoded(room) : path) +
+         bad_link_query(*this);
 }
 
 bool looks_like_address(std::string_view text) {

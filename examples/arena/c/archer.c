@@ -23,13 +23,24 @@ static tw_status check(tw_status status) {
 }
 
 /* As arena::walk, but it knows of no walls. The room's state corrects it there. */
-static void walk(void* row, const void* command, void* user) {
-  Point* body = row;
-  const Point* move = command;
-  const float scale = 0.125F / fmaxf(1, hypotf(move->x, move->y));
+static void walk(const tw_step_info* step, void* user) {
+  Point* body = step->rows[0];
+  const Point* move = step->input;
+  const float scale = 7.5F * (float)step->seconds / fmaxf(1, hypotf(move->x, move->y));
   body->x += move->x * scale;
   body->y += move->y * scale;
   (void)user;
+}
+
+static void start_predicting(tw_mirror* client) {
+  const tw_prediction prediction = {.size = sizeof prediction,
+                                    .input = "Move",
+                                    .input_layout = &point_layout,
+                                    .components = (const char*[]){"Body"},
+                                    .layouts = (const tw_layout*[]){&point_layout},
+                                    .count = 1,
+                                    .predictor = walk};
+  check(tw_predict(client, &prediction));
 }
 
 static void send_move(tw_mirror* client, double x, double y) {
@@ -53,7 +64,7 @@ int main(int argc, char** argv) {
   tw_column* bodies = NULL;
   check(tw_connect(address, &options, &client));
   check(tw_column_open(client, "Body", &point_layout, TW_SMOOTH, &bodies));
-  check(tw_column_predict(bodies, "Move", &point_layout, walk, NULL));
+  start_predicting(client);
 
   tw_info info = {.size = sizeof info};
   while (check(tw_poll(client, 0.1)) != TW_ENDED) {

@@ -157,7 +157,7 @@ namespace Arena
         }
     }
 
-    public partial struct Move : Tw.ICommand, Tw.IFlat
+    public partial struct Move : Tw.ICommand, Tw.IInput, Tw.IFlat
     {
         public double X;
         public double Y;

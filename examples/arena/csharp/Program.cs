@@ -25,7 +25,7 @@ internal static class Program
     {
         using var client = new Client(address, new ClientOptions { Name = "ann" });
         Column<Body> bodies = client.OpenColumn<Body>(smooth: true);
-        bodies.Predict<Move>(Walk);
+        client.Predict<Body, Move>(Walk);
         client.OnEvent<Kill>(kill => Console.WriteLine($"{kill.Archer} felled {kill.Victim}"));
         client.OnEvent<RoundOver>(over => Console.WriteLine($"round {over.Round} is over"));
 
@@ -42,10 +42,10 @@ internal static class Program
     }
 
     // As arena::walk, but it knows of no walls. The room's state corrects it there.
-    private static void Walk(ref Body body, in Move move)
+    private static void Walk(ref Body body, in Move move, in Step<Move> step)
     {
         double x = Math.Clamp(move.X, -1, 1), y = Math.Clamp(move.Y, -1, 1);
-        double scale = 0.125 / Math.Max(1, Math.Sqrt(x * x + y * y));
+        double scale = 7.5 * step.Seconds / Math.Max(1, Math.Sqrt(x * x + y * y));
         body.X += x * scale;
         body.Y += y * scale;
     }

@@ -24,7 +24,7 @@ def act(client: tickwire.Client) -> None:
 
 def main(address: str = "127.0.0.1:7777") -> None:
     with tickwire.connect(address, "ann") as client:
-        while client.poll(timeout=None):
+        while client.wait():
             act(client)
             for score in client.events("RoundOver"):
                 print(f"round {score['round']}: red {score['red']}, blue {score['blue']}")

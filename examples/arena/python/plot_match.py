@@ -8,10 +8,10 @@ from matplotlib.figure import Figure
 
 
 def main(file: str, picture: str) -> None:
-    with tickwire.open_recording(file) as recording:
-        bodies = recording.history("Body", ["x", "y"], dtype=np.float64)
-        archers = recording.history("Archer", ["side"], every=10)
-        match = recording.history("Match")
+    with tickwire.open_replay(file) as recording:
+        bodies = recording.series("Body", ["x", "y"], dtype=np.float64)
+        archers = recording.series("Archer", ["side"], every=10)
+        match = recording.series("Match")
         sides = {number: name for name, number in recording.schema()["enums"]["Side"].items()}
         seconds = match.ticks / recording.tick_rate
 

@@ -64,7 +64,7 @@ function walk(body, move, part) {
   return { x, y: tileAt(x, toY) === "#" ? body.y : toY };
 }
 
-/** @type {import("../tickwire.js").Prediction<Types, "Move">} */
+/** @type {import("../tickwire.js").ViewOptions<Types, "Move">} */
 export const movement = {
   input: "Move",
   step({ Body }, move, { seconds }) {

@@ -8,7 +8,7 @@ import tickwire
 
 with tickwire.connect(sys.argv[1]) as client:
     first_tick, start, copies = int(sys.argv[2]), 0.0, 0
-    while client.poll(10):
+    while client.wait(10):
         ids, positions = client.column("Position")
         if (copies or client.tick >= first_tick) and (copies := copies + 1) == 1:
             start = time.process_time()

@@ -13,7 +13,7 @@ from programs import PATIENCE_SECONDS, ROOT, results_of, started
 from rows import Row
 
 # scripts/bench builds it.
-SERVER_1_0 = ROOT / "build/peers/tickwire-1.0/build/release/bin/tickwire-server"
+SERVER_1_0 = ROOT / "build/versions/1.0/build/release/bin/tickwire-server"
 RUNS = 3
 
 

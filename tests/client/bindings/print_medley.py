@@ -55,7 +55,7 @@ def print_tick(mirror):
     for notice in mirror.notices():
         if notice.kind == "created":
             say("created", notice.entity)
-        elif notice.kind in ("destroyed", "left_view"):
+        elif notice.kind in ("destroyed", "out_of_view"):
             say("removed", notice.entity, notice.kind == "destroyed")
         elif notice.kind == "rejected":
             say("rejected", notice.value["command"])
@@ -81,7 +81,7 @@ way, source = sys.argv[1:]
 with (
     tickwire.connect(source, "ann", join={"number": 7})
     if way == "live"
-    else tickwire.open_recording(source) as opened
+    else tickwire.open_replay(source) as opened
 ):
     for _ in opened.ticks():
         print_tick(opened)

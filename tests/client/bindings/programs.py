@@ -23,6 +23,13 @@ def run(*command, status=0, **options):
     return done.stdout if status == 0 else done.stderr
 
 
+def released(name):
+    """The lines of a list of names that version 1.1 had."""
+    lines = set((SOURCE / "tests/data/v1.1" / name).read_text().splitlines())
+    assert len(lines) > 30
+    return lines
+
+
 @contextmanager
 def served(*command, listen=("--listen", "127.0.0.1:0", "--http", "off"), lines=1):
     """Yields the address that a server prints last, and its process."""

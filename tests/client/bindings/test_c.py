@@ -7,7 +7,7 @@ import re
 
 import pytest
 from medley import SEEDS, check_mirror
-from programs import LIBRARY, PREFIX, SERVER, SOURCE, TRANSPORTS, arena_on, run, served
+from programs import BUILD, LIBRARY, PREFIX, SERVER, SOURCE, TRANSPORTS, arena_on, released, run, served
 
 STRICT = ["-std=c99", "-Wall", "-Wextra", "-Wpedantic", "-Werror"]
 
@@ -52,11 +52,20 @@ def test_the_example_plays_a_round(built):
         )
 
 
+def symbols_of(library):
+    return set(run("nm", "--dynamic", "--defined-only", "--just-symbols", library).split())
+
+
 def test_it_exports_exactly_what_its_header_declares():
     header = (PREFIX / "include/tickwire/tickwire.h").read_text()
     declared = set(re.findall(r"^TW_API [^(]*\b(tw_\w+)\(", header, re.M))
-    exported = set(run("nm", "--dynamic", "--defined-only", "--just-symbols", LIBRARY).split())
-    assert exported == declared and "tw_connect" in declared
+    assert symbols_of(LIBRARY) == declared and "tw_connect" in declared
+
+
+def test_the_released_symbols_are_still_there():
+    symbols = released("c_symbols.txt")
+    assert symbols <= symbols_of(BUILD / "lib/arena_game.so")
+    assert {name for name in symbols if not name.startswith("tw_game_")} <= symbols_of(LIBRARY)
 
 
 def test_a_c_project_finds_it_with_cmake(tmp_path):

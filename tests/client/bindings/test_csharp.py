@@ -8,7 +8,7 @@ import shutil
 
 import pytest
 from medley import SEEDS, check_mirror
-from programs import BUILD, CLIENT, LIBRARY, SERVER, SOURCE, TRANSPORTS, arena_on, run, served
+from programs import BUILD, CLIENT, LIBRARY, PREFIX, SERVER, SOURCE, TRANSPORTS, arena_on, released, run, served
 
 PACKAGE = SOURCE / "client/dotnet"
 EXAMPLE = SOURCE / "examples/arena/csharp"
@@ -62,7 +62,9 @@ def test_it_plays_records_and_replays_on_each_transport(checks, scheme, tmp_path
         assert run(*checks, "Plays", address, ca, tmp_path / "é.twr") == f"played over {scheme}\n"
 
 
-@pytest.mark.parametrize("check", ["AFrameAllocatesNothing", "MistakesThrow", "Engines"])
+@pytest.mark.parametrize(
+    "check", ["AFrameAllocatesNothing", "Predicts", "MistakesThrow", "Engines"]
+)
 def test_against_arena(checks, check, tmp_path):
     with arena_on("tcp", tmp_path) as (address, _):
         run(*checks, check, address)
@@ -79,6 +81,19 @@ def test_the_example_plays_a_round(checks):
         assert "round 1 is over" in run(*checks, "Example", address)
 
 
+def test_the_released_names_are_still_there(checks):
+    assert released("csharp_names.txt") <= set(run(*checks, "PrintsNames").splitlines())
+
+
+def test_the_installed_example_builds_and_writes_nothing_beside_the_library(tmp_path):
+    library = PREFIX / "share/tickwire/dotnet"
+    before = set(library.rglob("*"))
+    example = PREFIX / "share/doc/tickwire/examples/arena/csharp"
+    home = os.environ | {"HOME": str(tmp_path)}
+    run("dotnet", "build", example, "--source", tmp_path, *QUIET, env=home)
+    assert set(library.rglob("*")) == before
+
+
 def test_the_examples_structs_are_those_of_todays_arena():
     assert (EXAMPLE / "Arena.cs").read_text() == structs_of(SERVER, "run", "arena")
 
@@ -93,7 +108,7 @@ def test_a_namespace_must_be_one():
 def test_unity_finds_a_manifest_and_a_meta_file_for_each_asset():
     assert {"name", "version", "unity"} <= json.loads((PACKAGE / "package.json").read_text()).keys()
     assert json.loads((PACKAGE / "Runtime/Tickwire.Client.asmdef").read_text())["allowUnsafeCode"]
-    paths = {path for path in PACKAGE.rglob("*") if ".artifacts" not in path.parts}
+    paths = set(PACKAGE.rglob("*"))
     metas = {path for path in paths if path.suffix == ".meta"}
     assert {path.with_suffix("") for path in metas} == paths - metas
     assert len({path.read_text().split("guid: ")[1][:32] for path in metas}) == len(metas)

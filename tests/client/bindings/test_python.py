@@ -13,7 +13,7 @@ import numpy as np
 import pytest
 import tickwire
 from medley import SEEDS, check_mirror
-from programs import BUILD, SERVER, SOURCE, TRANSPORTS, arena_on, run, served
+from programs import BUILD, PREFIX, SERVER, SOURCE, TRANSPORTS, arena_on, released, run, served
 
 
 @pytest.fixture(scope="module")
@@ -64,7 +64,7 @@ def test_it_plays_and_records_on_each_transport(scheme, tmp_path):
         ann.wait_until(lambda: ann.acked == shot, timeout=60)
         assert [each.value for each in ann.notices() if each.kind == "set"] == [{"arrows": 4}]
         tick, bodies = ann.tick, ann.column("Body")
-    with tickwire.open_recording(file) as recording:
+    with tickwire.open_replay(file) as recording:
         recording.seek(tick)
         assert len(bodies.ids) == 2 and sorted(recording.column("Body").values.tolist()) == sorted(
             bodies.values.tolist()
@@ -109,9 +109,9 @@ def test_other_threads_run_while_it_waits(tmp_path):
                 assert first.step(60)
                 break
             except tickwire.Error as error:
-                assert "two threads" in str(error)
+                assert "another thread" in str(error)
         thread.join()
-        assert "two threads" in refusals[0] and first.tick == 1
+        assert "another thread" in refusals[0] and first.tick == 1
 
 
 @pytest.mark.parametrize(
@@ -160,7 +160,7 @@ def test_it_steers_a_recording_that_a_server_replays(match):
         client.pause()
         client.seek(333)
         client.wait_until(lambda: client.tick == 333, timeout=60)
-        with tickwire.open_recording(match) as recording:
+        with tickwire.open_replay(match) as recording:
             recording.seek(333)
             assert client.entities() == recording.entities()
             assert all(
@@ -169,14 +169,14 @@ def test_it_steers_a_recording_that_a_server_replays(match):
 
 
 def test_wait_until_keeps_the_notices_of_all_its_ticks(match):
-    with tickwire.open_recording(match) as stepped, tickwire.open_recording(match) as waited:
+    with tickwire.open_replay(match) as stepped, tickwire.open_replay(match) as waited:
         expected = [notice for tick in stepped.ticks() if tick > 0 for notice in stepped.notices()]
         waited.wait_until(lambda: waited.tick == 400, timeout=60)
         assert len(expected) > 10 and waited.notices() == expected
 
 
 def test_a_history_has_the_column_of_each_tick(match):
-    with tickwire.open_recording(match) as recording:
+    with tickwire.open_replay(match) as recording:
         expected: dict[tuple[int, int], tuple[float, float]] = {}
         for tick in recording.ticks():
             ids, bodies = recording.column("Body")
@@ -184,7 +184,7 @@ def test_a_history_has_the_column_of_each_tick(match):
                 (tick, entity): row
                 for entity, row in zip(ids.tolist(), bodies.tolist(), strict=True)
             }
-        whole = recording.history("Body")
+        whole = recording.series("Body")
         assert (
             dict(
                 zip(
@@ -196,16 +196,16 @@ def test_a_history_has_the_column_of_each_tick(match):
             == expected
         )
 
-        some = recording.history("Body", ["y"], dtype=np.float32, first=100, last=125, every=10).of(
+        some = recording.series("Body", ["y"], dtype=np.float32, first=100, last=125, every=10).of(
             1
         )
         assert some.ticks.tolist() == [100, 110, 120]
         assert some.values.tolist() == [[expected[tick, 1][1]] for tick in (100, 110, 120)]
-        assert recording.history("Body", first=10**6).values.shape == (0,)
+        assert recording.series("Body", first=10**6).values.shape == (0,)
 
 
 def test_a_recording_is_played_by_a_clock_and_glides(match):
-    with tickwire.open_recording(match) as recording:
+    with tickwire.open_replay(match) as recording:
         recording.seek(100)
         before = recording.column("Body", dtype=float, smooth=True)
         assert recording.advance(1.5 / 60) and recording.render_time == pytest.approx(100.5)
@@ -215,7 +215,7 @@ def test_a_recording_is_played_by_a_clock_and_glides(match):
         first, last, drawn = (each.values[each.ids == 1] for each in (before, after, between))
         assert (first != last).any() and drawn == pytest.approx((first + last) / 2)
         recording.set_speed(1000)
-        while recording.poll(None):
+        while recording.wait():
             pass
         assert (recording.tick, recording.state) == (400, "closed")
 
@@ -223,7 +223,7 @@ def test_a_recording_is_played_by_a_clock_and_glides(match):
 def test_a_recording_that_is_cut_short_opens_and_says_so(match, tmp_path):
     cut = tmp_path / "cut.twr"
     cut.write_bytes(match.read_bytes()[: match.stat().st_size * 3 // 4])
-    with tickwire.open_recording(cut) as recording:
+    with tickwire.open_replay(cut) as recording:
         assert 0 < max(recording.ticks()) < 400
         assert "cut.twr" in recording.problems[0] and recording.close_reason is None
 
@@ -232,7 +232,7 @@ def test_the_recordings_of_version_1_open():
     files = sorted((SOURCE / "tests/data/v1").glob("*.tickwire"))
     assert files
     for file in files:
-        with tickwire.open_recording(file) as recording:
+        with tickwire.open_replay(file) as recording:
             assert (
                 list(recording.ticks())[-1] == recording.recorded_ticks[1]
                 and not recording.problems
@@ -241,8 +241,8 @@ def test_the_recordings_of_version_1_open():
 
 def test_mistakes_raise_and_name_the_cause(match):
     with pytest.raises(tickwire.Error, match="nobody"):
-        tickwire.open_recording(match, "nobody")
-    with tickwire.open_recording(match) as recording:
+        tickwire.open_replay(match, "nobody")
+    with tickwire.open_replay(match) as recording:
         for call, kind, text in [
             (lambda: recording.column("Bdy"), tickwire.Error, 'unknown component "Bdy".*Body'),
             (lambda: recording.column("Body", ["z"]), tickwire.Error, 'unknown field "z"'),
@@ -253,7 +253,7 @@ def test_mistakes_raise_and_name_the_cause(match):
             (lambda: recording.events("Hitt"), tickwire.Error, 'unknown event "Hitt"'),
             (lambda: recording.get(-1, "Body"), ValueError, "an entity"),
             (lambda: recording.get(1, "Body\0"), ValueError, "NUL"),
-            (lambda: recording.poll(-1), tickwire.Error, "0 or more"),
+            (lambda: recording.wait(-1), tickwire.Error, "0 or more"),
             (lambda: recording.wait_until(bool), tickwire.Error, "ended before"),
         ]:
             with pytest.raises(kind, match=text):
@@ -261,3 +261,15 @@ def test_mistakes_raise_and_name_the_cause(match):
         recording.column("Body")
     with pytest.raises(tickwire.Error, match="closed"):
         recording.column("Body")
+
+
+def test_the_released_names_are_still_there():
+    printed = run(sys.executable, Path(__file__).with_name("python_names.py"))
+    assert released("python_names.txt") <= set(printed.splitlines())
+
+
+def test_the_copy_that_cmake_installs_needs_no_pip(match):
+    folder = PREFIX / "lib/python3/dist-packages"
+    code = f"import tickwire; print(tickwire.__file__, tickwire.open_replay({str(match)!r}).state)"
+    printed = run(sys.executable, "-c", code, env={"PYTHONPATH": str(folder)})
+    assert printed == f"{folder}/tickwire/__init__.py connected\n"

@@ -41,7 +41,7 @@ def test_a_seed_gives_the_same_game_again_and_its_recording_verifies(tmp_path):
         views = play(game, 5, record=tmp_path / "five.twr")
         assert views != play(game, 6) and views == play(game, 5)
     run(SERVER, "verify", tmp_path / "five.twr")
-    with tickwire.open_recording(tmp_path / "five.twr", "bob") as recording:
+    with tickwire.open_replay(tmp_path / "five.twr", "bob") as recording:
         recording.seek(recording.recorded_ticks[1])
         assert sorted(recording.column("Body").values.tolist()) == sorted(views[-1][1])
 
@@ -120,27 +120,46 @@ def test_a_client_that_closes_leaves_the_game(game, latency):
     assert ("destroyed", entity) in [(each.kind, each.entity) for each in watcher.notices()]
 
 
-def test_a_prediction_is_ahead_by_the_round_trip(game):
-    def walk(body, move):
-        body["x"] += move["x"] / 8
+@pytest.mark.parametrize("network", [{}, {"loss": 0.05, "transport": "quic"}])
+def test_a_prediction_is_ahead_by_the_round_trip(game, network):
+    presses = []
 
-    ann = game.join("ann", latency=0.05)
+    def walk(body, move, step):
+        assert ann.entity in ann.column("Body").ids and step.seconds == 1 / ann.tick_rate
+        body["x"] += move["x"] / 8
+        if move["x"] != step.previous["x"] and not step.replayed:
+            presses.append(step.tick)
+
+    ann = game.join("ann", latency=0.05, **network)
     game.set(ann.entity, "Body", {"x": 2.5, "y": 6.5})
-    game.tick(10)
-    predicted = ann.predict("Body", {"Move": walk})
+    game.tick(30)
+    ann.predict(["Body"], "Move", walk)
     for _ in range(30):
         ann.send("Move", {"x": 1})
         game.tick()
-    assert predicted.value is not None and ann.sent - ann.acked >= 5
-    assert predicted.value["x"] == ann.get(ann.entity, "Body")["x"] + (ann.sent - ann.acked) / 8
+    ids, drawn = ann.column("Body", smooth=True)
+    ahead = drawn["x"][ids == ann.entity] - ann.get(ann.entity, "Body")["x"]
+    assert ann.sent - ann.acked >= 5 and abs(ahead * 8 - (ann.sent - ann.acked)) <= 2
+    assert len(presses) == 1 and ann.figures.corrections == 0 and ann.figures.render_delay > 0
 
 
-def test_what_a_step_raises_reaches_the_caller(game):
+@pytest.mark.parametrize(
+    ("components", "command", "predictor", "error", "text"),
+    [
+        (["Body"], "Move", lambda *_: 1 / 0, ZeroDivisionError, "division"),
+        (["Body"], "Move", lambda body, *_: body, TypeError, "returns nothing"),
+        ("Body", "Move", print, TypeError, "a list of names"),
+        (["Quiver"], "Move", print, tickwire.Error, r"predicted\(\)"),
+        (["Body"], "Shoot", print, tickwire.Error, r"each_tick\(\)"),
+    ],
+)
+def test_a_mistake_in_a_prediction_reaches_the_caller(
+    game, components, command, predictor, error, text
+):
     ann = game.join("ann")
-    ann.predict("Body", {"Shoot": lambda body, shot: 1 / 0})
-    with pytest.raises(ZeroDivisionError):
-        ann.send("Shoot")
-    assert ann.sent == 1
+    with pytest.raises(error, match=text):
+        ann.predict(components, command, predictor)
+        game.tick(3)
 
 
 @pytest.mark.parametrize(
@@ -170,7 +189,7 @@ game = tickwire.Game({str(ARENA)!r}); ann = game.join("ann"); ann.column("Body")
 
 def test_ctrl_c_is_not_lost_in_a_prediction(game):
     ann = game.join("ann", latency=0.1)
-    ann.predict("Body", {"Move": lambda body, move: None})
+    ann.predict(["Body"], "Move", lambda body, move, step: None)
     ann.send("Move")
     before = signal.signal(signal.SIGVTALRM, signal.default_int_handler)
     try:
@@ -197,9 +216,10 @@ def test_a_reset_that_is_refused_leaves_the_room_running(game, tmp_path):
 
 def test_a_step_cannot_close_another_agent(game):
     ann, bob = game.join("ann"), game.join("bob")
-    ann.predict("Body", {"Shoot": lambda body, shot: bob.close()})
-    with pytest.raises(tickwire.Error, match="predictor"):
-        tickwire.Agents([ann, bob]).send("Shoot", [[0], [0]])
+    ann.predict(["Body"], "Move", lambda body, move, step: bob.close() if move["x"] else None)
+    game.tick()
+    with pytest.raises(tickwire.Error, match="predicting"):
+        tickwire.Agents([ann, bob]).send("Move", [[1, 0], [1, 0]])
     assert bob.sent == 1
 
 

@@ -39,7 +39,7 @@ class CMirror {
   static CMirror open(const std::string& file, const char* player = nullptr) {
     const tw_options options{.size = sizeof options, .name = player};
     tw_mirror* mirror = nullptr;
-    succeeded(tw_open(file.c_str(), &options, &mirror));
+    succeeded(tw_open_replay(file.c_str(), &options, &mirror));
     return CMirror(mirror);
   }
 

@@ -1,8 +1,6 @@
 #include <cstring>
 #include <set>
-#include <tickwire/input.hpp>
 #include <tickwire/interpolation.hpp>
-#include <tickwire/prediction.hpp>
 #include <tickwire/replay.hpp>
 
 #include "c_mirror.hpp"
@@ -191,7 +189,7 @@ void apply_notice(const tw_notice& notice, std::map<tw_entity, Parts>& world) {
                            " to " + std::to_string(notice.target);
   if (notice.kind == TW_CREATED) {
     EXPECT_TRUE(world.emplace(notice.entity, Parts()).second);
-  } else if (notice.kind == TW_DESTROYED || notice.kind == TW_LEFT_VIEW) {
+  } else if (notice.kind == TW_DESTROYED || notice.kind == TW_OUT_OF_VIEW) {
     EXPECT_EQ(world.erase(notice.entity), 1U);
   } else if (notice.kind == TW_SET || notice.kind == TW_TAGGED || notice.kind == TW_RELATED) {
     world.at(notice.entity)[name] = notice.kind == TW_SET ? words_of(notice.value) : "";
@@ -222,67 +220,6 @@ TEST_P(CColumns, TheNoticesAloneRebuildTheState) {
   }
   EXPECT_THAT(kinds, testing::IsSupersetOf({TW_CREATED, TW_DESTROYED, TW_SET, TW_UNSET, TW_TAGGED,
                                             TW_RELATED, TW_UNRELATED, TW_SKIPPED}));
-}
-
-struct Nudge {
-  float x = 0;
-};
-BOOST_DESCRIBE_STRUCT(Nudge, (), (x))
-
-void nudge(Body& body, const Nudge& by) {
-  body.x += by.x;
-  body.y = body.y * 0.9F + by.x;
-}
-
-/// The room also shoves each player now and then, which no client can foresee.
-Simulation nudging_game(bool each_tick) {
-  Schema schema{"nudging"};
-  schema.component<Body>("Body").precision(0.01);
-  const auto command = schema.command<Nudge>("Nudge").precision(0.001);
-  if (each_tick) command.each_tick();
-  return {schema, [each_tick](Room& room) {
-            room.on_join([](Player player) { player.entity().set(Body{}); });
-            if (each_tick) {
-              room.systems().add("nudge",
-                                 [](const Input<Nudge>& by, Body& body) { nudge(body, *by); });
-            } else {
-              room.on_command(
-                  [](Player player, const Nudge& by) { nudge(player.entity().get<Body>(), by); });
-            }
-            room.systems().add(
-                "shove", [&room](Body& body) { body.x += room.random().chance(0.03) ? 5 : 0; });
-          }};
-}
-
-TEST_P(CColumns, PredictExactlyAsPredictionDoes) {
-  const Simulation simulation = nudging_game(GetParam() % 2 == 0);
-  Harness harness{simulation, {.seed = GetParam()}};
-  TestClient& typed = harness.join("ann", {.latency = 50ms});
-  const Prediction<Body> expected{typed, nudge};
-
-  const CGame game{simulation, GetParam()};
-  const CMirror mirror = game.join("ann", {.latency_seconds = 0.05});
-  tw_column* bodies = mirror.column<Body>(
-      "Body", {TW_FIELD(Body, x, TW_AS_FLOAT), TW_FIELD(Body, y, TW_AS_FLOAT)}, TW_SMOOTH);
-  const std::vector<tw_field> fields{TW_FIELD(Nudge, x, TW_AS_FLOAT)};
-  const tw_layout layout = layout_of<Nudge>(fields);
-  const auto step = [](void* row, const void* command, void*) {
-    nudge(*static_cast<Body*>(row), *static_cast<const Nudge*>(command));
-  };
-  succeeded(tw_column_predict(bodies, "Nudge", &layout, step, nullptr));
-
-  Random random{GetParam()};
-  for (int tick = 0; tick < 200; ++tick) {
-    const float by = static_cast<float>(random.integer(-64, 64)) / 64;
-    ASSERT_EQ(typed.send(Nudge{by}), mirror.send("Nudge", "{\"x\": " + std::to_string(by) + "}"));
-    harness.tick();
-    game.tick();
-    const Body row = rows_of<Body>(bodies).at(typed.entity()->id());
-    ASSERT_EQ(std::pair(row.x, row.y), std::pair(expected.value()->x, expected.value()->y)) << tick;
-  }
-  EXPECT_GT(mirror.info().sent, mirror.info().acked + 3);
-  EXPECT_GT(mirror.info().corrections, 0U);
-  EXPECT_EQ(mirror.info().corrections, typed.figures().corrections);
 }
 
 }  // namespace

@@ -62,7 +62,7 @@ TEST_F(CMistakes, EveryNullPointerIsRefused) {
   std::size_t count = 0;
   Health row;
   expect_nulls_refused(tw_connect, {1}, "127.0.0.1:0", nullptr, &other);
-  expect_nulls_refused(tw_open, {1}, "file", nullptr, &other);
+  expect_nulls_refused(tw_open_replay, {1}, "file", nullptr, &other);
   expect_nulls_refused(tw_disconnect, {}, ann_);
   expect_nulls_refused(tw_set_token, {}, ann_, "");
   for (const auto move : {tw_poll, tw_step, tw_advance, tw_set_speed})
@@ -83,8 +83,7 @@ TEST_F(CMistakes, EveryNullPointerIsRefused) {
   expect_nulls_refused(tw_column_open, {}, ann_, "Health", &layout, 0, &column_);
   expect_nulls_refused(tw_column_read, {1, 2}, column, &number, &row, 1, &count);
   expect_nulls_refused(tw_column_get, {}, column, me_, &row);
-  expect_nulls_refused(
-      tw_column_predict, {4}, column, "Heal", &layout, [](void*, const void*, void*) {}, nullptr);
+  expect_nulls_refused(tw_predict, {1}, ann_, nullptr);
   EXPECT_EQ(tw_close(nullptr), TW_OK);
   EXPECT_EQ(tw_column_close(nullptr), TW_OK);
   EXPECT_EQ(tw_member(nullptr, "x"), nullptr);
@@ -148,9 +147,11 @@ TEST_F(CMistakes, AStructSaysItsSize) {
     std::int64_t later = 5;
   } options;
   tw_mirror* mirror = nullptr;
-  EXPECT_THAT(tw_open("missing", &options.known, &mirror), FailsWith(TW_INVALID, "does not have"));
+  EXPECT_THAT(tw_open_replay("missing", &options.known, &mirror),
+              FailsWith(TW_INVALID, "does not have"));
   options.later = 0;
-  EXPECT_THAT(tw_open("missing", &options.known, &mirror), FailsWith(TW_FAILED, "missing: "));
+  EXPECT_THAT(tw_open_replay("missing", &options.known, &mirror),
+              FailsWith(TW_FAILED, "missing: "));
 }
 
 TEST_F(CMistakes, AMalformedValueIsRefusedAndNothingIsSent) {
@@ -165,26 +166,6 @@ TEST_F(CMistakes, AMalformedValueIsRefusedAndNothingIsSent) {
   EXPECT_THAT(heal({.kind = TW_STRUCT, .count = 1, .items = &circle}),
               FailsWith(TW_INVALID, "name"));
   EXPECT_EQ(ann_.info().sent, 0U);
-}
-
-TEST_F(CMistakes, APredictorCannotUseItsMirror) {
-  struct Attempt {
-    tw_mirror* mirror;
-    tw_game* game;
-    std::vector<tw_status> statuses;
-  } attempt{ann_, game_};
-  const tw_layout layout = layout_of<Health>(health_fields);
-  const auto meddle = [](void*, const void*, void* user) {
-    auto& [mirror, game, statuses] = *static_cast<Attempt*>(user);
-    statuses = {tw_close(mirror), tw_disconnect(mirror), tw_game_tick(game, 0),
-                tw_game_close(game)};
-  };
-  ASSERT_EQ(tw_column_predict(ann_.column<Health>("Health", health_fields), "Heal", &layout, meddle,
-                              &attempt),
-            TW_OK);
-  ann_.send("Heal", "{}");
-  EXPECT_THAT(attempt.statuses,
-              testing::ElementsAre(TW_INVALID, TW_INVALID, TW_INVALID, TW_INVALID));
 }
 
 TEST_F(CMistakes, EachThreadHasItsOwnError) {
@@ -217,7 +198,7 @@ TEST(CMistakesInARecording, ANameGivenBeforeTheFirstTickIsCheckedWithIt) {
   EXPECT_THAT(tw_send(replay, "Heal", &empty, nullptr), FailsWith(TW_INVALID, "recording"));
 
   tw_mirror* none = nullptr;
-  EXPECT_THAT(tw_open(folder.write("text", "no recording").c_str(), nullptr, &none),
+  EXPECT_THAT(tw_open_replay(folder.write("text", "no recording").c_str(), nullptr, &none),
               FailsWith(TW_FAILED, "text: "));
 }
 

@@ -31,9 +31,10 @@ static Point place_of(tw_column* bodies, tw_entity entity) {
   return place;
 }
 
-static void walk(void* row, const void* command, void* calls) {
-  ((Point*)row)->x += ((const Point*)command)->x / 8;
-  ++*(int*)calls;
+static void walk(const tw_step_info* info, void* moves) {
+  const float way = ((const Point*)info->input)->x;
+  ((Point*)info->rows[0])->x += way / 8;
+  *(int*)moves += way > 0;
 }
 
 static tw_status send(tw_mirror* mirror, const char* command, const char* json, uint64_t* number) {
@@ -68,7 +69,7 @@ static void make_mistakes(tw_mirror* player, tw_column* bodies) {
 static void replay(const char* file, tw_entity me, uint64_t tick, Point place) {
   tw_mirror* recording = NULL;
   tw_column* bodies = NULL;
-  OK(tw_open(file, NULL, &recording));
+  OK(tw_open_replay(file, NULL, &recording));
   OK(tw_column_open(recording, "Body", &point_layout, 0, &bodies));
   OK(tw_seek(recording, tick));
   CHECK(info_of(recording).entity == me && place_of(bodies, me).x == place.x);
@@ -93,7 +94,6 @@ int main(int argc, char** argv) {
   OK(tw_connect(argv[1], &as_player, &player));
   OK(tw_column_open(player, "Body", &point_layout, 0, &bodies));
   OK(tw_column_open(player, "Body", &point_layout, TW_SMOOTH, &predicted));
-  OK(tw_column_predict(predicted, "Move", &point_layout, walk, &calls));
   CHECK(send(player, "Move", "{}", NULL) == TW_NOT_READY);
   step(player);
 
@@ -106,12 +106,15 @@ int main(int argc, char** argv) {
   make_mistakes(player, bodies);
 
   const Point start = place_of(bodies, me);
-  while (calls == 0) {
-    OK(send(player, "Move", "{\"x\": 1}", NULL));
-    if (calls == 0) step(player);
-  }
-  CHECK(place_of(predicted, me).x > start.x && place_of(bodies, me).x == start.x);
-  while (place_of(bodies, me).x == start.x) step(player);
+  const char* const body = "Body";
+  const tw_layout* const layout = &point_layout;
+  const tw_prediction prediction = {
+      sizeof prediction, "Move", layout, &body, &layout, 1, walk, &calls, 0};
+  OK(tw_predict(player, &prediction));
+  OK(send(player, "Move", "{\"x\": 1}", NULL));
+  while (place_of(bodies, me).x == start.x || place_of(predicted, me).x <= place_of(bodies, me).x)
+    step(player);
+  CHECK(calls > 0);
 
   OK(tw_connect(argv[1], &as_spectator, &spectator));
   OK(tw_column_open(spectator, "Body", &point_layout, 0, &watched));

@@ -166,7 +166,7 @@ static void print_notices(void) {
   while (tw_next(mirror, &notice) == TW_OK) {
     if (notice.kind == TW_CREATED) {
       printf("[\"created\", %" PRIu64 "]\n", notice.entity);
-    } else if (notice.kind == TW_DESTROYED || notice.kind == TW_LEFT_VIEW) {
+    } else if (notice.kind == TW_DESTROYED || notice.kind == TW_OUT_OF_VIEW) {
       printf("[\"removed\", %" PRIu64 ", %s]\n", notice.entity,
              notice.kind == TW_DESTROYED ? "true" : "false");
     } else if (notice.kind == TW_EVENT || notice.kind == TW_REJECTED) {
@@ -181,7 +181,7 @@ int main(int argc, char** argv) {
   is_live = strcmp(argv[1], "live") == 0;
   const tw_value join = {.kind = TW_JSON, .text = "{\"number\": 7}"};
   const tw_options options = {.size = sizeof options, .name = "ann", .join = &join};
-  OK(is_live ? tw_connect(argv[2], &options, &mirror) : tw_open(argv[2], NULL, &mirror));
+  OK(is_live ? tw_connect(argv[2], &options, &mirror) : tw_open_replay(argv[2], NULL, &mirror));
 
   const tw_layout spot_layout = TW_LAYOUT(Spot, spot_fields);
   const tw_layout number_layout = TW_LAYOUT(Numbers, number_fields);

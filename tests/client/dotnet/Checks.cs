@@ -15,6 +15,31 @@ internal static class Checks
 
     public static void PrintsMedley(string way, string source) => MedleyPrinter.Print(way, source);
 
+    public static void PrintsNames()
+    {
+        // The two runtimes word a member's ToString differently.
+        static string Name(Type type) =>
+            type.IsGenericType ? $"{type.Name}<{string.Join(",", Array.ConvertAll(type.GetGenericArguments(), Name))}>" : type.Name;
+        static string Parameters(MethodBase method) =>
+            string.Join(", ", Array.ConvertAll(method.GetParameters(), each => $"{Name(each.ParameterType)} {each.Name}"));
+
+        foreach (Type type in typeof(Client).Assembly.GetExportedTypes())
+        {
+            Console.WriteLine(type.FullName);
+            foreach (MemberInfo member in type.GetMembers(BindingFlags.Public | BindingFlags.Instance | BindingFlags.Static | BindingFlags.DeclaredOnly))
+            {
+                string shape = member switch
+                {
+                    MethodInfo method => $"({Parameters(method)}): {Name(method.ReturnType)}",
+                    ConstructorInfo constructor => $"({Parameters(constructor)})",
+                    FieldInfo field => field.IsLiteral ? $" = {field.GetRawConstantValue()}" : $": {Name(field.FieldType)}",
+                    _ => "",
+                };
+                if (shape != "" && !member.Name.EndsWith("nInvoke") && member.Name != "EndInvoke") Console.WriteLine($"{type.Name}.{member.Name}{shape}");
+            }
+        }
+    }
+
     public static void Example(string address) =>
         Equal(0, typeof(Program).GetMethod("Main", BindingFlags.NonPublic | BindingFlags.Static)!.Invoke(null, new object[] { new[] { address } }));
 
@@ -30,6 +55,7 @@ internal static class Checks
             ann.OnChange<Quiver>((_, quiver) => heard.Add($"{quiver?.Arrows} arrows"));
             Column<Body> bodies = ann.OpenColumn<Body>();
             Throws<TickwireException>("first tick", () => ann.Send(new Shoot()));
+            Equal(0UL, ann.Send(new Move { X = 1 }));
             Until(ann, () => !ann.Entity.IsNull);
             Archer archer = ann.Get<Archer>(ann.Entity);
             Equal(("Zoë", Side.Red), (archer.Name, archer.Side));
@@ -44,7 +70,7 @@ internal static class Checks
         using var replay = new Replay(file);
         replay.Seek(tick);
         Equal(place, replay.Get<Body>(replay.Entity));
-        Equal((false, ClientState.Closed), (replay.Advance(100), replay.State));
+        Equal((false, ClientState.Closed), (replay.Advance(TimeSpan.FromSeconds(100)), replay.State));
     }
 
     public static void AFrameAllocatesNothing(string address)
@@ -52,7 +78,7 @@ internal static class Checks
         using var ann = new Client(address, new ClientOptions { Name = "ann" });
         Column<Body> bodies = ann.OpenColumn<Body>(smooth: true);
         int steps = 0, changes = 0, rows = 0;
-        bodies.Predict((ref Body body, in Move move) => steps++);
+        ann.Predict((ref Body body, in Move move, in Step<Move> step) => steps++);
         ann.OnChange<Body>((_, _) => changes++);
         ann.Created += _ => changes++;
         Until(ann, () => !ann.Entity.IsNull);
@@ -69,8 +95,26 @@ internal static class Checks
         }
         long allocated = GC.GetAllocatedBytesForCurrentThread() - before;
         Equal(0L, allocated);
-        Equal(true, ann.Room.Length > 0 && GC.GetAllocatedBytesForCurrentThread() > before);
+        Equal(true, ann.RoomName.Length > 0 && GC.GetAllocatedBytesForCurrentThread() > before);
         Equal(true, steps >= 100 && changes >= 100 && rows >= 150);
+    }
+
+    public static void Predicts(string address)
+    {
+        using var ann = new Client(address, new ClientOptions { Name = "ann" });
+        Column<Body> drawn = ann.OpenColumn<Body>(smooth: true), newest = ann.OpenColumn<Body>();
+        int presses = 0;
+        ann.Predict((ref Body body, in Move move, in Step<Move> step) =>
+        {
+            Equal((1.0 / 60, true), (step.Seconds, step.Tick > ann.Tick));
+            Equal(ann.Get<Body>(ann.Entity), newest.Rows[newest.Ids.IndexOf(ann.Entity)]);
+            if (move.X > step.Previous.X && !step.Replayed) presses++;
+            body.Y += 100 * move.X;
+        }, smoothing: TimeSpan.Zero);
+        Until(ann, () => !ann.Entity.IsNull);
+        ann.Send(new Move { X = 1 });
+        Until(ann, () => drawn.TryGet(ann.Entity, out Body me) && me.Y > 100 && ann.Figures.Corrections > 0);
+        Equal((1, true), (presses, ann.Get<Body>(ann.Entity).Y < 50));
     }
 
     public static void MistakesThrow(string address)
@@ -92,16 +136,21 @@ internal static class Checks
         Throws<TickwireException>("has no component Arrow", () => ann.Get<Arrow>(ann.Entity));
         Throws<TickwireException>("field \"name\" is Text, and not Int", () => ann.Describe(ann.Entity)["components"]["Archer"]["name"].AsInt32());
         Column<Body> bodies = ann.OpenColumn<Body>();
-        bodies.Predict((ref Body body, in Shoot shot) => throw new IOException("from a step"));
-        Throws<IOException>("from a step", () => ann.Send(new Shoot()));
-
-        bodies.Dispose();
-        bodies = ann.OpenColumn<Body>();
-        bodies.Predict((ref Body body, in Shoot shot) => ann.Poll());
-        Throws<TickwireException>("its own predictor", () => ann.Send(new Shoot()));
+        Throws<TickwireException>("predicted()", () => ann.Predict((ref Body body, ref Quiver quiver, in Move move, in Step<Move> step) => { }));
+        Throws<IOException>("from a step", () =>
+        {
+            ann.Predict((ref Body body, in Move move, in Step<Move> step) => throw new IOException("from a step"));
+            Until(ann, () => false);
+        });
+        Throws<TickwireException>("can only read", () =>
+        {
+            ann.Predict((ref Body body, in Move move, in Step<Move> step) => ann.Disconnect());
+            Until(ann, () => false);
+        });
+        ann.Predict((ref Body body, in Move move, in Step<Move> step) => { });
         Throws<InvalidOperationException>("lasts only", () =>
         {
-            Value schema = ann.DescribeSchema();
+            Value schema = ann.GetSchema();
             ann.Get<Archer>(ann.Entity);
             _ = schema["game"];
         });

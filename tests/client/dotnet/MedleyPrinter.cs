@@ -53,7 +53,7 @@ internal sealed class MedleyPrinter
     private void PrintTicks()
     {
         mirror.Created += entity => Say("created", entity);
-        mirror.Removed += (entity, destroyed) => Say("removed", entity, Plain(destroyed));
+        mirror.Removed += (entity, why) => Say("removed", entity, Plain(why == Removal.Destroyed));
         mirror.Rejected += (command, _) => Say("rejected", command);
         mirror.OnEvent<Everything>(value => Say("event", Plain(value)));
         Column<Spot> spots = mirror.OpenColumn<Spot>();

@@ -199,6 +199,9 @@ TEST_F(BadRecording, AFileOfAnotherKindOrANewerVersionIsRefusedByName) {
       {rewritten(0, [](v1::Tick&) {}, 3), "format version 3"}};
   for (const auto& [file, cause] : causes) {
     for (const char* command : {"replay", "state", "schema", "info"}) {
+      // These two read saves too.
+      if (file.ends_with(".save") && std::set<std::string>{"state", "info"}.contains(command))
+        continue;
       EXPECT_TRUE(failed_with(run(client({command, file})), 1, cause)) << command;
     }
     EXPECT_TRUE(failed_with(run(client({"diff", path_, file})), 1, cause));

@@ -1,7 +1,8 @@
 // The game of tests/games/stash.hpp, which edits every kind of container at random.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { interpolate, stateJson, type Client } from "tickwire";
+import { stateJson, type Client } from "tickwire";
+import { interpolate } from "tickwire-internals/interpolation.js";
 import { assertSameEntities, connect, until, untilClosed } from "./support/clients.js";
 import { run, scratchFile, serve } from "./support/programs.js";
 

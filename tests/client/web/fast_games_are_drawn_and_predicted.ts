@@ -1,7 +1,7 @@
 // The view, inputs and prediction, against rooms whose state is known.
 import assert from "node:assert/strict";
 import { test, type TestContext } from "node:test";
-import { View, type Prediction, type Transport } from "tickwire";
+import { View, type ViewOptions, type Transport } from "tickwire";
 import { tcpTransport } from "tickwire/node";
 import { InputClock } from "tickwire-internals/time/input_clock.js";
 import { PictureClock } from "tickwire-internals/time/picture_clock.js";
@@ -23,7 +23,7 @@ interface Kart {
   Rewound: { number: number; all: { id: number; spot: Spot; glow: number | null }[] };
 }
 
-function driving(speed = 1): Prediction<Kart, "Pad"> {
+function driving(speed = 1): ViewOptions<Kart, "Pad"> {
   return {
     input: "Pad",
     step: ({ Spot, Driver }, { dx = 0, jump }, { previous }) => ({

@@ -37,6 +37,8 @@ test("the packed library compiles and runs the manual's example, and its mirror 
   const mistake = "// @ts-expect-error\n() => (client.me!.get('Body')!.x = 1);\n";
   writeFileSync(join(user, "example.mts"), example + mistake);
   const flags = ["--strict", "--module", "node16", "--target", "es2022", "example.mts"];
+  cpSync(join(sourceFolder, "tests/released/api/version_1_1.ts"), join(user, "released.mts"));
+  flags.push("released.mts");
   const tsc = spawnSync(process.execPath, [join(packages, "typescript/bin/tsc"), ...flags], {
     cwd: user,
     encoding: "utf8",

@@ -1,7 +1,8 @@
 // Clients whose link stalls now and then, in rooms with a limit on lag.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { interpolate, stateJson, type Client, type Transport } from "tickwire";
+import { stateJson, type Client, type Transport } from "tickwire";
+import { interpolate } from "tickwire-internals/interpolation.js";
 import { tcpTransport } from "tickwire/node";
 import { assertSameEntities, connect, until, untilClosed } from "./support/clients.js";
 import { run, scratchFile, serve } from "./support/programs.js";

@@ -39,6 +39,18 @@ TEST(Quic, PlayersOfManyRoomsSendLargeCommandsAndLeave) {
   EXPECT_TRUE(metric_reaches(server, "connections", 2));
 }
 
+TEST(Quic, AnAddressCanAskForABadLink) {
+  RunningServer server{chatter(400), with_quic({.room = {.checksum_interval = 1}})};
+  const auto client = connect_by(chatter().schema, udp_address(server) + "?loss=0.05&latency=80",
+                                 {.timeout = 1min});
+  expect_unbroken(*client);
+  poll_until(*client, [&] { return client->round_trip_time() > 0ms; });
+  EXPECT_GE(client->round_trip_time(), 80ms);
+  // Only a link that loses packets gets parity.
+  poll_until(*client, [&] { return metric_of(server, "parity_bytes_total") > 0; });
+  EXPECT_EQ(client->transport(), "udp");
+}
+
 TEST(Quic, AnOutageOfTwoSecondsCostsNoTickAndNoConnection) {
   RunningServer server{chatter(400), with_quic({.room = {.checksum_interval = 1}})};
   UdpRelay relay{server->port()};

@@ -66,6 +66,11 @@ class SameAsLinux(ProgramTest):
             self.assert_same("info", FILE, "--json")
             self.assert_same("diff", FILE, FILE)
 
+    def test_a_released_save(self) -> None:
+        shutil.copy(RELEASED.with_name("v1.1") / "room.save", self.folder / FILE)
+        self.assertIn("Logbook", self.assert_same("state", FILE))
+        self.assert_same("info", FILE)
+
     def test_errors_are_one_line_of_utf8(self) -> None:
         self.assert_fails((*ON_WINDOWS, "info", FILE), 1, f"{FILE}: no such file")
         self.assert_fails((*ON_WINDOWS, "regardé世界"), 2, 'unknown command "regardé世界"')

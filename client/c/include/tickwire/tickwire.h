@@ -124,7 +124,7 @@ typedef struct tw_options {
   /** Whether to give up when the server stops with its room saved, and not wait for its return. */
   int32_t close_on_restart;
   /** How long to keep trying after a connection is lost. 0 means 30, and below 0 is not at all. */
-  double reconnect_seconds;
+  double reconnect_for_seconds;
   /** A server that is silent for this long counts as lost. 0 means 10. */
   double timeout_seconds;
   /** A stream or a file that needs more bytes of memory than this is refused. 0 means 2 GiB. */
@@ -135,7 +135,7 @@ typedef struct tw_options {
  * with an optional /room. `options` can be null. A failure to connect shows later, as TW_ENDED. */
 TW_API tw_status tw_connect(const char* address, const tw_options* options, tw_mirror** mirror);
 /** Opens a recording. It is empty until the first poll, step or seek. */
-TW_API tw_status tw_open(const char* file, const tw_options* options, tw_mirror** mirror);
+TW_API tw_status tw_open_replay(const char* file, const tw_options* options, tw_mirror** mirror);
 /** Leaves the room, and frees the mirror with all its columns. Null is allowed. */
 TW_API tw_status tw_close(tw_mirror* mirror);
 /** Ends the connection without leaving, so the room keeps the player for its grace period. */
@@ -177,8 +177,6 @@ typedef struct tw_info {
   /** The number of the last command, and of the last whose outcome the mirror shows. */
   uint64_t sent;
   uint64_t acked;
-  /** How often the room's state has changed a prediction. */
-  uint64_t corrections;
   /** The ends of a recording, in a file or on a server. Both are 0 for a live room. */
   uint64_t first_tick;
   uint64_t last_tick;
@@ -190,13 +188,21 @@ typedef struct tw_info {
   /** Why it closed: for a person, and for a program. */
   const char* close_text;
   const char* close_cause;
-  const char* room;
+  const char* room_name;
   /** The scheme in use, such as "udp", or "tcp" after falling back. It is empty for a file. */
   const char* transport;
   /** Lets its holder play as this player. Keep it private. */
   const char* secret;
   /** A line for each damaged stretch of a file, or for why the client's recording has stopped. */
   const char* problems;
+  /* These are tickwire::Client::Figures, to tune a fast game by. */
+  uint64_t corrections;
+  uint64_t rollbacks;
+  uint64_t replayed_ticks;
+  uint64_t deepest_rollback;
+  uint64_t starved_inputs;
+  uint64_t buffered_inputs;
+  double render_delay_seconds;
 } tw_info;
 
 TW_API tw_status tw_get_info(tw_mirror* mirror, tw_info* info);
@@ -230,7 +236,7 @@ enum {
   TW_CREATED = 1,
   TW_DESTROYED = 2,
   /** The entity may live on, but this client no longer sees it. */
-  TW_LEFT_VIEW = 3,
+  TW_OUT_OF_VIEW = 3,
   /** Only for a watched type: `name` was added or changed, and is now `value`. */
   TW_SET = 4,
   TW_UNSET = 5,
@@ -330,7 +336,8 @@ typedef struct tw_layout {
 /** One component of all the entities that have or inherit it, as structs of yours. */
 typedef struct tw_column tw_column;
 
-/** A flag: the column shows the render time, and its numbers glide from tick to tick. */
+/** A flag: the column shows what to draw. Its numbers glide from tick to tick at the render time,
+ * and the player's own row follows tw_predict. Without it, a column shows the newest tick. */
 enum { TW_SMOOTH = 1 };
 
 /** It copies the layout. Before the first tick the names cannot be checked, so a wrong one is then
@@ -347,15 +354,53 @@ TW_API tw_status tw_column_read(tw_column* column, tw_entity* entities, void* ro
 /** The row of one entity. */
 TW_API tw_status tw_column_get(tw_column* column, tw_entity entity, void* row);
 
-/** Does to `row` what the room's rules do for `command`. It must change nothing else, and must not
- * call this library for its mirror. */
-typedef void (*tw_predictor)(void* row, const void* command, void* user);
+/* ---- Prediction ---- */
 
-/** Makes the row of the player's own entity show it as it will be once the room has applied the
- * commands that are on their way. `predictor` runs when such a command or input is sent, and again
- * after each tick until it is acknowledged. `layout` describes the command's struct. */
-TW_API tw_status tw_column_predict(tw_column* column, const char* command, const tw_layout* layout,
-                                   tw_predictor predictor, void* user);
+/** One tick of a prediction. Its pointers last until the predictor returns. */
+typedef struct tw_step_info {
+  size_t size;
+  /** The player's own components as your structs, in the order of tw_prediction. Change them. */
+  void* const* rows;
+  /** This tick's input, and that of the tick before, to see whether a button has just gone down. */
+  const void* input;
+  const void* previous;
+  /** Of game time, in one tick. */
+  double seconds;
+  /** The tick in which the room is expected to use this input. */
+  uint64_t tick;
+  /** This input was predicted before. Play no sound and start no effect again. */
+  int32_t replayed;
+} tw_step_info;
+
+/** Does to the rows what the room's systems do in one tick. It can read its mirror, such as walls
+ * from a column without TW_SMOOTH, but it cannot move it, send, or close anything. */
+typedef void (*tw_predictor)(const tw_step_info* step, void* user);
+
+typedef struct tw_prediction {
+  size_t size;
+  /** The game's `each_tick` command, and your struct for it. */
+  const char* input;
+  const tw_layout* input_layout;
+  /** From 1 to 64 components that the game declares as `predicted`, and your struct for each. Only
+   * the fields that those have are predicted. */
+  const char* const* components;
+  const tw_layout* const* layouts;
+  size_t count;
+  tw_predictor predictor;
+  void* user;
+  /** In this time, about two thirds of a correction are made up for. Up to 10. 0 means 0.1, and
+   * below 0 shows each at once. */
+  double smoothing_seconds;
+} tw_prediction;
+
+/** Makes smooth columns show the player's own entity ahead of the room, while it has all of these
+ * components. The predictor runs once for each input that is sent, and again whenever the room
+ * turns out to have disagreed. It copies `prediction`, which replaces any earlier one. Null ends
+ * that.
+ *
+ * Before the first tick the names cannot be checked. A wrong one, or a number that does not fit,
+ * ends the prediction, and is the error of the poll or the send that finds it. */
+TW_API tw_status tw_predict(tw_mirror* mirror, const tw_prediction* prediction);
 
 #ifdef __cplusplus
 }

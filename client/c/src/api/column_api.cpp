@@ -1,17 +1,15 @@
 #include "c/api/entry.hpp"
-#include "c/mirror/live_mirror.hpp"
 
 using namespace tickwire::detail;
 
 namespace {
 
-/// As `guarded`, for a `call(column)`.
+/// As `reading_mirror`, for a `call(column)`.
 template <class Call>
 tw_status with_column(tw_column* column, const Call& call) {
-  return guarded([&] {
-    const BusyMirror busy(required(column, "column")->mirror);
-    return call(column->column);
-  });
+  if (column == nullptr) return guarded([&] { required(column, "column"); });
+  return reading_mirror(handle_of(&column->mirror),
+                        [&](UntypedMirror&) { return call(column->column); });
 }
 
 // The room rewinds the player's next commands to what it has drawn.
@@ -23,7 +21,7 @@ void note_drawing(tw_column& column) {
 
 tw_status tw_column_open(tw_mirror* mirror, const char* component, const tw_layout* layout,
                          uint32_t flags, tw_column** column) {
-  return with_mirror(mirror, [&](UntypedMirror& self) {
+  return reading_mirror(mirror, [&](UntypedMirror& self) {
     *required(column, "column") = nullptr;
     if (flags != 0 && flags != TW_SMOOTH) throw_invalid("flags must be 0 or TW_SMOOTH");
     *column =
@@ -33,7 +31,8 @@ tw_status tw_column_open(tw_mirror* mirror, const char* component, const tw_layo
 
 tw_status tw_column_close(tw_column* column) {
   if (column == nullptr) return TW_OK;
-  return with_column(column, [&](MirrorColumn&) { column->mirror.close_column(*column); });
+  return with_mirror(handle_of(&column->mirror),
+                     [&](UntypedMirror& self) { self.close_column(*column); });
 }
 
 tw_status tw_column_read(tw_column* column, tw_entity* entities, void* rows, size_t capacity,
@@ -49,16 +48,5 @@ tw_status tw_column_get(tw_column* column, tw_entity entity, void* row) {
   return with_column(column, [&](MirrorColumn& self) {
     note_drawing(*column);
     return ok_or_none(self.read(tickwire::EntityId(entity), required(row, "row")));
-  });
-}
-
-tw_status tw_column_predict(tw_column* column, const char* command, const tw_layout* layout,
-                            tw_predictor predictor, void* user) {
-  return with_column(column, [&](MirrorColumn& self) {
-    if (dynamic_cast<LiveMirror*>(&column->mirror) == nullptr) {
-      throw_invalid("this is a recording, which has no commands to predict");
-    }
-    self.predict(required(command, "command"), RowLayout(layout), required(predictor, "predictor"),
-                 user);
   });
 }

@@ -27,7 +27,7 @@ tw_status tw_connect(const char* address, const tw_options* options, tw_mirror**
   });
 }
 
-tw_status tw_open(const char* file, const tw_options* options, tw_mirror** mirror) {
+tw_status tw_open_replay(const char* file, const tw_options* options, tw_mirror** mirror) {
   return guarded(
       [&] {
         *required(mirror, "mirror") = nullptr;
@@ -87,7 +87,7 @@ tw_status tw_set_speed(tw_mirror* mirror, double speed) {
 }
 
 tw_status tw_get_info(tw_mirror* mirror, tw_info* info) {
-  return with_mirror(mirror, [&](UntypedMirror& self) { self.get_info(cleared(info, "info")); });
+  return reading_mirror(mirror, [&](UntypedMirror& self) { self.get_info(cleared(info, "info")); });
 }
 
 tw_status tw_send(tw_mirror* mirror, const char* command, const tw_value* value, uint64_t* number) {
@@ -97,4 +97,8 @@ tw_status tw_send(tw_mirror* mirror, const char* command, const tw_value* value,
     if (number != nullptr) *number = sent;
     return client.is_closed() ? TW_ENDED : TW_OK;
   });
+}
+
+tw_status tw_predict(tw_mirror* mirror, const tw_prediction* prediction) {
+  return with_mirror(mirror, [&](UntypedMirror& self) { as_live(self).predict(prediction); });
 }

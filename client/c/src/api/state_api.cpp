@@ -34,7 +34,7 @@ std::vector<EntityId> tagged(const UntypedMirror& mirror, const tw_value* tag) {
 }  // namespace
 
 tw_status tw_schema(tw_mirror* mirror, const tw_value** schema) {
-  return with_mirror(mirror, [&](UntypedMirror& self) {
+  return reading_mirror(mirror, [&](UntypedMirror& self) {
     *required(schema, "schema") = nullptr;
     ValueTree& tree = self.new_value();
     describe_schema(self.state().schema(), tree);
@@ -44,7 +44,7 @@ tw_status tw_schema(tw_mirror* mirror, const tw_value** schema) {
 
 tw_status tw_entities(tw_mirror* mirror, const tw_value* tag, tw_entity* entities, size_t capacity,
                       size_t* count) {
-  return with_mirror(mirror, [&](const UntypedMirror& self) {
+  return reading_mirror(mirror, [&](const UntypedMirror& self) {
     if (tag != nullptr) return give_entities(tagged(self, tag), entities, capacity, count);
     std::vector<EntityId> ids = self.index().ids();
     std::erase(ids, EntityId::global());
@@ -53,7 +53,7 @@ tw_status tw_entities(tw_mirror* mirror, const tw_value* tag, tw_entity* entitie
 }
 
 tw_status tw_find(tw_mirror* mirror, const tw_value* uid, tw_entity* entity) {
-  return with_mirror(mirror, [&](const UntypedMirror& self) {
+  return reading_mirror(mirror, [&](const UntypedMirror& self) {
     *required(entity, "entity") = 0;
     *entity = self.index().find(key_of(*required(uid, "uid"))).value();
     return ok_or_none(*entity != 0);
@@ -62,7 +62,7 @@ tw_status tw_find(tw_mirror* mirror, const tw_value* uid, tw_entity* entity) {
 
 tw_status tw_get(tw_mirror* mirror, tw_entity entity, const char* component,
                  const tw_value** value) {
-  return with_mirror(mirror, [&](UntypedMirror& self) -> tw_status {
+  return reading_mirror(mirror, [&](UntypedMirror& self) -> tw_status {
     *required(value, "value") = nullptr;
     const WireState& state = self.state();
     const Part part = component_named(state.schema(), required(component, "component"));
@@ -76,7 +76,7 @@ tw_status tw_get(tw_mirror* mirror, tw_entity entity, const char* component,
 }
 
 tw_status tw_has_tag(tw_mirror* mirror, tw_entity entity, const tw_value* tag) {
-  return with_mirror(mirror, [&](const UntypedMirror& self) {
+  return reading_mirror(mirror, [&](const UntypedMirror& self) {
     const EntityId holder =
         self.index().holder(EntityId(entity), owns(self.state(), tag_named(tag)));
     return ok_or_none(static_cast<bool>(holder));
@@ -85,7 +85,7 @@ tw_status tw_has_tag(tw_mirror* mirror, tw_entity entity, const tw_value* tag) {
 
 tw_status tw_targets(tw_mirror* mirror, tw_entity entity, const tw_value* relation,
                      tw_entity* targets, size_t capacity, size_t* count) {
-  return with_mirror(mirror, [&](const UntypedMirror& self) {
+  return reading_mirror(mirror, [&](const UntypedMirror& self) {
     const WireState& state = self.state();
     const tickwire::Key tag = key_of(*required(relation, "relation"));
     std::vector<EntityId> ids;
@@ -103,7 +103,7 @@ tw_status tw_targets(tw_mirror* mirror, tw_entity entity, const tw_value* relati
 }
 
 tw_status tw_describe(tw_mirror* mirror, tw_entity entity, const tw_value** value) {
-  return with_mirror(mirror, [&](UntypedMirror& self) -> tw_status {
+  return reading_mirror(mirror, [&](UntypedMirror& self) -> tw_status {
     *required(value, "value") = nullptr;
     if (!self.state().shows(EntityId(entity))) return TW_NONE;
     ValueTree& tree = self.new_value();

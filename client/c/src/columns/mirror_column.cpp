@@ -1,6 +1,7 @@
 #include "c/columns/mirror_column.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "c/api/border.hpp"
 #include "columns/gliding_lanes.hpp"
@@ -35,7 +36,6 @@ void MirrorColumn::start() try {
   const WireSchema& schema = standpoint_.state().schema();
   part_ = component_named(schema, component_);
   layout_.bind(schema, part_.type);
-  if (standpoint_.commands) predictor_.bind(*standpoint_.commands);
   if (smooth_) {
     lanes_ = std::make_unique<GlidingLanes>(standpoint_, part_);
   } else {
@@ -45,7 +45,7 @@ void MirrorColumn::start() try {
   rethrow_with_name();
 }
 
-bool MirrorColumn::follow(const ShownTick& tick) {
+void MirrorColumn::follow(const ShownTick& tick) {
   const ChangeLog& log = tick.log;
   if (tick.replaced) {
     try {
@@ -62,33 +62,6 @@ bool MirrorColumn::follow(const ShownTick& tick) {
     if (!log.created.empty() || !log.removed.empty() || std::ranges::any_of(log.changes, matters))
       heirs_.reset();
   }
-  return follow_player();
-}
-
-bool MirrorColumn::follow_player() {
-  if (!lanes_ || !predictor_.has_rules()) return false;
-  NewestLanes newest(standpoint_, part_);
-  std::optional<RowPredictor::Row> actual;
-  if (const EntityId holder = holder_of(standpoint_.me)) {
-    try {
-      layout_.write(newest.row(holder), 1, actual.emplace(layout_.row_size()).data());
-    } catch (const Error&) {
-      // A read of the column says which number does not fit.
-      actual.reset();
-    }
-  }
-  return predictor_.follow(layout_, standpoint_.me, std::move(actual), standpoint_.acked);
-}
-
-void MirrorColumn::predict(std::string command, RowLayout layout, tw_predictor step, void* user) {
-  const auto& commands = standpoint_.commands;
-  predictor_.add_rule(std::move(command), std::move(layout), step, user,
-                      commands ? &*commands : nullptr);
-  follow_player();
-}
-
-void MirrorColumn::note_command(std::uint64_t number, TypeNumber type, std::string_view bytes) {
-  if (lanes_) predictor_.add_command(number, type, bytes);
 }
 
 void MirrorColumn::require_sound() const {
@@ -111,10 +84,14 @@ std::size_t MirrorColumn::size() {
 
 void MirrorColumn::write(std::span<const EntityId> ids, const LaneRows& lanes, void* rows) const {
   layout_.write(lanes, ids.size(), rows);
-  const RowPredictor::Row* predicted = predictor_.row();
-  if (predicted == nullptr) return;
+  const auto predicted = standpoint_.predicted.find(part_.type);
+  if (!smooth_ || !part_.key.empty() || predicted == standpoint_.predicted.end()) return;
   const auto own = static_cast<std::size_t>(std::ranges::find(ids, standpoint_.me) - ids.begin());
-  if (own < ids.size()) layout_.copy(predicted->data(), byte_offset(rows, own * row_size()));
+  if (own == ids.size()) return;
+  std::array<std::int64_t, max_lanes> drawn;
+  std::copy_n(lanes.first + own * lanes.stride, lanes.stride, drawn.begin());
+  for (const auto& [lane, value] : predicted->second) drawn[lane] = value;
+  layout_.write({drawn.data(), 0, LaneForm::exact}, 1, byte_offset(rows, own * row_size()));
 }
 
 void MirrorColumn::read(tw_entity* ids, void* rows) try {

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstring>
 #include <nlohmann/json.hpp>
 
 #include "c/api/border.hpp"
 #include "c/values/given_value.hpp"
-#include "client/prediction/anticipation.hpp"
 #include "columns/lane_paths.hpp"
 #include "schema/json/json_input.hpp"
 #include "schema/json/json_text.hpp"
@@ -19,19 +19,6 @@ constexpr std::size_t largest_row = std::size_t{1} << 20U;
 constexpr std::size_t most_fields = 4096;
 // In the order of ValueKind, which is that of TW_AS_BOOL and the rest.
 constexpr std::array<std::size_t, 11> number_sizes{1, 1, 1, 2, 2, 4, 4, 8, 8, 4, 8};
-
-double real_at(const NumberColumn& column, const void* row) {
-  const Scalar stored{column.storage, {}};
-  std::int64_t lane = 0;
-  NumberColumn{column.offset, column.storage, stored}.read(&row, 1, &lane, 1);
-  return stored.to_double(lane);
-}
-
-void put_real(const NumberColumn& column, double real, void* row) {
-  const Scalar stored{column.storage, {}};
-  const std::int64_t lane = stored.from_real(real);
-  NumberColumn{column.offset, column.storage, stored}.write(&lane, 1, 1, &row);
-}
 
 }  // namespace
 
@@ -132,30 +119,39 @@ void RowLayout::write_field(const Field& field, const LaneRows& lanes,
   throw Error("field " + quote(field.name) + ": " + error.what());
 }
 
-void RowLayout::copy(const void* from, void* to) const {
+void RowLayout::read_changes(const void* before, const void* row, std::int64_t* lanes) const {
   for (const Field& field : fields_) {
     const std::size_t at = field.column.offset;
-    std::memcpy(byte_offset(to, at), byte_offset(from, at), field.size);
+    if (std::memcmp(byte_offset(before, at), byte_offset(row, at), field.size) == 0) continue;
+    lanes[field.lane] = read_field(field, row);
   }
 }
 
-bool RowLayout::reconcile(void* guess, const void* actual, std::size_t commands) const {
-  bool agrees = true;
-  for (const Field& field : fields_) {
-    const NumberColumn& column = field.column;
-    if (field.wire.precision) {
-      const double real = real_at(column, actual);
-      const auto refined =
-          refine_guess(real_at(column, guess), real, field.wire.precision.step(), commands);
-      agrees = agrees && refined;
-      put_real(column, refined.value_or(real), guess);
-    } else {
-      void* guessed = byte_offset(guess, column.offset);
-      agrees = agrees && std::memcmp(guessed, byte_offset(actual, column.offset), field.size) == 0;
-      std::memcpy(guessed, byte_offset(actual, column.offset), field.size);
-    }
+std::int64_t RowLayout::read_field(const Field& field, const void* row) {
+  const Scalar stored{field.column.storage, {}};
+  std::int64_t lane = 0;
+  NumberColumn{field.column.offset, stored.kind, stored}.read(&row, 1, &lane, 1);
+  const double number = stored.to_double(lane);
+  if (is_real(field.wire.kind)) return field.column.wire.from_real(number);
+
+  const bool is_whole =
+      !is_real(stored.kind) || (number == std::trunc(number) && std::fabs(number) <= 0x1p53);
+  if (is_whole && is_real(stored.kind)) lane = static_cast<std::int64_t>(number);
+  if (!is_whole || !range_of(field.wire.kind).holds(lane)) {
+    std::string text =
+        "field " + quote(field.name) + ", of the type " + name_of(field.wire.kind) + ", cannot be ";
+    append_json_number(number, text);
+    throw Error(text);
   }
-  return agrees;
+  const auto theirs =
+      std::ranges::find(field.own_numbers, lane, [](const auto& each) { return each.second; });
+  return theirs != field.own_numbers.end() ? theirs->first : lane;
+}
+
+std::vector<std::size_t> RowLayout::lanes() const {
+  std::vector<std::size_t> lanes(fields_.size());
+  std::ranges::transform(fields_, lanes.begin(), &Field::lane);
+  return lanes;
 }
 
 }  // namespace tickwire::detail

@@ -4,6 +4,7 @@
 
 #include "c/api/border.hpp"
 #include "c/values/given_value.hpp"
+#include "prediction/row_forecast.hpp"
 #include "recording/playback/playback_speed.hpp"
 #include "schema/json/json_text.hpp"
 #include "tickwire/v1/session.pb.h"
@@ -35,10 +36,10 @@ ClientSessionOptions session_options(const tw_options* given) {
   client.record = text_or_empty(options.record);
   client.overwrite = options.overwrite != 0;
   client.outlast_restarts = options.close_on_restart == 0;
-  if (options.reconnect_seconds < 0) {
+  if (options.reconnect_for_seconds < 0) {
     client.reconnect_for = {};
-  } else if (options.reconnect_seconds != 0) {
-    client.reconnect_for = milliseconds_of(options.reconnect_seconds, "reconnect_seconds");
+  } else if (options.reconnect_for_seconds != 0) {
+    client.reconnect_for = milliseconds_of(options.reconnect_for_seconds, "reconnect_for_seconds");
   }
   if (options.timeout_seconds != 0) {
     client.timeout = milliseconds_of(options.timeout_seconds, "timeout_seconds");
@@ -57,8 +58,12 @@ ClientSessionOptions session_options(const tw_options* given) {
 
 LiveMirror::LiveMirror(std::unique_ptr<ClientTransport> transport, ClientSessionOptions options)
     : session_(std::move(transport), std::move(options)) {
-  session_.on_input([this](auto... input) { note_command(input...); });
+  session_.on_input([this](auto... input) {
+    if (forecast_) forecast_->note_input(input...);
+  });
 }
+
+LiveMirror::~LiveMirror() = default;
 
 void LiveMirror::take(const Arrival& arrival) {
   const WireState& state = session_.wire_state();
@@ -70,12 +75,12 @@ void LiveMirror::take(const Arrival& arrival) {
     if (session_.player() != 0) session_.keep_types(state.schema());
   }
   shown_ticks_ = session_.counters().ticks;
+  if (forecast_) forecast_->note_tick(arrival);
   now.me = session_.me();
   now.acked = session_.acked();
   const TickTiming timing{log.tick, log.stride, std::max<std::uint64_t>(welcome.far_period(), 1)};
   try {
-    session_.predictions().corrections +=
-        show({state, log, arrival.replaced, arrival.missed_from, timing, welcome.tick_rate()});
+    show({state, log, arrival.replaced, arrival.missed_from, timing, welcome.tick_rate()});
     if (const auto& rollback = arrival.rollback) {
       notices().add(TW_ROLLED_BACK, log.tick,
                     {{"from_tick", rollback->from_tick},
@@ -109,7 +114,38 @@ bool LiveMirror::catch_up(Reach reach) {
 }
 
 tw_status LiveMirror::end_poll() {
-  return end_move(session_.clock().render_time(session_.now()), is_closed());
+  const tw_status status = end_move(session_.clock().render_time(session_.now()), is_closed());
+  update_forecast();
+  return status;
+}
+
+void LiveMirror::predict(const tw_prediction* prediction) {
+  std::unique_ptr<RowForecast> next;
+  if (prediction != nullptr) {
+    next = std::make_unique<RowForecast>(copy_sized(prediction, "the prediction"), session_,
+                                         standpoint(), index());
+  }
+  end_forecast();
+  forecast_ = std::move(next);
+  update_forecast();
+}
+
+void LiveMirror::update_forecast() {
+  if (!forecast_ || !standpoint().commands || whole_state() == nullptr) return;
+  predicting_thread = std::this_thread::get_id();
+  const auto end = [](LiveMirror* self) { self->predicting_thread = std::thread::id(); };
+  const std::unique_ptr<LiveMirror, decltype(end)> predicting(this, end);
+  try {
+    forecast_->update();
+  } catch (const std::exception& error) {
+    end_forecast();
+    throw_invalid(std::string("cannot predict: ") + error.what());
+  }
+}
+
+void LiveMirror::end_forecast() {
+  forecast_.reset();
+  standpoint().predicted.clear();
 }
 
 tw_status LiveMirror::poll(Reach reach, double seconds) {
@@ -148,13 +184,10 @@ std::uint64_t LiveMirror::send(std::string_view command, const tw_value& value) 
 std::uint64_t LiveMirror::send(TypeNumber type, std::string bytes) {
   const WireSchema& schema = commands();
   if (is_closed()) return 0;
-  if (schema.types()[type].each_tick) {
-    session_.hold_input(schema, type, std::move(bytes));
-    return session_.last_sent();
-  }
-  const std::uint64_t number = session_.send(type, bytes);
-  note_command(number, type, bytes);
-  return number;
+  if (!schema.types()[type].each_tick) return session_.send(type, std::move(bytes));
+  session_.hold_input(schema, type, std::move(bytes));
+  update_forecast();
+  return session_.last_sent();
 }
 
 const WireState* LiveMirror::whole_state() const {
@@ -170,7 +203,14 @@ void LiveMirror::describe(tw_info& info, Texts& texts) const {
   info.player = session_.counters().ticks != 0 ? session_.player() : 0;
   info.round_trip_seconds = std::chrono::duration<double>(session_.clock().round_trip()).count();
   info.sent = session_.last_sent();
-  info.corrections = session_.figures().corrections;
+  const Client::Figures figures = session_.figures();
+  info.corrections = figures.corrections;
+  info.rollbacks = figures.rollbacks;
+  info.replayed_ticks = figures.replayed_ticks;
+  info.deepest_rollback = figures.deepest_rollback;
+  info.starved_inputs = figures.starved_inputs;
+  info.buffered_inputs = figures.buffered_inputs;
+  info.render_delay_seconds = std::chrono::duration<double>(figures.render_delay).count();
   info.first_tick = welcome.playback().first_tick();
   info.last_tick = welcome.playback().last_tick();
   if (const auto& reason = session_.close_reason()) {
@@ -178,7 +218,7 @@ void LiveMirror::describe(tw_info& info, Texts& texts) const {
     texts.close_text = reason->text;
     texts.close_cause = reason->cause;
   }
-  texts.room = welcome.room();
+  texts.room_name = welcome.room();
   texts.transport = name_of(session_.transport().scheme());
   texts.secret = session_.secret();
   texts.problems = session_.recording_error().value_or("");

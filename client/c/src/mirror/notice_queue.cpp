@@ -89,7 +89,7 @@ void NoticeQueue::add_entities(const ShownTick& tick, const EntityIndex& before)
     for (const EntityId id : before.ids()) add_entity(TW_DESTROYED, id);
   }
   for (const auto& [id, destroyed] : tick.log.removed) {
-    add_entity(destroyed ? TW_DESTROYED : TW_LEFT_VIEW, id);
+    add_entity(destroyed ? TW_DESTROYED : TW_OUT_OF_VIEW, id);
   }
   for (const EntityId id : tick.log.created) add_entity(TW_CREATED, id);
 

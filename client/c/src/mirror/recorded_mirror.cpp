@@ -73,7 +73,7 @@ void RecordedMirror::describe(tw_info& info, Texts& texts) const {
   const std::optional<CloseReason> reason = driver_.close_reason();
   info.close_code = reason ? static_cast<std::int32_t>(reason->code) : 0;
   texts.close_text = reason ? reason->text : "";
-  texts.room = playback.file().welcome().room();
+  texts.room_name = playback.file().welcome().room();
   texts.problems.clear();
   for (const std::string& line : driver_.problems()) {
     (texts.problems += texts.problems.empty() ? "" : "\n") += line;

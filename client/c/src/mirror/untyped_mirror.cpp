@@ -43,7 +43,7 @@ bool UntypedMirror::needs_changed_numbers() const {
          std::ranges::any_of(columns_, [](const auto& each) { return each->column.is_smooth(); });
 }
 
-std::size_t UntypedMirror::show(const ShownTick& tick) {
+void UntypedMirror::show(const ShownTick& tick) {
   if (is_torn_ && !tick.replaced) throw Error("an earlier tick could not be applied");
   is_torn_ = has_moved_ = true;
   if (tick.replaced) schema_ = tick.state.schema();
@@ -53,13 +53,7 @@ std::size_t UntypedMirror::show(const ShownTick& tick) {
   notices_.follow(tick, index_);
   index_.follow(tick);
   is_torn_ = false;
-  std::size_t corrections = 0;
-  for (const auto& each : columns_) corrections += each->column.follow(tick) ? 1 : 0;
-  return corrections;
-}
-
-void UntypedMirror::note_command(std::uint64_t number, TypeNumber type, std::string_view bytes) {
-  for (const auto& each : columns_) each->column.note_command(number, type, bytes);
+  for (const auto& each : columns_) each->column.follow(tick);
 }
 
 tw_status UntypedMirror::end_move(double render_time, bool has_ended) {
@@ -80,7 +74,7 @@ void UntypedMirror::get_info(tw_info& info) {
   info.stride = stride_;
   info.close_text = texts_.close_text.c_str();
   info.close_cause = texts_.close_cause.c_str();
-  info.room = texts_.room.c_str();
+  info.room_name = texts_.room_name.c_str();
   info.transport = texts_.transport.c_str();
   info.secret = texts_.secret.c_str();
   info.problems = texts_.problems.c_str();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <chrono>
 #include <cstdint>
 #include <optional>
@@ -18,6 +19,13 @@ struct PredictionCounters {
   std::uint64_t rollbacks = 0;
   std::uint64_t replayed_ticks = 0;
   std::uint64_t deepest_rollback = 0;
+
+  void note_rollback(std::uint64_t ticks, bool corrected) {
+    corrections += corrected ? 1 : 0;
+    ++rollbacks;
+    replayed_ticks += ticks;
+    deepest_rollback = std::max(deepest_rollback, ticks);
+  }
 };
 
 /// Puts in a report what has been counted since `reported`, which then catches up.

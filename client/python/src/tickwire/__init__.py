@@ -3,12 +3,13 @@
 import pkgutil
 
 from tickwire._agents import Agents
-from tickwire._client import Client, Prediction, connect
+from tickwire._client import Client, Figures, connect
 from tickwire._column import Column
 from tickwire._game import Game
 from tickwire._mirror import GLOBAL, CloseReason, Mirror, Notice
 from tickwire._native import Error
-from tickwire._recording import History, Recording, open_recording
+from tickwire._predictor import Step
+from tickwire._replay import Replay, Series, open_replay
 from tickwire._values import Key
 
 __all__ = [
@@ -18,15 +19,16 @@ __all__ = [
     "CloseReason",
     "Column",
     "Error",
+    "Figures",
     "Game",
-    "History",
     "Key",
     "Mirror",
     "Notice",
-    "Prediction",
-    "Recording",
+    "Replay",
+    "Series",
+    "Step",
     "connect",
-    "open_recording",
+    "open_replay",
 ]
 
 # protoc writes the protocol's modules as tickwire.v1, in some other folder of sys.path.

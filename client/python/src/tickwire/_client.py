@@ -3,22 +3,28 @@
 import ctypes
 import functools
 import os
-from collections.abc import Callable, Iterable, Mapping
-from typing import Any
-
-import numpy as np
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, NamedTuple
 
 from tickwire import _native
-from tickwire._column import ColumnReader
-from tickwire._mirror import Mirror, RowTypes, entity_id
+from tickwire._mirror import Mirror, RowTypes
 from tickwire._native import Error, Library, c_text, c_whole, client_library
-from tickwire._predictor import predictor_for
+from tickwire._predictor import callback_for, run_step
 from tickwire._values import ValueWriter
 
-# Does to a component's record what the room's rules do for a command's record.
-Step = Callable[[Any, Any], object]
-
 command_name = functools.lru_cache(maxsize=256)(c_text)
+
+
+class Figures(NamedTuple):
+    """What to tune a fast game by, as in C++. The render delay is in seconds."""
+
+    corrections: int
+    rollbacks: int
+    replayed_ticks: int
+    deepest_rollback: int
+    starved_inputs: int
+    buffered_inputs: int
+    render_delay: float
 
 
 class Client(Mirror):
@@ -28,7 +34,7 @@ class Client(Mirror):
         super().__init__(library, handle, row_types)
         self._number = ctypes.c_uint64()
         self._number_address = ctypes.addressof(self._number)
-        self._callbacks: list[object] = []
+        self._callback: object = None
         # Set once the Game that it played in has been closed or reset.
         self._is_left_over = False
 
@@ -48,9 +54,10 @@ class Client(Mirror):
         return float(self._info().round_trip_seconds)
 
     @property
-    def corrections(self) -> int:
-        """How often the room's state has changed a prediction."""
-        return int(self._info().corrections)
+    def figures(self) -> Figures:
+        info = self._info()
+        counts = (getattr(info, name) for name in Figures._fields[:-1])
+        return Figures._make((*counts, info.render_delay_seconds))
 
     @property
     def transport(self) -> str:
@@ -77,17 +84,45 @@ class Client(Mirror):
             self._reraise()
         return self._number.value
 
-    def predict(self, component: str, steps: Mapping[str, Step]) -> "Prediction":
-        """Predicts a component of the player's own entity, with a step for each command named.
+    def predict(
+        self,
+        components: Sequence[str],
+        input: str,
+        predictor: Callable[..., None],
+        *,
+        smoothing: float = 0.1,
+    ) -> None:
+        """Makes smooth columns show these components of the player's own entity ahead of the room.
 
-        A step runs when its command or input is sent, and again after each tick until that is
-        acknowledged. It must change only the record that it is given, and cannot use the client.
+        `predictor(*components, input, step)` changes their records as the room's systems do in one
+        tick. It runs once for each input that is sent, and again whenever the room turns out to
+        have disagreed. It can read the client, but not poll it or send. It replaces any earlier
+        one. In `smoothing` seconds, about two thirds of a correction are made up for.
         """
-        row = self._row_type("component", component, None, None)
-        reader = ColumnReader(self._library, self._handle, component, row, False)
-        for command, step in steps.items():
-            self._add_step(reader, command, step)
-        return Prediction(self, reader)
+        if isinstance(components, str):
+            raise TypeError(f"the components are a list of names, such as [{components!r}]")
+        if smoothing < 0:
+            raise ValueError(f"the smoothing must be 0 or more, not {smoothing}")
+        rows = [self._row_type("component", name, None, None) for name in components]
+        sent = self._row_type("command", input, None, None)
+
+        def keep_first(error: BaseException) -> None:
+            self._raised = self._raised or error
+
+        self._library.check(self._library.tw_predict(self._handle, None))
+        self._callback = callback_for(functools.partial(run_step, predictor, rows, sent), keep_first)
+        layouts = (ctypes.pointer(row.layout) for row in rows)
+        prediction = _native.Prediction(
+            ctypes.sizeof(_native.Prediction),
+            c_text(input),
+            ctypes.pointer(sent.layout),
+            (ctypes.c_char_p * len(rows))(*map(c_text, components)),
+            (ctypes.POINTER(_native.Layout) * len(rows))(*layouts),
+            len(rows),
+            self._callback,
+            smoothing_seconds=smoothing or -1,
+        )
+        self._end_move(self._library.tw_predict(self._handle, ctypes.byref(prediction)))
 
     def set_token(self, token: str) -> None:
         """Replaces the token for later reconnections."""
@@ -96,37 +131,6 @@ class Client(Mirror):
     def disconnect(self) -> None:
         """Closes without leaving, so the room keeps the player for its grace period."""
         self._library.check(self._library.tw_disconnect(self._handle))
-
-    def _add_step(self, reader: ColumnReader, command: str, step: Step) -> None:
-        sent = self._row_type("command", command, None, None)
-
-        # The step gets copies, since it might keep them.
-        def run(row_address: int, command_address: int) -> None:
-            row = reader.row.copy_at(row_address)
-            step(row[()], sent.copy_at(command_address)[()])
-            ctypes.memmove(row_address, row.tobytes(), row.nbytes)
-
-        def keep_first(error: BaseException) -> None:
-            self._raised = self._raised or error
-
-        self._callbacks.append(callback := predictor_for(run, keep_first))
-        layout = ctypes.byref(sent.layout)
-        self._library.check(
-            self._library.tw_column_predict(reader.handle, c_text(command), layout, callback, None)
-        )
-
-
-class Prediction:
-    """A component as it will be once the room has applied the commands that are on their way."""
-
-    def __init__(self, client: Client, reader: ColumnReader) -> None:
-        self._client = client
-        self._reader = reader
-
-    @property
-    def value(self) -> np.void | None:
-        """A record, or None while the mirror lacks the player's entity or its component."""
-        return self._reader.get(entity_id(self._client.entity))
 
 
 def connect(
@@ -160,7 +164,7 @@ def connect(
         record=c_text(record),
         overwrite=bool(overwrite),
         close_on_restart=not outlast_restarts,
-        reconnect_seconds=reconnect_for or -1,
+        reconnect_for_seconds=reconnect_for or -1,
         timeout_seconds=timeout,
         memory_limit=c_whole(memory_limit, "memory_limit"),
     )

@@ -80,11 +80,6 @@ class ColumnReader:
         opened = ctypes.byref(self.handle)
         library.check(library.tw_column_open(mirror, c_text(component), layout, flags, opened))
 
-    def get(self, entity: int) -> np.void | None:
-        rows = np.zeros(1, self.row.dtype)
-        status = self._library.tw_column_get(self.handle, entity, rows.ctypes.data)
-        return rows[0] if self._library.check(status) == _native.OK else None
-
     def read(self) -> Column:
         # It mostly has as many rows as it had before, and then one call is enough.
         while True:

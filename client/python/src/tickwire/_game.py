@@ -5,7 +5,7 @@ import os
 import weakref
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from tickwire import _native
 from tickwire._client import Client
@@ -105,6 +105,7 @@ class Game:
         latency: float = 0,
         jitter: float = 0,
         loss: float = 0,
+        transport: Literal["tcp", "quic"] = "tcp",
     ) -> Client:
         """Adds a player, and ticks until it is in: once, without latency.
 
@@ -113,9 +114,12 @@ class Game:
         """
         if name == "":
             raise ValueError("a player needs a name; spectate() adds a spectator")
+        if transport not in ("tcp", "quic"):
+            raise ValueError(f'the transport is "tcp" or "quic", not {transport!r}')
         options = _native.Options(ctypes.sizeof(_native.Options), c_text(name))
         options.join = None if join is None else self._writer.write(join)
         network = _native.Network(ctypes.sizeof(_native.Network), latency, jitter, loss)
+        network.quic = transport == "quic"
         handle = ctypes.c_void_p()
         given = map(ctypes.byref, (options, network, handle))
         for client in self._clients:

@@ -1,4 +1,4 @@
-"""What a client and a recording share."""
+"""What a client and a replay share."""
 
 import ctypes
 import itertools
@@ -29,7 +29,7 @@ _CLOSE_CODES = (
 )
 _CLOSE_NAMES = {-1: "unreachable"} | dict(enumerate(_CLOSE_CODES.split(), 1))
 _NOTICE_KINDS = (
-    "created destroyed left_view set unset tagged untagged related unrelated event rejected "
+    "created destroyed out_of_view set unset tagged untagged related unrelated event rejected "
     "skipped rolled_back desynced"
 )
 _NOTICE_NAMES = dict(enumerate(_NOTICE_KINDS.split(), 1))
@@ -129,8 +129,8 @@ class Mirror:
         return self._info().entity or None
 
     @property
-    def room(self) -> str:
-        return str(self._info().room, errors="replace")
+    def room_name(self) -> str:
+        return str(self._info().room_name, errors="replace")
 
     @property
     def recorded_ticks(self) -> tuple[int, int]:
@@ -143,11 +143,12 @@ class Mirror:
         """Each damaged stretch of a file, or why a client's recording has stopped."""
         return str(self._info().problems, errors="replace").splitlines()
 
-    def poll(self, timeout: float | None = 0) -> bool:
-        """Applies the ticks that are due, and returns False once it has ended.
+    def poll(self) -> bool:
+        """Applies the ticks that are due. It never blocks, and returns False once it has ended."""
+        return self.wait(0)
 
-        If there is none, it waits up to `timeout` seconds for one, or without end for None.
-        """
+    def wait(self, timeout: float | None = None) -> bool:
+        """Like `poll`, but first waits for a tick: up to `timeout` seconds, or without end."""
         self._notices.clear()
         return self._move(self._library.tw_poll, timeout) != _native.ENDED
 
@@ -241,8 +242,8 @@ class Mirror:
         """The numbers of a component, for all the entities that have or inherit it.
 
         The values are records, with all its numbers or with the `fields` named, such as "at.x".
-        With a `dtype` they are a matrix of that type instead. A smooth column shows the render
-        time, and its numbers glide from the first tick after it was first asked for.
+        With a `dtype` they are a matrix of that type instead. A smooth column shows what to
+        draw: it follows the prediction, and glides from the tick after it was first asked for.
         """
         return self._reader(component, fields, dtype, smooth).read()
 
@@ -354,7 +355,7 @@ class Mirror:
         return status
 
     def _reraise(self) -> None:
-        """For what a prediction's step has raised, which could not pass through the library."""
+        """For what a predictor has raised, which could not pass through the library."""
         raised, self._raised = self._raised, None
         if raised is not None:
             raise raised

@@ -41,7 +41,7 @@ class Options(ctypes.Structure):
         ("record", c_char_p),
         ("overwrite", c_int32),
         ("close_on_restart", c_int32),
-        ("reconnect_seconds", c_double),
+        ("reconnect_for_seconds", c_double),
         ("timeout_seconds", c_double),
         ("memory_limit", c_uint64),
     ]
@@ -59,17 +59,23 @@ class Info(ctypes.Structure):
         ("round_trip_seconds", c_double),
         ("sent", c_uint64),
         ("acked", c_uint64),
-        ("corrections", c_uint64),
         ("first_tick", c_uint64),
         ("last_tick", c_uint64),
         ("stride", c_uint32),
         ("close_code", c_int32),
         ("close_text", c_char_p),
         ("close_cause", c_char_p),
-        ("room", c_char_p),
+        ("room_name", c_char_p),
         ("transport", c_char_p),
         ("secret", c_char_p),
         ("problems", c_char_p),
+        ("corrections", c_uint64),
+        ("rollbacks", c_uint64),
+        ("replayed_ticks", c_uint64),
+        ("deepest_rollback", c_uint64),
+        ("starved_inputs", c_uint64),
+        ("buffered_inputs", c_uint64),
+        ("render_delay_seconds", c_double),
     ]
 
 
@@ -123,14 +129,42 @@ class Network(ctypes.Structure):
         ("latency_seconds", c_double),
         ("jitter_seconds", c_double),
         ("loss", c_double),
+        ("quic", c_int32),
     ]
 
 
-Predictor = ctypes.CFUNCTYPE(None, c_void_p, c_void_p, c_void_p)
+class StepInfo(ctypes.Structure):
+    _fields_ = [
+        ("size", c_size_t),
+        ("rows", ctypes.POINTER(c_void_p)),
+        ("input", c_void_p),
+        ("previous", c_void_p),
+        ("seconds", c_double),
+        ("tick", c_uint64),
+        ("replayed", c_int32),
+    ]
+
+
+Predictor = ctypes.CFUNCTYPE(None, c_void_p, c_void_p)
+
+
+class Prediction(ctypes.Structure):
+    _fields_ = [
+        ("size", c_size_t),
+        ("input", c_char_p),
+        ("input_layout", ctypes.POINTER(Layout)),
+        ("components", ctypes.POINTER(c_char_p)),
+        ("layouts", ctypes.POINTER(ctypes.POINTER(Layout))),
+        ("count", c_size_t),
+        ("predictor", Predictor),
+        ("user", c_void_p),
+        ("smoothing_seconds", c_double),
+    ]
+
 
 _CLIENT_FUNCTIONS = {
     "tw_connect": (c_char_p, c_void_p, c_void_p),
-    "tw_open": (c_char_p, c_void_p, c_void_p),
+    "tw_open_replay": (c_char_p, c_void_p, c_void_p),
     "tw_close": (c_void_p,),
     "tw_disconnect": (c_void_p,),
     "tw_set_token": (c_void_p, c_char_p),
@@ -153,8 +187,7 @@ _CLIENT_FUNCTIONS = {
     "tw_send": (c_void_p, c_char_p, c_void_p, c_void_p),
     "tw_column_open": (c_void_p, c_char_p, c_void_p, c_uint32, c_void_p),
     "tw_column_read": (c_void_p, c_void_p, c_void_p, c_size_t, c_void_p),
-    "tw_column_get": (c_void_p, c_uint64, c_void_p),
-    "tw_column_predict": (c_void_p, c_char_p, c_void_p, Predictor, c_void_p),
+    "tw_predict": (c_void_p, c_void_p),
 }
 _GAME_FUNCTIONS = {
     "tw_game_open": (c_void_p, c_void_p),

@@ -17,7 +17,7 @@ export interface Step<Input = Value> {
 }
 
 /** `Name` is that of the game's `each_tick` command. */
-export interface Prediction<Types = AnyTypes, Name extends keyof Types = keyof Types> {
+export interface ViewOptions<Types = AnyTypes, Name extends keyof Types = keyof Types> {
   readonly input: Name;
   /**
    * Does to the player's own entity what the room's systems do in one tick. `state` has its predicted
@@ -42,7 +42,7 @@ export class Forecast {
   #entity: Entity | undefined;
 
   constructor(
-    private readonly prediction: Prediction,
+    private readonly prediction: ViewOptions,
     private readonly tempo: Tempo,
     /** The predicted components. */
     readonly types: readonly Type[],

@@ -7,7 +7,7 @@ import type { Schema, Value } from "../schema.js";
 import { commandType } from "../session/command_queue.js";
 import { inputOf, type Input } from "../session/input_sender.js";
 import { PartName } from "../state/part.js";
-import { Forecast, type Prediction, type State } from "./forecast.js";
+import { Forecast, type ViewOptions, type State } from "./forecast.js";
 import type { Picture } from "./picture.js";
 import { displaced, wayBetween, type Way } from "./ways.js";
 
@@ -27,7 +27,7 @@ export class Overlay {
     private readonly client: Client,
     private readonly picture: Picture,
     readonly schema: Schema,
-    prediction: Prediction,
+    prediction: ViewOptions,
   ) {
     const input = commandType(schema, prediction.input);
     const types = schema.types.filter(({ predicted }) => predicted);

@@ -4,7 +4,7 @@ import type { Mirror, Removal } from "../mirror.js";
 import type { Unsubscribe } from "../state/hooks.js";
 import { eachWith, type LiveMirror } from "../state/live_mirror.js";
 import { Backlog } from "./backlog.js";
-import type { Prediction } from "./forecast.js";
+import type { ViewOptions } from "./forecast.js";
 import { Overlay } from "./overlay.js";
 import { Picture } from "./picture.js";
 
@@ -13,23 +13,23 @@ const mostWaitingTicks = 512;
 
 /**
  * The world as it is to be drawn now. Entities, tags, relations and events appear when the picture
- * reaches their tick, and numbers glide. With a `Prediction`, the player's own entity is ahead of
+ * reaches their tick, and numbers glide. With a `ViewOptions`, the player's own entity is ahead of
  * all else. It changes, and runs its hooks, in `update`.
  */
 export class View<Types = AnyTypes, Name extends keyof Types = keyof Types> implements Iterable<
   Entity<Types>
 > {
   readonly #client: Client;
-  readonly #prediction: Prediction | undefined;
+  readonly #prediction: ViewOptions | undefined;
   readonly #picture = new Picture();
   readonly #backlog = new Backlog(this.#picture, (id, name) => !!this.#overlay?.draws(id, name));
   readonly #hooks: Unsubscribe[];
   #overlay: Overlay | undefined;
   #time = 0;
 
-  constructor(client: Client<Types>, prediction?: Prediction<Types, Name>) {
+  constructor(client: Client<Types>, prediction?: ViewOptions<Types, Name>) {
     this.#client = client as unknown as Client;
-    this.#prediction = prediction as Prediction | undefined;
+    this.#prediction = prediction as ViewOptions | undefined;
     const mirror = client.mirror as unknown as LiveMirror;
     const backlog = this.#backlog;
     for (const entity of [mirror.world.global, ...mirror.world.entities.values()]) {

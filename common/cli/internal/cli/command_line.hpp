@@ -135,6 +135,8 @@ class CommandLine {
   /// Declares a command; add its flags to the result. `action` returns the exit status.
   Command command(std::string name, std::string description,
                   const std::vector<std::string>& examples, std::function<int()> action);
+  /// For a program that does one thing, and so takes no command's name.
+  Command only_command(std::function<int()> action);
 
   /// Writes to stderr, at the level that the user chose.
   const Logger& logger() const { return logger_; }

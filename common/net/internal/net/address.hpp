@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -26,6 +27,10 @@ struct Address {
   std::string room;
   /// Of ws and wss: the path as it was written, fit for a request. A proxy may route by it.
   std::string path;
+  /// Of udp and quic, from `?loss=0.05&latency=100`: the client plays a link that loses this share
+  /// of its packets each way, and adds this much to the round trip.
+  double loss = 0;
+  std::chrono::milliseconds latency{0};
 
   /// Reads `host:port`, `[v6]:port` or a URL with any Scheme, each with an optional `/room`.
   /// Only ws and wss have a default port. Throws `Error`.

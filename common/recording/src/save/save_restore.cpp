@@ -10,6 +10,7 @@
 
 #include "recording/save/save_file.hpp"
 #include "save/save_container.hpp"
+#include "save/save_parts.hpp"
 #include "save/save_values.hpp"
 #include "schema/json/json_text.hpp"
 #include "schema/typed/decoder.hpp"
@@ -17,10 +18,6 @@
 
 namespace tickwire::detail {
 namespace {
-
-void require_consistent(bool holds) {
-  if (!holds) throw Error("the save is corrupted: its parts do not agree");
-}
 
 /// Decodes everything before it touches the registry, so that a bad save changes nothing.
 class Restoration {
@@ -113,8 +110,7 @@ class Restoration {
 
   /// Adds to `staged`, or returns false if the type is dropped.
   bool stage(const v1::Save::Values& saved, int count, std::vector<StagedValues>& staged) {
-    require_consistent(saved.type() < saved_.types().size() && saved.sizes_size() == count &&
-                       saved_.types()[saved.type()].kind == TypeKind::component);
+    require_components(saved, count, saved_);
     const std::optional<TypeNumber> local = schema_.wire().match(saved_, saved.type());
     if (!local) {
       dropped_.insert("component " + saved_.types()[saved.type()].name);
@@ -128,14 +124,9 @@ class Restoration {
     spend(static_cast<std::uint64_t>(count) * schema_.types()[*local].type->size);
     StagedValues& values =
         staged.emplace_back(*schema_.types()[*local].type, static_cast<std::size_t>(count));
-    std::string_view messages = saved.messages();
-    for (const std::uint32_t size : saved.sizes()) {
-      require_consistent(size <= messages.size());
-      limit_.require(size <= limit_.frame_bytes(), "a value");
-      spend(decoder.decode(messages.substr(0, size), values.add_default()));
-      messages.remove_prefix(size);
-    }
-    require_consistent(messages.empty());
+    for_each_saved_value(saved, limit_, [&](int, std::string_view message) {
+      spend(decoder.decode(message, values.add_default()));
+    });
     return true;
   }
 
@@ -214,6 +205,10 @@ SaveFile::SaveFile(std::string_view bytes, std::string_view source, MemoryLimit 
 }
 
 const std::string& SaveFile::room() const { return contents_->save.room(); }
+
+const v1::Save& SaveFile::message() const { return contents_->save; }
+
+const WireSchema& SaveFile::schema() const { return contents_->schema; }
 
 std::vector<std::string> SaveFile::restore(Registry& registry, const Schema& declared) const {
   const LocalSchema schema{declared, SchemaForm::full};

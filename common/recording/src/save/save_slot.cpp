@@ -46,15 +46,20 @@ fs::path lock_beside(const fs::path& target) {
   return (target.parent_path() / "." += target.filename()) += ".in-use";
 }
 
-void require_replaceable(const fs::path& path) {
-  if (!fs::exists(path)) return;
-  if (!fs::is_regular_file(path)) throw Error("it is not a regular file");
+/// As much of the file as a save's signature takes.
+std::string signature_of(const fs::path& path) {
   std::ifstream file{path, std::ios::binary};
   std::string head(save_signature.size(), '\0');
   file.read(head.data(), static_cast<std::streamsize>(head.size()));
   require_io(file || file.eof());
   head.resize(static_cast<std::size_t>(file.gcount()));
-  if (!save_signature.starts_with(head)) {
+  return head;
+}
+
+void require_replaceable(const fs::path& path) {
+  if (!fs::exists(path)) return;
+  if (!fs::is_regular_file(path)) throw Error("it is not a regular file");
+  if (!save_signature.starts_with(signature_of(path))) {
     throw Error("it exists and is not a save; choose another name, or remove it");
   }
 }
@@ -159,6 +164,13 @@ SaveSlot::~SaveSlot() {
 
 void SaveSlot::write(std::string_view bytes) const {
   explain_save_failure(path_, [&] { replace_save(save_target(path_), bytes); });
+}
+
+bool is_save(const fs::path& path) try {
+  return fs::is_regular_file(path) && signature_of(path) == save_signature;
+} catch (const std::system_error&) {
+  // Whoever opens it next says why that fails.
+  return false;
 }
 
 bool is_save_of_running_room(const fs::path& path) {

@@ -135,12 +135,8 @@ Reals way_between(const TypeInfo& type, std::span<const FieldMotion> motions, co
   for (const FieldMotion& motion : motions) {
     if (motion.kind == MotionKind::snap) continue;
     const std::size_t first = first_real(type, motion, a);
-    if (motion.kind == MotionKind::angle) {
-      way[first] = from[first] + std::remainder(way[first] - from[first], motion.amount);
-    } else if (const std::span end(&way[first], 4);
-               std::inner_product(end.begin(), end.end(), &from[first], 0.0) < 0) {
-      for (double& real : end) real = -real;
-    }
+    const std::size_t count = motion.kind == MotionKind::angle ? 1 : 4;
+    take_short_way(motion.kind, motion.amount, {&from[first], count}, {&way[first], count});
   }
   for (std::size_t i = 0; i < way.size(); ++i) {
     way[i] = std::isfinite(way[i] - from[i]) ? way[i] - from[i] : 0;
@@ -154,10 +150,7 @@ void displace(const TypeInfo& type, std::span<const FieldMotion> motions, const 
   for (std::size_t i = 0; i < reals.size(); ++i) reals[i] += way[i] * times;
   for (const FieldMotion& motion : motions) {
     if (motion.kind != MotionKind::quaternion) continue;
-    const std::span turn(&reals[first_real(type, motion, object)], 4);
-    const double length =
-        std::sqrt(std::inner_product(turn.begin(), turn.end(), turn.begin(), 0.0));
-    for (double& real : turn) real = length > 0 ? real / length : real;
+    normalize({&reals[first_real(type, motion, object)], 4});
   }
   const double* next = reals.data();
   write_reals(type, next, object);

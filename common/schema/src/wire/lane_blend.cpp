@@ -41,6 +41,21 @@ auto numbers_under(const Motion& motion, const WireType& type, const std::int64_
   return numbers;
 }
 
+using LaneNumbers = boost::container::small_vector<double, 16>;
+
+LaneNumbers numbers_in(const WireType& type, const std::int64_t* row) {
+  LaneNumbers numbers;
+  for (const Lane& lane : type.lanes) {
+    const bool counts = is_real(lane.kind) || is_integer(lane.kind);
+    numbers.push_back(counts ? Scalar{lane.kind, {}}.to_double(row[numbers.size()]) : 0);
+  }
+  return numbers;
+}
+
+std::span<double> part_under(const Motion& motion, LaneNumbers& numbers) {
+  return {numbers.data() + motion.first_lane, motion.lanes};
+}
+
 }  // namespace
 
 std::int64_t blend_lane(ValueKind kind, std::int64_t from, std::int64_t to, double t) {
@@ -68,6 +83,52 @@ bool turn_towards(MotionKind kind, double full_turn, std::span<double> from,
     slerp(from, to, t);
   }
   return std::ranges::all_of(from, [](double real) { return std::isfinite(real); });
+}
+
+void take_short_way(MotionKind kind, double full_turn, std::span<const double> from,
+                    std::span<double> to) {
+  if (kind == MotionKind::angle) {
+    to[0] = from[0] + std::remainder(to[0] - from[0], full_turn);
+  } else if (std::inner_product(to.begin(), to.end(), from.begin(), 0.0) < 0) {
+    for (double& real : to) real = -real;
+  }
+}
+
+void normalize(std::span<double> quaternion) {
+  const double length =
+      std::sqrt(std::inner_product(quaternion.begin(), quaternion.end(), quaternion.begin(), 0.0));
+  for (double& real : quaternion) real = length > 0 ? real / length : real;
+}
+
+void add_way_between(const WireType& type, const std::int64_t* from, const std::int64_t* to,
+                     std::span<double> way) {
+  LaneNumbers start = numbers_in(type, from);
+  LaneNumbers end = numbers_in(type, to);
+  const auto snaps = [&](const Motion& motion) {
+    return motion.kind == MotionKind::snap &&
+           is_jump(part_under(motion, start), part_under(motion, end), motion.amount, 1);
+  };
+  if (std::ranges::any_of(type.motions, snaps)) return;
+  for (const Motion& motion : type.motions) {
+    if (motion.kind == MotionKind::snap) continue;
+    take_short_way(motion.kind, motion.amount, part_under(motion, start), part_under(motion, end));
+  }
+  for (std::size_t i = 0; i < way.size(); ++i) {
+    if (is_real(type.lanes[i].kind) && std::isfinite(end[i] - start[i]))
+      way[i] += end[i] - start[i];
+  }
+}
+
+void displace_lanes(const WireType& type, std::span<const double> way, std::int64_t* row) {
+  LaneNumbers numbers = numbers_in(type, row);
+  for (std::size_t i = 0; i < way.size(); ++i) numbers[i] += way[i];
+  for (const Motion& motion : type.motions) {
+    if (motion.kind == MotionKind::quaternion) normalize(part_under(motion, numbers));
+  }
+  for (std::size_t i = 0; i < way.size(); ++i) {
+    const ValueKind kind = type.lanes[i].kind;
+    if (is_real(kind)) row[i] = Scalar{kind, {}}.from_real(numbers[i]);
+  }
 }
 
 void blend_lanes(const WireType& type, const std::int64_t* from, const std::int64_t* to, double t,

@@ -5,10 +5,16 @@
 
 namespace tickwire::detail {
 
+inline bool is_in_predictor_of(const UntypedMirror& mirror) {
+  return mirror.predicting_thread.load() == std::this_thread::get_id();
+}
+
 /// Marks a mirror as busy, unless it already is.
 inline void claim(UntypedMirror& mirror) {
   if (!mirror.is_busy.exchange(true, std::memory_order_acquire)) return;
-  throw_invalid("a mirror cannot be used from its own predictor, or from two threads at once");
+  throw_invalid(is_in_predictor_of(mirror)
+                    ? "a predictor can only read its mirror"
+                    : "the mirror is in use, by another thread or by a call that is predicting");
 }
 
 /// Keeps a mirror busy for as long as it lives.
@@ -33,6 +39,14 @@ tw_status with_mirror(tw_mirror* handle, const Call& call, tw_status of_errors =
         return call(mirror);
       },
       of_errors);
+}
+
+/// The same for a call that only reads, which the mirror's predictor may make too.
+template <class Call>
+tw_status reading_mirror(tw_mirror* handle, const Call& call) {
+  if (handle == nullptr || !is_in_predictor_of(*mirror_of(handle)))
+    return with_mirror(handle, call);
+  return guarded([&] { return call(*mirror_of(handle)); });
 }
 
 }  // namespace tickwire::detail

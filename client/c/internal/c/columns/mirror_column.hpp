@@ -8,7 +8,6 @@
 
 #include "c/columns/lane_source.hpp"
 #include "c/columns/row_layout.hpp"
-#include "c/columns/row_predictor.hpp"
 #include "c/mirror/entity_index.hpp"
 #include "c/mirror/standpoint.hpp"
 
@@ -27,12 +26,8 @@ class MirrorColumn {
   bool is_smooth() const { return smooth_; }
   /// Starts from the mirror's state. Throws if its schema does not fit.
   void start();
-  /// If a new schema does not fit, that is the error of each later read. Returns whether a
-  /// prediction was corrected.
-  bool follow(const ShownTick& tick);
-
-  void predict(std::string command, RowLayout layout, tw_predictor step, void* user);
-  void note_command(std::uint64_t number, TypeNumber type, std::string_view bytes);
+  /// If a new schema does not fit, that is the error of each later read.
+  void follow(const ShownTick& tick);
 
   std::size_t size();
   /// Each array can be null, and otherwise has room for `size` items.
@@ -49,7 +44,6 @@ class MirrorColumn {
   EntityId holder_of(EntityId id) const;
   const std::vector<EntityIndex::Heir>& heirs();
   void write(std::span<const EntityId> ids, const LaneRows& lanes, void* rows) const;
-  bool follow_player();
   [[noreturn]] void rethrow_with_name() const;
 
   std::string component_;
@@ -61,7 +55,6 @@ class MirrorColumn {
   Part part_;
   // Null before the first tick, and with a fault.
   std::unique_ptr<LaneSource> lanes_;
-  RowPredictor predictor_;
   // Nothing after a tick that may have changed them.
   std::optional<std::vector<EntityIndex::Heir>> heirs_;
 };

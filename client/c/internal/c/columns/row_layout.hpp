@@ -41,10 +41,10 @@ class RowLayout {
 
   /// Fills `count` structs, from as many rows of lanes. Throws if a number does not fit.
   void write(const LaneRows& lanes, std::size_t count, void* rows) const;
-  /// Copies the fields, and leaves the bytes between them.
-  void copy(const void* from, void* to) const;
-  /// As Reconciler::reconcile.
-  bool reconcile(void* guess, const void* actual, std::size_t commands) const;
+  /// The inverse, into exact lanes, for the fields of `row` that differ from `before`.
+  void read_changes(const void* before, const void* row, std::int64_t* lanes) const;
+  /// The lanes that it has a field for.
+  std::vector<std::size_t> lanes() const;
 
  private:
   struct Field {
@@ -60,6 +60,7 @@ class RowLayout {
   };
 
   void add_field(const tw_field& given);
+  static std::int64_t read_field(const Field& field, const void* row);
   static void write_field(const Field& field, const LaneRows& lanes, std::span<void* const> rows);
 
   std::size_t row_size_ = 0;

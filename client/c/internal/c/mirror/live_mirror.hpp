@@ -8,6 +8,8 @@
 
 namespace tickwire::detail {
 
+class RowForecast;
+
 /// Throws if one is wrong. `given` can be null.
 ClientSessionOptions session_options(const tw_options* given);
 
@@ -15,6 +17,7 @@ ClientSessionOptions session_options(const tw_options* given);
 class LiveMirror : public UntypedMirror {
  public:
   LiveMirror(std::unique_ptr<ClientTransport> transport, ClientSessionOptions options);
+  ~LiveMirror() override;
 
   ClientSession& session() { return session_; }
   bool is_closed() const { return session_.state() == ClientState::closed; }
@@ -27,6 +30,8 @@ class LiveMirror : public UntypedMirror {
   /// Both return the command's number, or 0 if it is closed.
   std::uint64_t send(std::string_view command, const tw_value& value);
   std::uint64_t send(TypeNumber type, std::string bytes);
+  /// As tw_predict.
+  void predict(const tw_prediction* prediction);
 
   tw_status poll(Reach reach, double seconds) override;
   tw_status advance(double seconds) override;
@@ -39,8 +44,11 @@ class LiveMirror : public UntypedMirror {
   const WireState* whole_state() const override;
   void describe(tw_info& info, Texts& texts) const override;
   void take(const Arrival& arrival);
+  void update_forecast();
+  void end_forecast();
 
   ClientSession session_;
+  std::unique_ptr<RowForecast> forecast_;
   std::uint64_t shown_ticks_ = 0;
   ClientState reported_ = ClientState::connecting;
 };

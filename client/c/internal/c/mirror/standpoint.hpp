@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <optional>
 
 #include "replication/state/wire_state.hpp"
@@ -20,6 +21,8 @@ struct Standpoint {
   std::uint64_t acked = 0;
   /// The schema that commands are encoded with, from a client's first tick on.
   std::optional<WireSchema> commands;
+  /// What to draw of the player's own entity: by component, the exact lanes that are predicted.
+  std::map<TypeNumber, std::map<std::size_t, std::int64_t>> predicted;
 };
 
 }  // namespace tickwire::detail

@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <thread>
 #include <vector>
 
 #include "c/columns/mirror_column.hpp"
@@ -31,7 +32,7 @@ class UntypedMirror {
   enum class Reach : std::uint8_t { all_due, next };
   /// What the texts of a tw_info point to.
   struct Texts {
-    std::string close_text, close_cause, room, transport, secret, problems;
+    std::string close_text, close_cause, room_name, transport, secret, problems;
   };
 
   UntypedMirror();
@@ -62,6 +63,8 @@ class UntypedMirror {
 
   /// Set while a call of the C library is at work on it, which no other may enter.
   std::atomic<bool> is_busy = false;
+  /// The thread on which that call is running a predictor, which may read it.
+  std::atomic<std::thread::id> predicting_thread;
 
  protected:
   /// Null unless it holds a whole tick.
@@ -73,9 +76,8 @@ class UntypedMirror {
   const Standpoint& standpoint() const { return standpoint_; }
   /// Whether anything reads the columns of a ChangeLog.
   bool needs_changed_numbers() const;
-  /// Throws if the tick makes no sense. Returns how many predictions it has corrected.
-  std::size_t show(const ShownTick& tick);
-  void note_command(std::uint64_t number, TypeNumber type, std::string_view bytes);
+  /// Throws if the tick makes no sense.
+  void show(const ShownTick& tick);
   /// Ends a call that may have applied ticks. Throws if a name that is watched was found wrong.
   tw_status end_move(double render_time, bool has_ended);
 

@@ -12,9 +12,14 @@
 namespace tickwire {
 class Registry;
 class Schema;
+namespace v1 {
+class Save;
+}
 }  // namespace tickwire
 
 namespace tickwire::detail {
+
+class WireSchema;
 
 /// A copy of a registry. It is immutable and independent of its arguments, so any thread can
 /// encode or write it.
@@ -42,6 +47,9 @@ class SaveFile {
 
   /// What was given to CapturedSave.
   const std::string& room() const;
+  /// Its parts have not been checked against each other.
+  const v1::Save& message() const;
+  const WireSchema& schema() const;
   /// Does what load_registry does. The registry keeps its hooks.
   std::vector<std::string> restore(Registry& registry, const Schema& schema) const;
 

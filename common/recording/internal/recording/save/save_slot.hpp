@@ -31,6 +31,8 @@ class SaveSlot {
   std::unique_ptr<LockableFile> lock_;
 };
 
+/// Whether it is a regular file that begins as a save does.
+bool is_save(const std::filesystem::path& path);
 /// Whether somebody has the slot of that save.
 bool is_save_of_running_room(const std::filesystem::path& path);
 

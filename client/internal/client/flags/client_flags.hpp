@@ -1,4 +1,4 @@
-// The flags that several subcommands have.
+// The flags that several commands of a client have.
 #pragma once
 
 #include <cstddef>

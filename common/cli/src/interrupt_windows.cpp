@@ -2,7 +2,7 @@
 
 #include <atomic>
 
-#include "input/interrupt.hpp"
+#include "cli/interrupt.hpp"
 
 namespace tickwire::detail {
 namespace {

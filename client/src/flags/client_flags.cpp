@@ -1,4 +1,4 @@
-#include "subcommands/shared_flags.hpp"
+#include "client/flags/client_flags.hpp"
 
 #include <nlohmann/json.hpp>
 

@@ -1,4 +1,4 @@
-#include "input/recording_facts.hpp"
+#include "info/recording_facts.hpp"
 
 #include <algorithm>
 

@@ -1,35 +1,15 @@
 #pragma once
 
-#include <algorithm>
-#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <deque>
 #include <functional>
-#include <limits>
 #include <optional>
 #include <utility>
 
 #include "tickwire/entity_id.hpp"
 
 namespace tickwire::detail {
-
-/// The best guess at a number that the room rounded to `actual`, with a precision of `step`.
-/// Nothing if rounding cannot explain the difference, given that `commands` were applied.
-///
-/// The mirror says only that the room's number is within half a step of its own. So a prediction
-/// keeps its unrounded digits while it is in that range, and is otherwise pulled to the range's
-/// edge, which can only bring it nearer the truth. Errors of rounding then never add up.
-inline std::optional<double> refine_guess(double guess, double actual, double step,
-                                          std::size_t commands) {
-  if (guess == actual || (std::isnan(guess) && std::isnan(actual))) return actual;
-  // Both may be rounded, each command can pass one field's error on to another, and a float has a
-  // rounding of its own.
-  const double allowed = step * (1 + static_cast<double>(commands) / 2) +
-                         std::min(step, std::abs(actual) * std::numeric_limits<float>::epsilon());
-  if (!(std::abs(guess - actual) <= allowed)) return std::nullopt;
-  return std::clamp(guess, actual - step / 2, actual + step / 2);
-}
 
 /// One component of a player's entity, as it will be once the unanswered commands are applied.
 template <class Value>
@@ -40,24 +20,30 @@ class Anticipation {
   /// Null while the mirror has no value to start from.
   const Value* value() const { return predicted_ ? &*predicted_ : nullptr; }
 
-  /// The command with this number has been sent.
-  void add(std::uint64_t command, Step step) {
-    pending_.push_back({command, std::move(step)});
+  /// The command with this number has been sent. It `repeats` if it is an input with the buttons
+  /// of the one before.
+  void add(std::uint64_t command, bool repeats, Step step) {
+    pending_.push_back({command, std::move(step), repeats});
     if (predicted_) pending_.back().step(*predicted_);
   }
 
   /// Starts again from the mirror, in which the entity `id` has `actual`. `reconcile(guess, actual,
   /// commands)` mends the guess, and says whether it was right. If it was not, this returns what
-  /// had been predicted.
+  /// had been predicted. The room has already stood in for `owed` of the inputs after `acked`.
   template <class Reconcile>
   std::optional<Value> follow(EntityId id, std::optional<Value> actual, std::uint64_t acked,
-                              const Reconcile& reconcile) {
+                              std::uint32_t owed, const Reconcile& reconcile) {
     if (std::exchange(entity_, id) != id || !actual) settled_.reset();
     std::size_t steps = 0;
-    for (; !pending_.empty() && pending_.front().command <= acked; ++steps) {
-      if (settled_) pending_.front().step(*settled_);
-      pending_.pop_front();
+    for (Pending& each : pending_) {
+      const bool is_owed = each.command > acked && each.repeats && owed > 0;
+      owed -= is_owed ? 1 : 0;
+      const bool had_run = std::exchange(each.has_run, each.command <= acked || is_owed);
+      if (had_run || !each.has_run) continue;
+      if (settled_) each.step(*settled_);
+      ++steps;
     }
+    while (!pending_.empty() && pending_.front().command <= acked) pending_.pop_front();
     if (!actual) {
       predicted_.reset();
       return std::nullopt;
@@ -66,7 +52,9 @@ class Anticipation {
     const bool corrected = settled_ && !reconcile(*settled_, *actual, steps);
     if (!settled_) settled_ = std::move(actual);
     std::optional<Value> before = std::exchange(predicted_, Value(*settled_));
-    for (const Pending& each : pending_) each.step(*predicted_);
+    for (const Pending& each : pending_) {
+      if (!each.has_run) each.step(*predicted_);
+    }
     if (!corrected) before.reset();
     return before;
   }
@@ -75,6 +63,9 @@ class Anticipation {
   struct Pending {
     std::uint64_t command;
     Step step;
+    bool repeats;
+    /// The mirror shows its effect.
+    bool has_run = false;
   };
 
   std::deque<Pending> pending_;

@@ -1,4 +1,4 @@
-#include "input/interrupt.hpp"
+#include "cli/interrupt.hpp"
 
 #include <atomic>
 #include <csignal>

@@ -1,7 +1,6 @@
-#include "prediction/reel.hpp"
+#include "prediction/poses.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 namespace tickwire::detail {
 namespace {
@@ -33,28 +32,18 @@ Pose Pose::of(const Registry& registry, const LocalSchema& schema, EntityId id) 
   return pose;
 }
 
-const Poses* Reel::find(std::uint64_t number) const {
-  if (number > newest_ || newest_ - number >= steps_.size()) return nullptr;
-  return &steps_[steps_.size() - 1 - (newest_ - number)];
-}
-
-void Reel::forget_before(std::uint64_t number) {
-  while (steps_.size() > 1 && newest_ + 1 < number + steps_.size()) steps_.pop_front();
-}
-
-Poses Reel::at(double time, const LocalSchema& schema) const {
+Poses poses_at(const Reel<Poses>& reel, double time, const LocalSchema& schema) {
   Poses poses;
-  if (steps_.empty()) return poses;
-  const auto last = static_cast<double>(steps_.size() - 1);
-  const double place = std::clamp(time - static_cast<double>(newest_) + last, 0.0, last);
-  const auto first = static_cast<std::size_t>(place);
-  for (std::size_t step = first; step < steps_.size(); ++step) {
-    const Poses& next = steps_[std::min(step + 1, steps_.size() - 1)];
-    for (const auto& [id, pose] : steps_[step]) {
+  if (reel.empty()) return poses;
+  const std::deque<Poses>& steps = reel.states();
+  const auto [first, fraction] = reel.place_of(time);
+  for (std::size_t step = first; step < steps.size(); ++step) {
+    const Poses& next = steps[std::min(step + 1, steps.size() - 1)];
+    for (const auto& [id, pose] : steps[step]) {
       if (poses.contains(id)) continue;
       const auto later = next.find(id);
       poses[id] = pose_between(pose, later != next.end() ? &later->second : nullptr,
-                               step == first ? place - std::floor(place) : 0, schema);
+                               step == first ? fraction : 0, schema);
     }
   }
   return poses;

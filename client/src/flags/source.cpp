@@ -1,4 +1,4 @@
-#include "input/source.hpp"
+#include "client/flags/source.hpp"
 
 #include <filesystem>
 
