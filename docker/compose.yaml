@@ -2,7 +2,7 @@
 # docker compose -f docker/compose.yaml --profile relays up --build   also NATS and two relays
 #
 # Spectators see everything and need no token here, so ports are published on 127.0.0.1 only.
-# Read docs/security.md before you change that.
+# Read docs/guides/security.md before you change that.
 name: tickwire
 
 x-confined: &confined

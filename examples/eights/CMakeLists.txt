@@ -1,4 +1,4 @@
-# The game of docs/tutorial.md. Copy this folder, and build it against an installed Tickwire.
+# The game of docs/start/tutorial.md. Copy this folder, and build it against an installed Tickwire.
 cmake_minimum_required(VERSION 3.22)
 project(eights LANGUAGES CXX)
 

@@ -1,4 +1,4 @@
-// Ticks of a chosen size on lossy links. docs/performance.md describes them.
+// Ticks of a chosen size on lossy links. docs/contributing/benchmarks.md describes them.
 #pragma once
 
 #include <algorithm>

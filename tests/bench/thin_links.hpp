@@ -1,4 +1,4 @@
-// Games on thin links. docs/performance.md describes them.
+// Games on thin links. docs/contributing/benchmarks.md describes them.
 #pragma once
 
 #include <algorithm>

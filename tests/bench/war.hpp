@@ -1,4 +1,4 @@
-// A strategy game with fog of war. docs/performance.md describes it.
+// A strategy game with fog of war. docs/contributing/benchmarks.md describes it.
 #pragma once
 
 #include <algorithm>

@@ -1,4 +1,4 @@
-// The code of docs/cores.md.
+// The code of docs/guides/cores.md.
 #include <gmock/gmock.h>
 
 #include <tickwire/harness.hpp>

@@ -1,4 +1,4 @@
-// The code of docs/fast-games.md.
+// The code of docs/guides/fast-games.md.
 #include <gmock/gmock.h>
 
 #include <algorithm>

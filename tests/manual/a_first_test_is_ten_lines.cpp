@@ -1,4 +1,4 @@
-// docs/testing.md shows this test.
+// docs/guides/testing.md shows this test.
 #include <tickwire/matchers.hpp>
 
 #include "arena.hpp"

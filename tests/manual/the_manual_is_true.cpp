@@ -44,45 +44,51 @@ std::set<std::string> anchors_of(const fs::path& page) {
   return anchors;
 }
 
-TEST(TheManual, ShowsOnlyCodeThatIsTested) {
-  std::string tested = without_spaces(root / "tests/manual/the_manual_runs.cpp") +
-                       without_spaces(root / "tests/manual/a_first_test_is_ten_lines.cpp") +
-                       without_spaces(root / "tests/manual/a_fast_game_is_built_in_steps.cpp") +
-                       without_spaces(root / "tests/manual/a_battle_runs_on_all_cores.cpp");
-  for (const auto& file : fs::directory_iterator(root / "examples/eights")) {
-    if (file.is_regular_file()) tested += without_spaces(file);
+std::vector<fs::path> pages() {
+  std::vector<fs::path> found{root / "README.md", root / "examples/README.md",
+                              root / "examples/arena/README.md", root / "examples/duel/README.md"};
+  for (const auto& file : fs::recursive_directory_iterator(root / "docs")) {
+    if (file.path().extension() == ".md") found.push_back(file);
   }
-  for (const char* page : {"docs/cores.md", "docs/fast-games.md", "docs/players.md",
-                           "docs/testing.md", "docs/tutorial.md"}) {
-    const auto blocks = all_between(without_spaces(root / page), "```cpp", "```");
-    EXPECT_FALSE(blocks.empty()) << page;
-    for (const std::string& code : blocks) {
+  return found;
+}
+
+/// Returns how many blocks of that language there are.
+int expect_blocks_in(const std::string& language, const std::vector<fs::path>& folders) {
+  std::string tested;
+  for (const fs::path& folder : folders) {
+    for (const auto& file : fs::directory_iterator(root / folder)) {
+      if (file.is_regular_file()) tested += without_spaces(file);
+    }
+  }
+  int blocks = 0;
+  for (const fs::path& page : pages()) {
+    std::ifstream in(page);
+    const std::string text{std::istreambuf_iterator<char>(in), {}};
+    for (std::string code : all_between(text, "```" + language + "\n", "```")) {
+      ++blocks;
+      std::erase_if(code, [](unsigned char letter) { return std::isspace(letter) != 0; });
       EXPECT_NE(tested.find(code), std::string::npos) << page << ": " << code;
     }
   }
+  return blocks;
 }
 
-TEST(TheManual, ShowsOnlyCAndCsharpThatIsTested) {
-  const std::string tested = without_spaces(root / "examples/arena/c/archer.c") +
-                             without_spaces(root / "examples/arena/csharp/Program.cs") +
-                             without_spaces(root / "tests/client/dotnet/ArenaBehaviour.cs") +
-                             without_spaces(root / "tests/client/dotnet/ArenaNode.cs");
-  for (const std::string language : {"c", "csharp"}) {
-    const auto blocks =
-        all_between(without_spaces(root / "docs" / (language + ".md")), "```" + language, "```");
-    EXPECT_GE(blocks.size(), 4U) << language;
-    for (const std::string& code : blocks) EXPECT_NE(tested.find(code), std::string::npos) << code;
-  }
+TEST(TheManual, ShowsOnlyCodeThatIsTested) {
+  EXPECT_GE(expect_blocks_in("cpp", {"tests/manual", "examples/eights"}), 40);
+  EXPECT_GE(expect_blocks_in("c", {"examples/arena/c"}), 4);
+  EXPECT_GE(expect_blocks_in("csharp", {"examples/arena/csharp", "tests/client/dotnet"}), 4);
+}
+
+// The packages have the manual, the examples and the .proto files. Only contributors have the rest.
+bool is_installed(const fs::path& file) {
+  const fs::path top = *file.lexically_normal().lexically_relative(root).begin();
+  return top == "docs" || top == "examples" || top == "proto" || top == "README.md";
 }
 
 TEST(TheManual, EveryLinkLeadsSomewhere) {
-  std::vector<fs::path> pages{root / "README.md", root / "examples/README.md",
-                              root / "examples/arena/README.md", root / "examples/duel/README.md"};
-  for (const auto& file : fs::directory_iterator(root / "docs")) {
-    if (file.path().extension() == ".md") pages.push_back(file);
-  }
   int links = 0;
-  for (const fs::path& page : pages) {
+  for (const fs::path& page : pages()) {
     std::string prose = without_spaces(page);
     for (const std::string& code : all_between(prose, "```cpp", "```")) {
       prose.erase(prose.find(code), code.size());
@@ -93,6 +99,8 @@ TEST(TheManual, EveryLinkLeadsSomewhere) {
       const std::size_t hash = link.find('#');
       const fs::path target = hash == 0 ? page : page.parent_path() / link.substr(0, hash);
       EXPECT_TRUE(fs::exists(target)) << page << ": " << link;
+      EXPECT_TRUE(is_installed(target) || page.parent_path().filename() == "contributing")
+          << page << ": " << link;
       if (hash == std::string::npos) continue;
       EXPECT_TRUE(anchors_of(target).contains(link.substr(hash + 1))) << page << ": " << link;
     }

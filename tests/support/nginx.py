@@ -14,7 +14,7 @@ from pathlib import Path
 
 def main() -> None:
     folder, tcp_port, http_port, *edits = sys.argv[1:]
-    manual = (Path(__file__).parents[2] / "docs/proxies.md").read_text()
+    manual = (Path(__file__).parents[2] / "docs/guides/proxies.md").read_text()
     text = manual.split("```nginx")[1].split("```")[0]
     # nginx cannot pick a free port, but it takes over those that its variable NGINX names.
     stream, web = sockets = [socket.create_server(("127.0.0.1", 0)) for _ in range(2)]

@@ -1,4 +1,4 @@
-// The public API. docs/browser.md is its manual.
+// The public API. docs/guides/browser.md is its manual.
 export { Client } from "./client.js";
 export type {
   ClientOptions,

@@ -1,6 +1,6 @@
 // A game's types, as the handshake describes them. schema.proto is the specification.
 
-/** A field's value. docs/browser.md says which C++ type becomes what. */
+/** A field's value. docs/guides/browser.md says which C++ type becomes what. */
 export type Value =
   | boolean
   | number

@@ -1,4 +1,4 @@
-"""Writes a report's figures and charts into docs/performance.md."""
+"""Writes a report's figures and charts into docs/reference/performance.md."""
 
 import links
 import loss
@@ -9,10 +9,10 @@ from loss_chart import loss_svg
 from programs import ROOT, BenchError
 from report import Report
 
-PAGE = ROOT / "docs/performance.md"
-CHART = PAGE.with_suffix(".svg")
-LAG_CHART = PAGE.with_name("lag.svg")
-LOSS_CHART = PAGE.with_name("loss.svg")
+PAGE = ROOT / "docs/reference/performance.md"
+CHART = ROOT / "docs/images/performance.svg"
+LAG_CHART = CHART.with_name("lag.svg")
+LOSS_CHART = CHART.with_name("loss.svg")
 BEGIN = "<!-- figures: written by scripts/bench --write-docs -->"
 END = "<!-- end of figures -->"
 
@@ -35,7 +35,7 @@ def write_page(report: Report) -> None:
         raise BenchError(f'{PAGE}: needs the line "{BEGIN}" and then "{END}"')
     figures = [
         f"Hardware: {report.machine}. {report.summary()}",
-        f"![Tickwire's cost divided by its peer's, for each figure below]({CHART.name})",
+        f"![Tickwire's cost divided by its peer's, for each figure below](../images/{CHART.name})",
         report.markdown(),
     ]
     lags = _courses(report, "links", links.CHARTED_ROW)

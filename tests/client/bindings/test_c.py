@@ -7,7 +7,18 @@ import re
 
 import pytest
 from medley import SEEDS, check_mirror
-from programs import BUILD, LIBRARY, PREFIX, SERVER, SOURCE, TRANSPORTS, arena_on, released, run, served
+from programs import (
+    BUILD,
+    LIBRARY,
+    PREFIX,
+    SERVER,
+    SOURCE,
+    TRANSPORTS,
+    arena_on,
+    released,
+    run,
+    served,
+)
 
 STRICT = ["-std=c99", "-Wall", "-Wextra", "-Wpedantic", "-Werror"]
 

@@ -8,7 +8,19 @@ import shutil
 
 import pytest
 from medley import SEEDS, check_mirror
-from programs import BUILD, CLIENT, LIBRARY, PREFIX, SERVER, SOURCE, TRANSPORTS, arena_on, released, run, served
+from programs import (
+    BUILD,
+    CLIENT,
+    LIBRARY,
+    PREFIX,
+    SERVER,
+    SOURCE,
+    TRANSPORTS,
+    arena_on,
+    released,
+    run,
+    served,
+)
 
 PACKAGE = SOURCE / "client/dotnet"
 EXAMPLE = SOURCE / "examples/arena/csharp"

@@ -22,7 +22,6 @@ public class ArenaBehaviour : MonoBehaviour
     void Update()
     {
         client.Poll();
-        if (client.State != ClientState.Connected) return;
         client.Send(new Move { X = Input.GetAxis("Horizontal"), Y = -Input.GetAxis("Vertical") });
 
         int count = 0;

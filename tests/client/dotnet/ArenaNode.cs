@@ -19,7 +19,6 @@ public partial class ArenaNode : Node2D
     public override void _Process(double delta)
     {
         client.Poll();
-        if (client.State != ClientState.Connected) return;
         Vector2 stick = Input.GetVector("ui_left", "ui_right", "ui_up", "ui_down");
         client.Send(new Move { X = stick.X, Y = stick.Y });
         QueueRedraw();

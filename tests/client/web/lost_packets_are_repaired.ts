@@ -22,7 +22,7 @@ function collect(): [Receiver, () => Buffer] {
   return [new Receiver((piece) => pieces.push(piece)), () => Buffer.concat(pieces)];
 }
 
-// The example of docs/protocol.md. The C++ tests have it too.
+// The example of docs/reference/protocol.md. The C++ tests have it too.
 test("two parities give back two pieces", () => {
   const [receiver, stream] = collect();
   receiver.openLane()(Buffer.from("0003016364", "hex"));

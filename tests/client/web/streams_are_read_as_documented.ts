@@ -1,4 +1,4 @@
-// Streams made by hand: the examples of docs/protocol.md, and streams that break its rules.
+// Streams made by hand: the examples of docs/reference/protocol.md, and streams that break its rules.
 import assert from "node:assert/strict";
 import { test, type TestContext } from "node:test";
 import { setImmediate } from "node:timers/promises";

@@ -32,7 +32,7 @@ test("the packed library compiles and runs the manual's example, and its mirror 
   }
 
   const server = await serve(t, "tickwire-server run arena --set opponents=0");
-  const manual = readFileSync(join(sourceFolder, "docs/browser.md"), "utf8");
+  const manual = readFileSync(join(sourceFolder, "docs/guides/browser.md"), "utf8");
   const example = /```ts\n(.*?)```/s.exec(manual)![1]!.replace("localhost:7777", server.tcp);
   const mistake = "// @ts-expect-error\n() => (client.me!.get('Body')!.x = 1);\n";
   writeFileSync(join(user, "example.mts"), example + mistake);

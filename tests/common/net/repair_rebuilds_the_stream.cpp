@@ -25,7 +25,7 @@ auto Refuses(const std::string& cause) {
   return testing::ThrowsMessage<Error>(testing::HasSubstr(cause));
 }
 
-// The example of docs/protocol.md. The TypeScript client's tests have it too.
+// The example of docs/reference/protocol.md. The TypeScript client's tests have it too.
 TEST(Repair, TwoParitiesGiveBackTwoPieces) {
   RepairReceiver receiver{repair_to_client};
   receiver.receive_lane(3, from_hex("0003016364"));

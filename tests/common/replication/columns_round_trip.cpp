@@ -56,7 +56,7 @@ TEST(Numbers, OfAnyKindRoundTripAloneAndInColumns) {
   }
 }
 
-// The example in docs/protocol.md.
+// The example in docs/reference/protocol.md.
 TEST(Columns, HaveTheSpecifiedBits) {
   Group group(0, test::lane_schema());
   const std::array<std::int64_t, 2> start{100, 7};

@@ -45,7 +45,7 @@ class CompactTicks : public testing::Test {
   detail::WireMirror mirror{source.local().wire()};
 };
 
-// The test vectors of docs/protocol.md.
+// The test vectors of docs/reference/protocol.md.
 TEST_F(CompactTicks, HaveTheSpecifiedBits) {
   const Entity bus = world.create(Route{9, {4, 5, 7}, "ab"});
   EXPECT_EQ(next_tick(), "6c2257b990a90061622ee09478b26b01");

@@ -65,7 +65,7 @@ TEST_F(Printing, ADifferenceNamesTheEntityAndTheField) {
                            "entity 2 is only in B"));
 }
 
-// The vectors in docs/protocol.md.
+// The vectors in docs/reference/protocol.md.
 TEST(Checksum, HasTheSpecifiedValues) {
   using detail::PartHasher;
   const EntityId id(5);

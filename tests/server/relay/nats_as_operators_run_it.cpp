@@ -155,7 +155,7 @@ TEST(NatsSecurity, AServerThatIsDownLeavesTheOthersInItsList) {
 TEST(AnEmbeddedPublisher, IgnoresSigpipeAsTheManualSays) {
   const NatsServer nats;
   const std::string marker = "nats.c makes the whole process ignore SIGPIPE, and calls `srand`";
-  std::ifstream page(TICKWIRE_SOURCE_DIR "/docs/relays.md");
+  std::ifstream page(TICKWIRE_SOURCE_DIR "/docs/guides/relays.md");
   EXPECT_THAT(std::string(std::istreambuf_iterator<char>(page), {}), HasSubstr(marker));
   RunningServer origin(chatter(), {.room = {.last_tick = 1, .publish = nats.url()}});
   nats.whole_run();

@@ -1,4 +1,4 @@
-// The values of tw_schema and tw_describe. docs/c.md gives their shapes.
+// The values of tw_schema and tw_describe. docs/guides/c.md gives their shapes.
 #pragma once
 
 #include "c/values/value_tree.hpp"

@@ -110,7 +110,9 @@ class Client(Mirror):
             self._raised = self._raised or error
 
         self._library.check(self._library.tw_predict(self._handle, None))
-        self._callback = callback_for(functools.partial(run_step, predictor, rows, sent), keep_first)
+        self._callback = callback_for(
+            functools.partial(run_step, predictor, rows, sent), keep_first
+        )
         layouts = (ctypes.pointer(row.layout) for row in rows)
         prediction = _native.Prediction(
             ctypes.sizeof(_native.Prediction),

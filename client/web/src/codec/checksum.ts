@@ -1,4 +1,4 @@
-// The checksum of a group. docs/protocol.md has the formula and test vectors.
+// The checksum of a group. docs/reference/protocol.md has the formula and test vectors.
 import xxhash, { type XXHashAPI } from "xxhash-wasm";
 import { noBytes } from "./bytes.js";
 import { Key as WireKey } from "../generated/tickwire/v1/key.js";

@@ -1,4 +1,4 @@
-// Applies packed columns. docs/protocol.md has the grammar.
+// Applies packed columns. docs/reference/protocol.md has the grammar.
 import type { BitReader } from "./bit_reader.js";
 import { TickwireError } from "../error.js";
 import type { Table } from "../state/group.js";

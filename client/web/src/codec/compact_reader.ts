@@ -1,4 +1,4 @@
-// Carries out the instructions of `Tick.compact`. docs/protocol.md has the grammar.
+// Carries out the instructions of `Tick.compact`. docs/reference/protocol.md has the grammar.
 import { BitReader } from "./bit_reader.js";
 import { applyColumns, applyRestep, type ColumnObserver } from "./columns.js";
 import { emptyPart, readIds, readKey, readPlaces, readRows, readValues } from "./compact_parts.js";

@@ -1,4 +1,4 @@
-// The codes for one number and for a column of numbers. docs/protocol.md has the grammar.
+// The codes for one number and for a column of numbers. docs/reference/protocol.md has the grammar.
 import type { BitReader } from "./bit_reader.js";
 import { TickwireError } from "../error.js";
 

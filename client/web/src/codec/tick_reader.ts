@@ -1,4 +1,4 @@
-// Applies one tick to a World, as "Applying a tick" in docs/protocol.md says.
+// Applies one tick to a World, as "Applying a tick" in docs/reference/protocol.md says.
 import { BitReader } from "./bit_reader.js";
 import type { Checksummer } from "./checksum.js";
 import { applyColumns } from "./columns.js";

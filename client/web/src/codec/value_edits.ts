@@ -1,4 +1,4 @@
-// Applies the compact format's edits to a value. docs/protocol.md has the grammar.
+// Applies the compact format's edits to a value. docs/reference/protocol.md has the grammar.
 import type { BitReader } from "./bit_reader.js";
 import { joinBytes, noBytes } from "./bytes.js";
 import { TickwireError } from "../error.js";

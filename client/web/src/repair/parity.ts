@@ -1,4 +1,4 @@
-// Sums of pieces in GF(256), as docs/protocol.md has them.
+// Sums of pieces in GF(256), as docs/reference/protocol.md has them.
 import { TickwireError } from "../error.js";
 import { readVarint, varint } from "./varint.js";
 

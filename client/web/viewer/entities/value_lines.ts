@@ -26,7 +26,7 @@ export function valueLines(type: Type, value: Value, label: string): Generator<V
   return messageLines(type.message, value, { depth: 0, label, path: [] }, true);
 }
 
-/** `optional`: whether an optional inside is an object `{value}`, as docs/browser.md says. */
+/** `optional`: whether an optional inside is an object `{value}`, as docs/guides/browser.md says. */
 function* messageLines(
   message: Message,
   value: Value,

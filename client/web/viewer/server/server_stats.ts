@@ -2,7 +2,7 @@
 import type { Client } from "tickwire";
 import { JsonSource } from "./json_source.js";
 
-/** docs/monitoring.md has the keys. */
+/** docs/guides/monitoring.md has the keys. */
 export interface Stats {
   readonly state: string;
   readonly tick_rate: number | null;

@@ -1,5 +1,5 @@
 // A value with strings and containers, as the edits that make it from the value before. A new value
-// is edits of the empty message. docs/protocol.md specifies the bits.
+// is edits of the empty message. docs/reference/protocol.md specifies the bits.
 #pragma once
 
 #include <cstddef>

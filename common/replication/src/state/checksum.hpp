@@ -1,4 +1,4 @@
-// The hashes whose sum is a group's checksum. docs/protocol.md specifies them.
+// The hashes whose sum is a group's checksum. docs/reference/protocol.md specifies them.
 #pragma once
 
 #include <cstdint>

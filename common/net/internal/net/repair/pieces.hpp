@@ -1,7 +1,7 @@
 // How a stream of bytes travels over QUIC. It is cut into numbered pieces, which QUIC delivers on
 // several streams, the lanes, so that a lost piece hides none behind it. A parity is a datagram
 // with a sum of recent pieces, from which the receiver can work out a lost one before QUIC has sent
-// it again. docs/protocol.md has the format.
+// it again. docs/reference/protocol.md has the format.
 #pragma once
 
 #include <chrono>

@@ -1,4 +1,4 @@
-// The packed encoding of changed numbers. docs/protocol.md specifies the bits.
+// The packed encoding of changed numbers. docs/reference/protocol.md specifies the bits.
 //
 // The bits are a series of blocks. A block names a table and some of its rows, and then has, for
 // each lane, a column of residuals against the row's last value, or its last value plus its last

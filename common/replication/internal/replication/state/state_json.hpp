@@ -1,4 +1,4 @@
-// States and ticks as JSON, in the forms that docs/command-line.md gives.
+// States and ticks as JSON, in the forms that docs/reference/command-line.md gives.
 #pragma once
 
 #include <cstdint>
