@@ -1,5 +1,5 @@
-// Who may see what, as docs/guides/visibility.md states it. It checks the replicator, so it takes nothing
-// from that: it has no groups, no cells and no memory, and reads the registry afresh.
+// Who may see what, as docs/guides/visibility.md states it. It checks the replicator, so it takes
+// nothing from that: it has no groups, no cells and no memory, and reads the registry afresh.
 #pragma once
 
 #include <optional>

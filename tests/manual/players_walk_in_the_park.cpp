@@ -16,7 +16,7 @@ namespace {
 struct Body {
   float x, y;
 };
-struct Step {
+struct Move {
   float x, y;
 };
 struct Greeting {
@@ -26,22 +26,22 @@ struct Ticket {
   int team;
 };
 BOOST_DESCRIBE_STRUCT(Body, (), (x, y))
-BOOST_DESCRIBE_STRUCT(Step, (), (x, y))
+BOOST_DESCRIBE_STRUCT(Move, (), (x, y))
 BOOST_DESCRIBE_STRUCT(Greeting, (), (text))
 BOOST_DESCRIBE_STRUCT(Ticket, (), (team))
 
 tickwire::Schema schema() {
   tickwire::Schema s{"park"};
   s.component<Body>("Body").precision(0.01);
-  s.command<Step>("Step");
+  s.command<Move>("Move");
   s.event<Greeting>("Greeting");
   s.join<Ticket>("Ticket");
   return s;
 }
 
-void walk(Body& body, const Step& step) {
-  body.x += step.x;
-  body.y += step.y;
+void walk(Body& body, const Move& move) {
+  body.x += move.x;
+  body.y += move.y;
 }
 
 void park(tickwire::Room& room) {
@@ -52,9 +52,9 @@ void park(tickwire::Room& room) {
     player.entity().set(Body{0, 0});
     room.send(Greeting{player.name() + " is here"});
   });
-  room.on_command([](tickwire::Player player, const Step& step) {
-    if (std::hypot(step.x, step.y) > 1) return player.reject("too far");
-    walk(player.entity().get<Body>(), step);
+  room.on_command([](tickwire::Player player, const Move& move) {
+    if (std::hypot(move.x, move.y) > 1) return player.reject("too far");
+    walk(player.entity().get<Body>(), move);
   });
 }
 
@@ -63,7 +63,7 @@ std::vector<std::string> shown;
 float furthest_drawn = 0;
 void show(std::string_view text) { shown.emplace_back(text); }
 void draw(const Body& body) { furthest_drawn = std::max(furthest_drawn, body.x); }
-Step read_input() { return {1, 0}; }
+Move read_move() { return {1, 0}; }
 void wait_for_next_frame() { std::this_thread::sleep_for(std::chrono::milliseconds(2)); }
 
 void play(const std::string& address) {
@@ -73,7 +73,7 @@ void play(const std::string& address) {
   const tickwire::View view{client};
 
   while (client.poll()) {
-    client.send(read_input());
+    client.send(read_move());
     view.registry().each([](const Body& body) { draw(body); });
     wait_for_next_frame();
   }
@@ -88,7 +88,7 @@ void play_without_a_view(const std::string& address) {
   tickwire::Interpolation<Body> bodies{client};
 
   while (client.poll()) {
-    client.send(read_input());
+    client.send(read_move());
     if (const auto body = me.value()) draw(*body);
     const double time = client.render_time();
     client.registry().each([&](tickwire::ConstEntity entity, const Body&) {

@@ -196,6 +196,7 @@ namespace Tickwire
         /// <summary>Leaves the room, or closes the file.</summary>
         public void Dispose()
         {
+            if (PredictorCall?.IsRunning == true) throw new TickwireException("a predictor can only read its mirror");
             while (Columns.Count > 0) Columns[Columns.Count - 1].Dispose();
             Handle.Dispose();
             PredictorCall?.Dispose();

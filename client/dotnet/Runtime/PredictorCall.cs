@@ -27,6 +27,8 @@ namespace Tickwire
 
         public delegate void Body(Native.StepInfo* step);
 
+        public bool IsRunning { get; private set; }
+
         public PredictorCall With<T>() where T : unmanaged, IComponent, IFlat
         {
             components[count] = client.Memory.Text(default(T).ComponentName);
@@ -37,7 +39,10 @@ namespace Tickwire
 
         public void Start<TInput>(TimeSpan? smoothing) where TInput : unmanaged, IInput, IFlat
         {
-            if (smoothing < TimeSpan.Zero) throw new ArgumentOutOfRangeException(nameof(smoothing));
+            if (smoothing < TimeSpan.Zero || smoothing > TimeSpan.FromSeconds(10))
+            {
+                throw new ArgumentOutOfRangeException(nameof(smoothing), "it must be from 0 to 10 seconds");
+            }
             Native.Layout input = Layout.Of<TInput>(client.Memory);
             Native.Check(Native.tw_predict(client.Handle, null));
             client.PredictorCall?.Dispose();
@@ -68,6 +73,7 @@ namespace Tickwire
         private static void Run(Native.StepInfo* step, IntPtr user)
         {
             if (!(GCHandle.FromIntPtr(user).Target is PredictorCall call)) return;
+            call.IsRunning = true;
             try
             {
                 call.body(step);
@@ -76,6 +82,7 @@ namespace Tickwire
             {
                 call.client.KeepFirst(exception);
             }
+            call.IsRunning = false;
         }
 
         /// <summary>Compilers that work ahead of time know this attribute by its name.</summary>

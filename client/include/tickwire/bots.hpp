@@ -142,7 +142,8 @@ BotsReport run_bots(const Schema& schema, std::string_view address, const BotsOp
 
 /// Is the `main` of a game's own bots: it reads the flags of `tickwire-client bots`, runs the bots
 /// until their time is over or Ctrl-C, prints the report and returns the exit status. The flags
-/// override `defaults`, whose `configure` runs after them.
+/// override `defaults`, whose `configure` runs after them. On Windows, where `argv` cannot hold
+/// every name, it reads the process's own command line.
 int bots_main(int argc, const char* const* argv, const Schema& schema,
               const std::function<void(Bot&)>& behaviour, const BotsOptions& defaults = {});
 

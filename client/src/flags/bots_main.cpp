@@ -1,3 +1,4 @@
+#include <boost/nowide/args.hpp>
 #include <iostream>
 #include <vector>
 
@@ -9,7 +10,9 @@ namespace tickwire {
 
 int bots_main(int argc, const char* const* argv, const Schema& schema,
               const std::function<void(Bot&)>& behaviour, const BotsOptions& defaults) {
-  std::vector<const char*> arguments(argv, argv + argc);
+  char** words = const_cast<char**>(argv);
+  [[maybe_unused]] const boost::nowide::args in_utf8(argc, words);
+  std::vector<const char*> arguments(words, words + argc);
   if (arguments.empty()) arguments.push_back("bots");
   const std::string name = detail::utf8_of(detail::path_from_utf8(arguments[0]).filename());
   detail::CommandLine line{name,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <deque>
@@ -35,9 +36,14 @@ class Anticipation {
                               std::uint32_t owed, const Reconcile& reconcile) {
     if (std::exchange(entity_, id) != id || !actual) settled_.reset();
     std::size_t steps = 0;
+    // One input can have several steps.
+    std::uint64_t last_owed = 0;
     for (Pending& each : pending_) {
-      const bool is_owed = each.command > acked && each.repeats && owed > 0;
-      owed -= is_owed ? 1 : 0;
+      if (each.command > std::max(acked, last_owed) && each.repeats && owed > 0) {
+        --owed;
+        last_owed = each.command;
+      }
+      const bool is_owed = each.command == last_owed;
       const bool had_run = std::exchange(each.has_run, each.command <= acked || is_owed);
       if (had_run || !each.has_run) continue;
       if (settled_) each.step(*settled_);

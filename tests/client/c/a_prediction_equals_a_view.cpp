@@ -103,13 +103,14 @@ TEST_P(CPrediction, ALateInputIsNoCorrectionHereOrInAPrediction) {
   const Network network{.latency = 50ms, .loss = 0.05, .transport = Network::Transport::quic};
   Harness harness{kart::simulation(), {.seed = GetParam()}};
   TestClient& typed = harness.join("ann", network);
-  const Prediction<Spot> spot{typed, [](Spot& own, const Pad& pad) { own.x += pad.dx; }};
+  const Prediction<Spot> spot{typed, [](Spot& own, const Pad& pad) { own.x += pad.dx; },
+                              [](Spot& own, const Pad& pad) { own.y += pad.dy; }};
   const CGame game{kart::simulation(), GetParam()};
   const CMirror mirror = game.join("ann", {.latency_seconds = 0.05, .loss = 0.05, .quic = 1});
   const KartPrediction prediction;
   succeeded(tw_predict(mirror, &prediction.given));
   for (int tick = 0; tick < 600; ++tick) {
-    typed.send(Pad{1});
+    typed.send(Pad{1, 1});
     mirror.send("Pad", R"({"dx": 1})");
     harness.tick();
     game.tick();
@@ -142,6 +143,30 @@ TEST_F(CPredictor, ReadsItsMirrorAndChangesNothingThere) {
   ASSERT_EQ(start(), TW_OK);
   game_.tick();
   EXPECT_THAT(statuses, testing::ElementsAre(TW_INVALID, TW_INVALID, TW_INVALID, TW_INVALID));
+}
+
+TEST_F(CPredictor, LeavesItsCallerTheValueThatItHolds) {
+  const tw_value* spot = nullptr;
+  const tw_value* driver = nullptr;
+  prediction_.also = [&](const tw_step_info&) { tw_get(ann_, me_.value(), "Driver", &driver); };
+  ASSERT_EQ(tw_get(ann_, me_.value(), "Spot", &spot), TW_OK);
+  ASSERT_EQ(start(), TW_OK);
+  EXPECT_TRUE(tw_member(driver, "jumps") != nullptr && tw_member(spot, "turn") != nullptr);
+}
+
+TEST_F(CPredictor, CanBeginInMidPlay) {
+  tw_column* drawn = ann_.column<Spot>("Spot", prediction_.spot, TW_SMOOTH);
+  ann_.send("Pad", R"({"dx": 1, "jump": true})");
+  for (int tick = 0; tick < 30; ++tick) game_.tick();
+  prediction_.also = [](const tw_step_info& step) {
+    EXPECT_TRUE(static_cast<const Pad*>(step.previous)->jump);
+  };
+  ASSERT_EQ(start(), TW_OK);
+  const double x = rows_of<Spot>(drawn).at(me_).x;
+  ASSERT_EQ(start(), TW_OK);
+  EXPECT_EQ(rows_of<Spot>(drawn).at(me_).x, x);
+  for (int tick = 0; tick < 30; ++tick) game_.tick();
+  EXPECT_EQ(ann_.info().corrections, 0U);
 }
 
 TEST_F(CPredictor, ShowsOnlyInSmoothColumnsAndOnlyWhileItLasts) {

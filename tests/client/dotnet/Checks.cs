@@ -144,7 +144,7 @@ internal static class Checks
         });
         Throws<TickwireException>("can only read", () =>
         {
-            ann.Predict((ref Body body, in Move move, in Step<Move> step) => ann.Disconnect());
+            ann.Predict((ref Body body, in Move move, in Step<Move> step) => ann.Dispose());
             Until(ann, () => false);
         });
         ann.Predict((ref Body body, in Move move, in Step<Move> step) => { });

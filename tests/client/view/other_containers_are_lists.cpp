@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 #include <tickwire/matchers.hpp>
+#include <variant>
 
 namespace containers {
 namespace {
@@ -90,6 +91,16 @@ TEST(Pairs, AreStructsOfFirstAndSecond) {
   const auto& couple = other.registry().global().get<Couple>();
   EXPECT_EQ(std::pair(couple.first, couple.second),
             std::pair(std::int64_t{7}, std::string("seas")));
+}
+
+TEST(Pairs, AsAlternativesAreMatchedByWhatTheyHold) {
+  using Sent = std::variant<std::pair<float, float>, std::pair<long long, bool>>;
+  using Read = std::variant<int, std::pair<long, bool>>;
+  tickwire::Harness game{schema_of<Sent>(), [](tickwire::Room&) {}};
+  auto& other = game.connect(schema_of<Read>());
+  game.room().registry().global().set(Sent{std::pair{7LL, true}});
+  game.tick();
+  EXPECT_EQ(other.registry().global().get<Read>(), (Read{std::pair{7L, true}}));
 }
 
 enum class Perk : std::uint8_t { armour, speed, flying };

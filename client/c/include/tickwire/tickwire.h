@@ -373,7 +373,8 @@ typedef struct tw_step_info {
 } tw_step_info;
 
 /** Does to the rows what the room's systems do in one tick. It can read its mirror, such as walls
- * from a column without TW_SMOOTH, but it cannot move it, send, or close anything. */
+ * from a column without TW_SMOOTH, but it cannot move it, send, or close anything. The values that
+ * it reads do not end those that its caller has. */
 typedef void (*tw_predictor)(const tw_step_info* step, void* user);
 
 typedef struct tw_prediction {

@@ -58,8 +58,8 @@ ClientSessionOptions session_options(const tw_options* given) {
 
 LiveMirror::LiveMirror(std::unique_ptr<ClientTransport> transport, ClientSessionOptions options)
     : session_(std::move(transport), std::move(options)) {
-  session_.on_input([this](auto... input) {
-    if (forecast_) forecast_->note_input(input...);
+  session_.on_input([this](std::uint64_t command, TypeNumber type, std::string_view bytes) {
+    inputs_.add(command, std::string(bytes), commands().buttons(type, bytes));
   });
 }
 
@@ -75,7 +75,7 @@ void LiveMirror::take(const Arrival& arrival) {
     if (session_.player() != 0) session_.keep_types(state.schema());
   }
   shown_ticks_ = session_.counters().ticks;
-  if (forecast_) forecast_->note_tick(arrival);
+  forecast_ ? forecast_->note_tick(arrival) : inputs_.forget_answered(session_.acked());
   now.me = session_.me();
   now.acked = session_.acked();
   const TickTiming timing{log.tick, log.stride, std::max<std::uint64_t>(welcome.far_period(), 1)};
@@ -123,7 +123,7 @@ void LiveMirror::predict(const tw_prediction* prediction) {
   std::unique_ptr<RowForecast> next;
   if (prediction != nullptr) {
     next = std::make_unique<RowForecast>(copy_sized(prediction, "the prediction"), session_,
-                                         standpoint(), index());
+                                         inputs_, standpoint(), index());
   }
   end_forecast();
   forecast_ = std::move(next);

@@ -23,8 +23,9 @@ void UntypedMirror::watch(const std::string& type) {
 }
 
 ValueTree& UntypedMirror::new_value() {
-  value_.start(state().limit());
-  return value_;
+  ValueTree& value = given().value;
+  value.start(state().limit());
+  return value;
 }
 
 tw_column& UntypedMirror::open_column(std::string component, RowLayout layout, bool smooth) {
@@ -65,19 +66,20 @@ tw_status UntypedMirror::end_move(double render_time, bool has_ended) {
 }
 
 void UntypedMirror::get_info(tw_info& info) {
-  describe(info, texts_);
+  Texts& texts = given().texts;
+  describe(info, texts);
   info.entity = index_.contains(standpoint_.me) ? standpoint_.me.value() : 0;
   info.tick = standpoint_.tick;
   info.tick_rate = standpoint_.tick_rate;
   info.render_time = standpoint_.render_time;
   info.acked = standpoint_.acked;
   info.stride = stride_;
-  info.close_text = texts_.close_text.c_str();
-  info.close_cause = texts_.close_cause.c_str();
-  info.room_name = texts_.room_name.c_str();
-  info.transport = texts_.transport.c_str();
-  info.secret = texts_.secret.c_str();
-  info.problems = texts_.problems.c_str();
+  info.close_text = texts.close_text.c_str();
+  info.close_cause = texts.close_cause.c_str();
+  info.room_name = texts.room_name.c_str();
+  info.transport = texts.transport.c_str();
+  info.secret = texts.secret.c_str();
+  info.problems = texts.problems.c_str();
 }
 
 }  // namespace tickwire::detail

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <utility>
 
 #include "client/prediction/refine_guess.hpp"
 #include "columns/newest_lanes.hpp"
@@ -19,18 +20,14 @@ double smoothing_of(const tw_prediction& given) {
 
 }  // namespace
 
-RowForecast::RowForecast(const tw_prediction& given, ClientSession& session, Standpoint& standpoint,
-                         const EntityIndex& index)
+RowForecast::RowForecast(const tw_prediction& given, ClientSession& session, Trail& inputs,
+                         Standpoint& standpoint, const EntityIndex& index)
     : session_(session),
+      inputs_(inputs),
       standpoint_(standpoint),
       index_(index),
       stepper_(given),
-      smoothing_(smoothing_of(given)),
-      inputs_(session.inputs().clock().sent(), {}) {}
-
-void RowForecast::note_input(std::uint64_t command, TypeNumber type, std::string_view bytes) {
-  inputs_.add(command, std::string(bytes), standpoint_.commands.value().buttons(type, bytes));
-}
+      smoothing_(smoothing_of(given)) {}
 
 void RowForecast::note_tick(const Arrival& arrival) {
   has_news_ = true;

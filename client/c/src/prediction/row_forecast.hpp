@@ -3,8 +3,6 @@
 #include <cstdint>
 #include <optional>
 #include <string>
-#include <string_view>
-#include <utility>
 #include <vector>
 
 #include "c/mirror/entity_index.hpp"
@@ -22,10 +20,9 @@ namespace tickwire::detail {
 class RowForecast {
  public:
   /// It refers to its mirror's parts, and keeps Standpoint::predicted up to date.
-  RowForecast(const tw_prediction& given, ClientSession& session, Standpoint& standpoint,
-              const EntityIndex& index);
+  RowForecast(const tw_prediction& given, ClientSession& session, InputTrail<std::string>& inputs,
+              Standpoint& standpoint, const EntityIndex& index);
 
-  void note_input(std::uint64_t command, TypeNumber type, std::string_view bytes);
   /// Call it before the tick is shown.
   void note_tick(const Arrival& arrival);
   /// Catches up with the inputs and the ticks. The mirror must hold a whole tick. After it has
@@ -47,14 +44,13 @@ class RowForecast {
   void draw();
 
   ClientSession& session_;
+  Trail& inputs_;
   Standpoint& standpoint_;
   const EntityIndex& index_;
   RowStepper stepper_;
   Smoothing smoothing_;
   // That of the mirror's state, once the stepper is bound to it.
   std::optional<WireSchema> schema_;
-  // Its values are the inputs' bytes.
-  Trail inputs_;
   Reel<State> reel_;
   // That of the newest step.
   std::uint64_t tick_ = 0;

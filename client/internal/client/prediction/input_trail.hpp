@@ -34,6 +34,7 @@ class InputTrail {
   }
   void forget_answered(std::uint64_t acked) {
     while (inputs_.size() > 1 && inputs_[1].command <= acked) inputs_.pop_front();
+    unpredicted_ = std::min(unpredicted_, inputs_.size() - 1);
   }
 
   std::uint64_t answered_step() const { return inputs_.front().step; }

@@ -101,8 +101,8 @@ class Client(Mirror):
         """
         if isinstance(components, str):
             raise TypeError(f"the components are a list of names, such as [{components!r}]")
-        if smoothing < 0:
-            raise ValueError(f"the smoothing must be 0 or more, not {smoothing}")
+        if not 0 <= smoothing <= 10:
+            raise ValueError(f"the smoothing must be from 0 to 10 seconds, not {smoothing}")
         rows = [self._row_type("component", name, None, None) for name in components]
         sent = self._row_type("command", input, None, None)
 

@@ -345,6 +345,7 @@ class Mirror:
         start = time.monotonic()
         status = function(self._handle, min(left, _LONGEST_CALL_SECONDS))
         while status == _native.NONE and (rest := left - (time.monotonic() - start)) > 0:
+            self._reraise()
             self._take_notices()
             status = function(self._handle, min(rest, _LONGEST_CALL_SECONDS))
         return self._end_move(status) if status < 0 or self._raised else status

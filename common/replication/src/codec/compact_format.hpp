@@ -1,4 +1,5 @@
-// What the writer and the reader of Tick.compact must agree on. docs/reference/protocol.md specifies it.
+// What the writer and the reader of Tick.compact must agree on. docs/reference/protocol.md
+// specifies it.
 #pragma once
 
 #include <cstddef>

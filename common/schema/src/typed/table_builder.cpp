@@ -44,6 +44,13 @@ std::string short_name(const TypeInfo& type) {
   }
 }
 
+/// Pairs are told apart by what they hold, in words that are the same for every compiler.
+std::string alternative_name(const TypeInfo& type) {
+  if (!type.is_pair) return short_name(type);
+  return "pair_" + alternative_name(type.fields[0].type()) + "_" +
+         alternative_name(type.fields[1].type());
+}
+
 /// The precision at one place in a type, and the rules for the fields under it.
 struct PrecisionScope {
   double step = 0;
@@ -167,9 +174,9 @@ class TableBuilder {
     std::set<std::string> taken;
     for (const FieldInfo& alternative : variant.fields) {
       const TypeInfo& type = alternative.type();
-      std::string name = short_name(type);
+      std::string name = alternative_name(type);
       const auto is_namesake = [&](const FieldInfo& other) {
-        return *other.type().cpp != *type.cpp && short_name(other.type()) == name;
+        return *other.type().cpp != *type.cpp && alternative_name(other.type()) == name;
       };
       if (std::ranges::any_of(variant.fields, is_namesake)) {
         name = bare_name(type.cpp->name);

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "c/mirror/untyped_mirror.hpp"
+#include "client/prediction/input_trail.hpp"
 #include "client/session/client_session.hpp"
 
 namespace tickwire::detail {
@@ -48,6 +49,8 @@ class LiveMirror : public UntypedMirror {
   void end_forecast();
 
   ClientSession session_;
+  // The inputs' bytes. It is always kept, so that a prediction can begin in mid-play.
+  InputTrail<std::string> inputs_{0, {}};
   std::unique_ptr<RowForecast> forecast_;
   std::uint64_t shown_ticks_ = 0;
   ClientState reported_ = ClientState::connecting;

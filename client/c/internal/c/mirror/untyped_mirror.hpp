@@ -82,6 +82,16 @@ class UntypedMirror {
   tw_status end_move(double render_time, bool has_ended);
 
  private:
+  /// What the last value and the last tw_info point to.
+  struct Given {
+    ValueTree value;
+    Texts texts;
+  };
+
+  Given& given() {
+    return predicting_thread.load() == std::thread::id() ? to_caller_ : to_predictor_;
+  }
+
   Standpoint standpoint_;
   std::uint32_t stride_ = 1;
   std::optional<WireSchema> schema_;
@@ -91,8 +101,9 @@ class UntypedMirror {
   EntityIndex index_;
   NoticeQueue notices_;
   std::vector<std::unique_ptr<tw_column>> columns_;
-  ValueTree value_;
-  Texts texts_;
+  // Apart, since a predictor runs inside calls that leave the caller its value.
+  Given to_caller_;
+  Given to_predictor_;
 };
 
 /// A tw_mirror is only a name for one of these.

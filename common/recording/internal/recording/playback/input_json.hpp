@@ -6,7 +6,8 @@
 
 namespace tickwire::detail {
 
-/// One input as a JSON object, in the form that docs/guides/recordings.md gives. `players` supplies names.
+/// One input as a JSON object, in the form that docs/guides/recordings.md gives. `players` supplies
+/// names.
 std::string input_json(const v1::Input& input, const RecordingFile& file,
                        const RecordedPlayers& players);
 

@@ -96,6 +96,7 @@ struct TypeInfo {
   /// Of a set or a linked list, which allocates each item by itself.
   bool has_nodes = false;
   bool is_set = false;
+  bool is_pair = false;
 
   /// Calls `reader` for each item.
   void (*read)(const void* container, ItemReader reader) = nullptr;

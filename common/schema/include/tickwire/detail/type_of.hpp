@@ -137,6 +137,7 @@ void describe_pair(TypeInfo& info) {
   const auto sample = std::make_unique<T>();
   static const std::array fields{describe_field(*sample, "first", &T::first),
                                  describe_field(*sample, "second", &T::second)};
+  info.is_pair = true;
   info.fields = fields;
 }
 

@@ -1,4 +1,5 @@
-// Holds what a reader builds from untrusted bytes to a limit. docs/reference/limits.md lists the shares.
+// Holds what a reader builds from untrusted bytes to a limit. docs/reference/limits.md lists the
+// shares.
 #pragma once
 
 #include <algorithm>
