@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 #include <future>
 #include <thread>
@@ -60,9 +61,9 @@ void park(tickwire::Room& room) {
 
 // The game's own input and output.
 std::vector<std::string> shown;
-float furthest_drawn = 0;
+std::atomic<float> furthest_drawn = 0;
 void show(std::string_view text) { shown.emplace_back(text); }
-void draw(const Body& body) { furthest_drawn = std::max(furthest_drawn, body.x); }
+void draw(const Body& body) { furthest_drawn = std::max(furthest_drawn.load(), body.x); }
 Move read_move() { return {1, 0}; }
 void wait_for_next_frame() { std::this_thread::sleep_for(std::chrono::milliseconds(2)); }
 
@@ -100,17 +101,16 @@ void play_without_a_view(const std::string& address) {
 }
 
 void expect_a_walk_until_closing_time(void (*client)(const std::string&)) {
+  furthest_drawn = 0;
   tickwire::Server server{{schema(), park}, {.listen = "127.0.0.1:0", .log_level = "error"}};
   server.room().systems().add("close", [](tickwire::Room& room, const Body& body) {
-    if (body.x >= 20) room.finish("closing time");
+    if (body.x >= 20 && furthest_drawn >= 20) room.finish("closing time");
   });
   auto running = std::async(std::launch::async, [&] { server.run(); });
   shown.clear();
-  furthest_drawn = 0;
   client(server.address());
   running.get();
   EXPECT_THAT(shown, testing::ElementsAre("ann is here", "closing time"));
-  EXPECT_GE(furthest_drawn, 20);
 }
 
 TEST(TheManual, ItsServerAndClientPlay) { expect_a_walk_until_closing_time(play); }

@@ -26,6 +26,7 @@ tickwire::Schema schema(const std::string& build = "1.4") {
   tickwire::Schema s{"league"};
   s.build(build);
   s.join<Ticket>("Ticket");
+  s.component<Ticket>("Ticket");
   s.input<Roster>("Roster");
   return s;
 }
@@ -34,7 +35,8 @@ tickwire::Schema schema(const std::string& build = "1.4") {
 void set_up(tickwire::Room& room) {
   const auto known = std::make_shared<std::string>(std::to_string(room.setting("rounds", 1)));
   room.on_input([known](const Roster& roster) { *known += " " + roster.names.back(); });
-  room.on_join([&room, known](tickwire::Player, const Ticket& ticket) {
+  room.on_join([](tickwire::Player player, const Ticket& ticket) { player.entity().set(ticket); });
+  room.systems().add("end", [&room, known](const Ticket& ticket) {
     room.finish(*known + " team " + std::to_string(ticket.team));
   });
 }

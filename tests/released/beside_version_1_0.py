@@ -12,7 +12,12 @@ import pytest
 ROOT = Path(__file__).resolve().parents[2]
 SOURCE_1_0 = ROOT / "build/versions/1.0"
 OLD, NEW = SOURCE_1_0 / "build/release/bin", ROOT / "build/release/bin"
-GAMES = {"archery": [], "arena": [], "orbits": [], "swarm": ["--set", "entities=300"]}
+GAMES: dict[str, list[str]] = {
+    "archery": [],
+    "arena": [],
+    "orbits": [],
+    "swarm": ["--set", "entities=300"],
+}
 OFFLINE = ["--listen", "off", "--http", "off", "--fast"]
 
 both_ways = pytest.mark.parametrize(

@@ -122,7 +122,7 @@ def test_a_client_that_closes_leaves_the_game(game, latency):
 
 @pytest.mark.parametrize("network", [{}, {"loss": 0.05, "transport": "quic"}])
 def test_a_prediction_is_ahead_by_the_round_trip(game, network):
-    presses = []
+    presses: list[int] = []
 
     def walk(body, move, step):
         assert ann.entity in ann.column("Body").ids and step.seconds == 1 / ann.tick_rate

@@ -6,7 +6,7 @@
 #include "games/kart.hpp"
 #include "net/quic/quic.hpp"
 
-namespace tickwire::test {
+namespace tickwire::test::karts {
 namespace {
 
 using namespace std::chrono_literals;
@@ -209,4 +209,4 @@ TEST_F(CPredictor, ANumberThatTheGamesFieldCannotHoldEndsIt) {
 }
 
 }  // namespace
-}  // namespace tickwire::test
+}  // namespace tickwire::test::karts
