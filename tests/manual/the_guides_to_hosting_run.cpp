@@ -85,6 +85,7 @@ TEST(TheDeploymentGuide, AMatchmakerOpensARoom) {
   auto running = std::async(std::launch::async, [&] { server.run(); });
   EXPECT_EQ(outcome(schema(), server.address() + "/final"), "3 bob team 0");
   server.stop();
+  running.get();
 }
 
 // tests/package/build_pond has CMake write this function.
