@@ -32,7 +32,7 @@ static Point place_of(tw_column* bodies, tw_entity entity) {
 }
 
 static void walk(const tw_step_info* info, void* moves) {
-  const float way = ((const Point*)info->input)->x;
+  const double way = ((const Point*)info->input)->x;
   ((Point*)info->rows[0])->x += way / 8;
   *(int*)moves += way > 0;
 }
