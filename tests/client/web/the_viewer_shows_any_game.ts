@@ -245,13 +245,29 @@ test("a page that gets no frames keeps its mirror and does not grow", async (t) 
         ),
       ticks,
     );
-    await devtools.send("HeapProfiler.collectGarbage");
-    return (await devtools.send("Runtime.getHeapUsage")).usedSize;
+    // Ticks that come between a collection and its reading leave garbage, so the least counts.
+    let least = Infinity;
+    for (let reading = 0; reading < 4; reading++) {
+      await devtools.send("HeapProfiler.collectGarbage");
+      least = Math.min(least, (await devtools.send("Runtime.getHeapUsage")).usedSize);
+    }
+    return least;
   };
+  const dead = await page.evaluateHandle(() => {
+    const born = new WeakSet<object>();
+    const first: WeakRef<object>[] = [];
+    client.mirror.onCreate((entity) => born.add(entity));
+    client.mirror.onRemove((entity) => {
+      if (born.has(entity) && first.length < 100) first.push(new WeakRef(entity));
+    });
+    return first;
+  });
   const early = await heapAfter(2000);
   const growth = (await heapAfter(4000)) - early;
   t.diagnostic(`the heap grew by ${growth} bytes`);
   assert.ok(growth < 300_000, `the heap grew by ${growth} bytes`);
+  const kept = await dead.evaluate((first) => first.map((entity) => entity.deref() !== undefined));
+  assert.deepEqual(new Set(kept), new Set([false]), "entities that came and went are let go");
 });
 
 test("with 10,000 moving entities it draws, searches and inspects", async (t) => {

@@ -46,7 +46,8 @@ export class Sprites {
   /** Of all that have a position, if any has. */
   bounds: Bounds | undefined;
   #placements: Placement[] = [];
-  #round: Iterator<Sprite> = this.all.values();
+  /** Still to be checked. An iterator would keep the map's dead alive while no frame is drawn. */
+  #round: Sprite[] = [];
 
   constructor(
     mirror: Mirror,
@@ -108,10 +109,9 @@ export class Sprites {
       if (sprite.category === undefined) fresh.push(sprite);
     }
     this.#colourCommonestFirst(fresh);
-    for (let i = 0; i < Math.min(recolouredPerFrame, this.all.size); i++) {
-      const next = this.#round.next();
-      if (next.done) this.#round = this.all.values();
-      else this.#recolour(next.value);
+    if (this.#round.length === 0) this.#round = [...this.all.values()];
+    for (const sprite of this.#round.splice(-recolouredPerFrame)) {
+      if (this.all.has(sprite.entity)) this.#recolour(sprite);
     }
   }
 
