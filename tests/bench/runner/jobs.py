@@ -108,7 +108,7 @@ def select(names: list[str]) -> list[Job]:
     chosen: dict[str, Job] = {}
     for name in names or [""]:
         if name.startswith("ecs:"):
-            found = [_ecs(name.removeprefix("ecs:"))]
+            found = [_ecs(name.removeprefix("ecs:").lower())]
         else:
             found = [job for job in JOBS if job.name.startswith(name) or job.section == name]
         if not found:
